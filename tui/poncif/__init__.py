@@ -1,0 +1,1 @@
+"""Tune prompts by measurement."""

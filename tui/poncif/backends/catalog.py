@@ -1,0 +1,121 @@
+"""Which backends exist, what each can honour, and how to open one."""
+
+import importlib
+import importlib.util
+import ipaddress
+import os
+import shutil
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from poncif.backends.protocol import Backend, Connection
+from poncif.errors import PoncifError, suggest
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    usage: str
+    implementation: str
+    """`module:Class`, imported only when used."""
+    honours: frozenset[str]
+    """Keys of the prompt file, and `images`."""
+    url_variable: str = ""
+    concurrency: int = 8
+    timeout: float = 120.0
+
+
+_SAMPLING = frozenset({"temperature", "max_tokens"})
+KINDS = {
+    "claude": Kind("claude:NAME", "claude:ClaudeBackend", frozenset({"effort", "images"})),
+    "local": Kind(
+        "local", "local:LocalBackend", _SAMPLING | {"prefill"}, concurrency=16, timeout=600.0
+    ),
+    "openai": Kind(
+        "openai:NAME",
+        "openai:OpenAIBackend",
+        _SAMPLING | {"base_url", "effort", "images"},
+        "OPENAI_BASE_URL",
+    ),
+    "anthropic": Kind(
+        "anthropic:NAME",
+        "anthropic:AnthropicBackend",
+        _SAMPLING | {"base_url", "effort", "images", "prefill"},
+        "ANTHROPIC_BASE_URL",
+    ),
+    "cmd": Kind(
+        "cmd:COMMAND", "command:CommandBackend", _SAMPLING | {"effort", "images", "prefill"}
+    ),
+}
+
+
+def split_model(model: str) -> tuple[str, str]:
+    """`claude:sonnet` → (`claude`, `sonnet`)."""
+    scheme, _, name = (part.strip() for part in model.partition(":"))
+    if scheme not in KINDS:
+        usages = ", ".join(kind.usage for kind in KINDS.values())
+        guess = suggest(scheme, KINDS)
+        hint = f"{guess} " if guess.endswith("?") else ""
+        raise PoncifError(f"Unknown model '{model}'.", hint=f"{hint}Write one of: {usages}.")
+    if bool(name) == (scheme == "local"):
+        raise PoncifError(f"Unknown model '{model}'.", hint=f"Write it as {KINDS[scheme].usage}.")
+    return scheme, name
+
+
+def kind_of(model: str) -> Kind:
+    return KINDS[split_model(model)[0]]
+
+
+def open_backend(connection: Connection) -> Backend:
+    module, _, name = kind_of(connection.model).implementation.partition(":")
+    backend: Backend = getattr(importlib.import_module(f"poncif.backends.{module}"), name)(
+        connection
+    )
+    return backend
+
+
+def server_url(connection: Connection) -> str:
+    """The address that the user chose, in a flag, the file or the environment; else empty."""
+    return connection.base_url or os.environ.get(kind_of(connection.model).url_variable, "")
+
+
+def is_loopback(url: str) -> bool:
+    try:
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def is_free(connection: Connection) -> bool:
+    """Whether calls stay on this machine, and so spend nobody's quota."""
+    return connection.model == "local" or is_loopback(server_url(connection))
+
+
+def endpoint_of(connection: Connection) -> str:
+    """The server's name in the store: its address without credentials or query."""
+    url = server_url(connection)
+    # A loopback address in the environment is a proxy whose port changes from launch to launch.
+    if not url or (not connection.base_url and is_loopback(url)):
+        return ""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+
+def claude_program() -> str | None:
+    """The Claude CLI: `PONCIF_CLAUDE_BIN` when it is set, with no fallback; else on PATH."""
+    return shutil.which(os.environ.get("PONCIF_CLAUDE_BIN") or "claude")
+
+
+def available_models() -> dict[str, str]:
+    """Models that should work on this machine, each with a few words on it."""
+    models = {}
+    if importlib.util.find_spec("ctranslate2"):
+        models["local"] = "a small model on your CPU; free, downloaded once"
+    if claude_program():
+        for name in ("sonnet", "haiku", "opus"):
+            models[f"claude:{name}"] = "through your Claude Code login"
+    if os.environ.get("ANTHROPIC_API_KEY"):
+        models["anthropic:claude-haiku-4-5"] = "with ANTHROPIC_API_KEY"
+    if os.environ.get("OPENAI_API_KEY"):
+        models["openai:gpt-5-mini"] = "with OPENAI_API_KEY"
+    return models

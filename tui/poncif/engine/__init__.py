@@ -1,0 +1,1 @@
+"""Schedules calls, retries and cancels them, emits events and watches files."""

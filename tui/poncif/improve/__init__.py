@@ -1,0 +1,1 @@
+"""The loop that tunes a prompt by itself."""

@@ -1,0 +1,1 @@
+"""What the user writes: the prompt file, cases, templates and flagged patterns."""

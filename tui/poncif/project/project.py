@@ -1,0 +1,114 @@
+"""A prompt file with all that it refers to, read and checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from poncif.backends.protocol import Connection
+from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """What the command line says in place of the file."""
+
+    cases: Path | None = None
+    model: str | None = None
+    base_url: str | None = None
+    concurrency: int | None = None
+    repeats: int | None = None
+    budget: "Budget | None" = None
+    allow: bool = False
+    """Consent, for this launch, to all that the file asks to run or contact."""
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    amount: float
+    unit: Literal["dollars", "calls"]
+
+    def __str__(self) -> str:
+        return f"${self.amount:g}" if self.unit == "dollars" else f"{self.amount:g} calls"
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    rubric: str
+    generation: Generation
+    connection: Connection
+    low: float = 1
+    high: float = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    kind: Literal["contains", "regex", "python"]
+    argument: str
+    """The words, the expression, or `/absolute/file.py:function`."""
+    field: str | None = None
+    """The field to test; the raw answer when None."""
+    negate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Permission:
+    """Something that the file asks for and that the user has not allowed yet."""
+
+    kind: Literal["command", "python", "base_url"]
+    description: str
+    """Completes "This file asks to …"."""
+    fingerprint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Flags:
+    """The contents of `NAME.cliches`."""
+
+    flagged: tuple[str, ...] = ()
+    dismissed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    path: Path
+    source: str
+    """The whole prompt file, with `\\n` line ends."""
+    template: str
+    system: str
+    generation: Generation | None
+    """None when no flag, key or variable names a model."""
+    connection: Connection | None
+    cases_path: Path
+    cases: tuple[Case, ...]
+    runs: Path
+    """The store's folder."""
+    task: Task = "generate"
+    labels: tuple[str, ...] = ()
+    labels_declared: bool = False
+    extract: str | None = None
+    fields: tuple[FieldSpec, ...] = ()
+    targets: tuple[Target, ...] = ()
+    flags: Flags = Flags()
+    judge: Judge | None = None
+    checks: tuple[Check, ...] = ()
+    repeats: int = 1
+    timeout: float = 120.0
+    budget: Budget | None = None
+    pending: tuple[Permission, ...] = ()
+    notices: tuple[str, ...] = ()
+    key_lines: Mapping[str, int] = field(default_factory=dict)
+    """Where each key of the front matter stands, for messages."""
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def flags_path(self) -> Path:
+        return self.path.with_suffix(".cliches")
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return Recipe(self.template, self.system, self.generation) if self.generation else None

@@ -1,0 +1,141 @@
+"""The plain records that pass between files, backends, the store and analysis."""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+Task = Literal["classify", "generate"]
+Stop = Literal["end", "cut_off", "refused", "error"]
+Comparator = Literal["<", "<=", ">", ">=", "=="]
+
+_COMPARATORS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One row of a cases file."""
+
+    id: str
+    """What the user sees: the `id` column, or the row's number from 1."""
+    key: str
+    """Unique in its file, and unchanged by sorting, inserting rows or relabelling."""
+    text: str
+    """The case's input: its main text column, or empty when it has only an image."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """What a template may use. Never holds a label column."""
+    images: Mapping[str, str] = field(default_factory=dict)
+    """Column → absolute path or URL."""
+    expected: tuple[str, ...] = ()
+    """Accepted labels in their declared spelling, the main one first."""
+    votes: Mapping[str, str] = field(default_factory=dict)
+    """Column → label, for `label_a`, `label_b`, …"""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class FieldSpec:
+    """A field that a JSON answer must have. Nested names are dotted."""
+
+    name: str
+    kind: Literal["text", "number", "boolean", "list"]
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A goal such as `score.variance > 2.0`."""
+
+    text: str
+    metric: str
+    comparator: Comparator
+    threshold: float
+    line: int | None = None
+
+    def holds(self, value: float) -> bool:
+        return bool(_COMPARATORS[self.comparator](value, self.threshold))
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    """The model and its settings."""
+
+    model: str
+    """`claude:sonnet`, `local`, `cmd:./app`, …"""
+    endpoint: str = ""
+    """Names the server, without credentials, so that two servers never share answers."""
+    effort: str | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    prefill: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """What makes a version: all that the model is sent, apart from the case."""
+
+    template: str
+    system: str
+    generation: Generation
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    """An image that is checked, upright and small enough to send."""
+
+    digest: str
+    """Of the source's bytes, so a changed picture is a new request."""
+    media_type: str
+    path: Path
+    """Where the bytes to send are."""
+    source: str
+    """The path or URL in the cases file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One call to a model: a system prompt and one user message."""
+
+    system: str
+    parts: tuple[str | Image, ...]
+    generation: Generation
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in self.parts if isinstance(part, str))
+
+    @property
+    def images(self) -> list[Image]:
+        return [part for part in self.parts if isinstance(part, Image)]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What came back, untouched. With a prefill, `text` starts with it."""
+
+    text: str
+    stop: Stop = "end"
+    detail: str = ""
+    """Why it is an error, a refusal or cut off."""
+    duration: float = 0.0
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost: float | None = None
+    model: str = ""
+    """The model that answered, as the backend names it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A person's thumb up or down on one answer."""
+
+    up: bool
+    note: str = ""

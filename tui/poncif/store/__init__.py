@@ -1,0 +1,1 @@
+"""SQLite storage for versions, answers and ratings."""

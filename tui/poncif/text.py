@@ -1,0 +1,35 @@
+"""Small helpers for text that users and models wrote."""
+
+import re
+import unicodedata
+
+_ESCAPE_SEQUENCE = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours, cursor moves
+    r"|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # titles, links, the clipboard
+)
+# Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def printable(text: str) -> str:
+    """`text` without anything that a terminal would obey. All displayed text goes through it."""
+    return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+
+
+def one_line(text: str, width: int = 400) -> str:
+    """Printable `text` on a single line of at most `width` characters."""
+    line = " ".join(printable(text[: width * 4]).split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def fold(text: str) -> str:
+    """`text` without case or accents, for comparing."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """`1 case`, `2 cases`."""
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
