@@ -1,0 +1,1 @@
+"""Reads the label that a classifier's answer states."""
