@@ -1,1 +1,84 @@
-"""The command line."""
+"""The command line. Command files import nothing heavy until they run, to keep `--help` quick."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+import poncif
+from poncif.cli.console import BAD_INPUT, INTERRUPTED, say_error
+from poncif.errors import PoncifError, nearest
+
+_COMMANDS = (
+    "open",
+    "init",
+    "run",
+    "show",
+    "history",
+    "compare",
+    "cliches",
+    "flag",
+    "check",
+    "improve",
+    "cases",
+    "export",
+    "prune",
+    "schema",
+    "completion",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"poncif.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = (*_COMMANDS, "--help", "-h", "--version")
+        if not ctx.resilient_parsing and (not args or args[0] not in own):
+            _refuse_misspelt_command(ctx, args)
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PoncifError as error:
+            say_error(error)
+            sys.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Stopped. What had arrived is stored; run again to go on.", err=True)
+            sys.exit(INTERRUPTED)
+
+
+def _refuse_misspelt_command(ctx: click.Context, args: list[str]) -> None:
+    from pathlib import Path
+
+    word = args[0] if args else ""
+    is_prompt = Path(word).exists() or Path("prompts", f"{word}.md").exists()
+    if word.isalpha() and not is_prompt and (command := nearest(word, _COMMANDS)):
+        ctx.fail(f"No command or prompt is named '{word}'. Did you mean 'poncif {command}'?")
+
+
+@click.group(
+    "poncif",
+    cls=_Commands,
+    subcommand_metavar="[PROMPT | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(poncif.__version__, prog_name="poncif")
+def main() -> None:
+    """Tune prompts by measurement.
+
+    `poncif PROMPT` opens the app: edit, save, and watch the results come in.
+    New here? Start with `poncif init`.
+
+    Exit status: 0 done and targets met; 1 a target missed; 2 bad input or usage;
+    3 some calls still failed.
+    """

@@ -1,0 +1,3 @@
+from poncif.cli import main
+
+main(prog_name="poncif")

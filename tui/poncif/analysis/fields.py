@@ -1,0 +1,106 @@
+"""An answer's fields: checked against those declared, or discovered."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from poncif.analysis.result import Result
+from poncif.records import FieldSpec
+
+_NUMBER_IN_QUOTES = re.compile(r"\s*[-+]?\d{1,15}(?:\.\d+)?\s*")
+_LARGEST_NUMBER = 1e100  # its square, and so a variance, is still finite
+_MOST_DISCOVERED = 40
+
+
+class ShapeError(Exception):
+    """The answer is not the declared shape. The message is the same for the same fault."""
+
+
+def flatten(value: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested objects as dotted names."""
+    flat: dict[str, Any] = {}
+    for name, item in value.items():
+        if isinstance(item, dict) and item:
+            flat |= flatten(item, f"{prefix}{name}.")
+        else:
+            flat[prefix + name] = item
+    return flat
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < _LARGEST_NUMBER
+
+
+def conform(fields: Mapping[str, Any], specs: Iterable[FieldSpec]) -> dict[str, Any]:
+    """`fields` with each declared one in its declared type, or `ShapeError`."""
+    return {**fields, **{spec.name: _conformed(fields.get(spec.name), spec) for spec in specs}}
+
+
+def _conformed(value: Any, spec: FieldSpec) -> Any:
+    if value is None:
+        raise ShapeError(f"no field '{spec.name}'")
+    if spec.kind == "number":
+        return _in_range(value, spec)
+    if spec.kind == "text" and is_number(value) and not isinstance(value, bool):
+        return str(value)
+    if not isinstance(value, {"text": str, "boolean": bool, "list": list}[spec.kind]):
+        wanted = {"text": "text", "boolean": "true or false", "list": "a list"}[spec.kind]
+        raise ShapeError(f"'{spec.name}' is not {wanted}")
+    return value
+
+
+def _in_range(value: Any, spec: FieldSpec) -> float:
+    if isinstance(value, str) and _NUMBER_IN_QUOTES.fullmatch(value):
+        value = float(value) if "." in value else int(value)
+    if isinstance(value, bool) or not is_number(value):
+        raise ShapeError(f"'{spec.name}' is not a number")
+    low = -math.inf if spec.low is None else spec.low
+    high = math.inf if spec.high is None else spec.high
+    if not low <= value <= high:
+        raise ShapeError(f"'{spec.name}' is out of range")
+    number: float = value
+    return number
+
+
+def discover_fields(results: Sequence[Result]) -> tuple[FieldSpec, ...]:
+    """The fields that the answers have, each in its commonest type, in order of appearance."""
+    seen: dict[str, dict[type, int]] = {}
+    for result in results:
+        if result.status == "ok":
+            for name, value in result.fields.items():
+                counts = seen.setdefault(name, {})
+                counts[type(value)] = counts.get(type(value), 0) + 1
+    common = set(sorted(seen, key=lambda name: -sum(seen[name].values()))[:_MOST_DISCOVERED])
+    specs = (_spec_for(name, counts) for name, counts in seen.items() if name in common)
+    return tuple(filter(None, specs))
+
+
+def _spec_for(name: str, counts: Mapping[type, int]) -> FieldSpec | None:
+    tally = {
+        FieldSpec(name, "text"): counts.get(str, 0),
+        FieldSpec(name, "number"): counts.get(int, 0) + counts.get(float, 0),
+        FieldSpec(name, "boolean"): counts.get(bool, 0),
+        FieldSpec(name, "list"): counts.get(list, 0),
+    }
+    spec = max(tally, key=tally.__getitem__)
+    return spec if tally[spec] else None
+
+
+def text_of(result: Result, name: str) -> str | None:
+    """A valid answer's text field; a list of texts is one item a line."""
+    value = result.fields.get(name) if result.status == "ok" else None
+    if isinstance(value, list):
+        return "\n".join(item for item in value if isinstance(item, str))
+    return value if isinstance(value, str) else None
+
+
+def length_of(result: Result, name: str) -> float | None:
+    text = text_of(result, name)
+    return None if text is None else len(text)
+
+
+def number_of(result: Result, name: str) -> float | None:
+    """A valid answer's number field; true and false are 1 and 0."""
+    value = result.fields.get(name) if result.status == "ok" else None
+    return float(value) if value is not None and is_number(value) else None

@@ -1,0 +1,157 @@
+"""A run's clichés: those discovered in each text field, and those flagged or banned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin
+from poncif.analysis.fields import text_of
+from poncif.analysis.result import Result
+from poncif.analysis.scoring import Scoring
+from poncif.errors import PoncifError
+from poncif.records import FieldSpec
+
+_MOST_DISCOVERED = 10
+_SAME_ANSWERS = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    """A pattern found in one field. Plain data, so that it can be cached."""
+
+    field: str
+    pattern: str
+    members: Sequence[int]
+    """Positions in the run's results."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cliche:
+    field: str
+    pattern: str
+    members: tuple[Result, ...]
+    total: int
+    """The valid answers that were searched."""
+    discovered: bool = False
+    flagged: bool = False
+    prompt_line: int | None = None
+    """The line of the prompt file that it echoes."""
+    banned: bool = False
+    """That line is a ban, which leaks if there are members."""
+
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys(result.case.id for result in self.members))
+
+    @property
+    def share(self) -> float:
+        return len(self.members) / self.total if self.total else 0.0
+
+    @property
+    def origin(self) -> str:
+        if self.prompt_line is None or not self.members:
+            return ""
+        if self.banned:
+            return f"banned on line {self.prompt_line}, and still leaks"
+        return f"copied from line {self.prompt_line}"
+
+    @property
+    def advice(self) -> str:
+        if not self.origin:
+            return ""
+        if self.banned:
+            return "Quoting a pattern can feed it: say what to write in its place."
+        return "Describe the effect that you want in place of that example."
+
+
+def text_fields(specs: Sequence[FieldSpec]) -> list[str]:
+    return [spec.name for spec in specs if spec.kind in ("text", "list")]
+
+
+def discover_in(
+    results: Sequence[Result], specs: Sequence[FieldSpec], prompt: str, dismissed: Sequence[str]
+) -> list[Discovery]:
+    """The slow step: search each text field on its own, then rank all that is found."""
+    unwanted = _parsed(dismissed)
+    ranked: list[tuple[float, Discovery]] = []
+    for field in text_fields(specs):
+        texts = {at: text for at, result in enumerate(results) if (text := text_of(result, field))}
+        positions = list(texts)
+        # An image has no words to echo, but its repeats are still one case.
+        inputs = [_input_of(results[at]) for at in positions]
+        for found in discover(
+            list(texts.values()), inputs=inputs, prompt=prompt, dismissed=unwanted
+        ):
+            members = [positions[member] for member in found.members]
+            ranked.append((found.score, Discovery(field, found.pattern, members)))
+    ranked.sort(key=lambda entry: -entry[0])
+    return [discovery for _, discovery in ranked[:_MOST_DISCOVERED]]
+
+
+def list_cliches(
+    results: Sequence[Result],
+    specs: Sequence[FieldSpec],
+    discoveries: Sequence[Discovery],
+    scoring: Scoring,
+    source: str,
+) -> list[Cliche]:
+    """The discovered clichés in rank order, then the flagged ones, then bans that still leak."""
+    total = sum(result.status == "ok" for result in results)
+    cliches = [
+        Cliche(found.field, found.pattern, tuple(results[at] for at in found.members), total, True)
+        for found in discoveries
+    ]
+    fields = text_fields(specs)
+    watched = [(pattern, True) for pattern in _parsed(scoring.flagged)]
+    watched += [(pattern, False) for pattern in _parsed(banned_patterns(source))]
+    for pattern, flagged in watched:
+        counted = replace(count_pattern(pattern, results, fields), flagged=flagged)
+        twins = [at for at, other in enumerate(cliches) if _is_same(other, counted, pattern)]
+        if twins and flagged and not cliches[twins[0]].flagged:
+            cliches[twins[0]] = replace(counted, discovered=cliches[twins[0]].discovered)
+        elif flagged or (counted.members and not twins):
+            cliches.append(counted)
+    return [_with_origin(cliche, source) for cliche in cliches]
+
+
+def count_pattern(pattern: Pattern, results: Sequence[Result], fields: Sequence[str]) -> Cliche:
+    """The answers that hold `pattern` in any text field, under the field that has it most."""
+    hits = dict.fromkeys(fields, 0)
+    members = []
+    for result in results:
+        matching = [field for field in fields if pattern.matches(text_of(result, field) or "")]
+        for field in matching:
+            hits[field] += 1
+        if matching:
+            members.append(result)
+    total = sum(result.status == "ok" for result in results)
+    return Cliche(max(hits, key=hits.__getitem__, default="text"), pattern.text, (*members,), total)
+
+
+def _input_of(result: Result) -> str:
+    case = result.case
+    words = [str(value) for name, value in case.values.items() if name not in case.images]
+    return "\n".join([*words, case.key] if case.images else words) or case.text
+
+
+def _parsed(texts: Sequence[str]) -> list[Pattern]:
+    patterns = []
+    for text in texts:
+        try:
+            patterns.append(Pattern.parse(text))
+        except PoncifError:
+            continue  # a line with nothing to match, typed into the banned block
+    return patterns
+
+
+def _is_same(known: Cliche, counted: Cliche, pattern: Pattern) -> bool:
+    other = Pattern.parse(known.pattern)
+    if other.key == pattern.key:
+        return True
+    ours, theirs = set(map(id, counted.members)), set(map(id, known.members))
+    overlaps = bool(ours) and len(ours & theirs) >= _SAME_ANSWERS * len(ours | theirs)
+    return overlaps and (pattern.matches(known.pattern) or other.matches(pattern.text))
+
+
+def _with_origin(cliche: Cliche, source: str) -> Cliche:
+    origin = find_origin(Pattern.parse(cliche.pattern), source)
+    return replace(cliche, prompt_line=origin.line, banned=origin.banned) if origin else cliche

@@ -1,0 +1,91 @@
+"""Arguments and options that several commands share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+
+
+def _find_prompt(ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
+    """`roast` stands for `prompts/roast.md`."""
+    if path is None or path.is_file():
+        return path
+    short_forms = (Path(f"{path}.md"), Path("prompts", f"{path}.md"))
+    return next((found for found in short_forms if found.is_file()), path)
+
+
+def prompt_argument(*, required: bool = True) -> Callable[[Command], Command]:
+    kind = click.Path(path_type=Path)
+    return click.argument("prompt", type=kind, required=required, callback=_find_prompt)
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
+)
+limit_option = click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N cases."
+)
+fresh_option = click.option(
+    "--fresh", is_flag=True, help="Draw new samples; the stored ones are kept."
+)
+
+_OVERRIDES = {
+    "cases": click.option(
+        "--cases", type=click.Path(path_type=Path), help="Another cases file or folder of images."
+    ),
+    "allow": click.option(
+        "--allow",
+        is_flag=True,
+        help="Let the file run its cmd: model and Python checks, and send keys to its base_url.",
+    ),
+    "model": click.option(
+        "--model",
+        metavar="MODEL",
+        help="local, claude:NAME, openai:NAME, anthropic:NAME or cmd:COMMAND.",
+    ),
+    "base_url": click.option("--base-url", metavar="URL", help="The server's address."),
+    "concurrency": click.option(
+        "--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Calls at a time."
+    ),
+    "repeats": click.option(
+        "--repeats", type=click.IntRange(1, 1000), metavar="N", help="Samples for each case."
+    ),
+    "budget": click.option(
+        "--budget", metavar="AMOUNT", help="Stop at this many dollars (2) or calls ('500 calls')."
+    ),
+}
+
+
+def _overrides(*names: str) -> Callable[[Command], Command]:
+    """Add these options, and hand them to the command as one `overrides` argument."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(**arguments: Any) -> Any:
+            from poncif.project.project import Overrides
+
+            given = {name: arguments.pop(name) for name in names}
+            if given.get("budget") is not None:
+                from poncif.project.loader import parse_budget
+
+                given["budget"] = parse_budget(given["budget"])
+            return command(overrides=Overrides(**given), **arguments)
+
+        decorated: Command = gather
+        for name in reversed(names):
+            decorated = _OVERRIDES[name](decorated)
+        return decorated
+
+    return decorate
+
+
+reading_options = _overrides("cases", "allow")
+"""For commands that read stored answers."""
+calling_options = _overrides(
+    "cases", "model", "base_url", "concurrency", "repeats", "budget", "allow"
+)
+"""For commands that call a model."""

@@ -1,0 +1,63 @@
+"""A run's progress on standard error: a bar on a terminal, plain lines in a log."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from poncif.cli.console import console, say
+from poncif.engine.events import Event, Notice, Preparing
+from poncif.engine.run import Outcome, Run
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_SECONDS_BETWEEN_LINES = 5.0
+_BAR_WIDTH = 30
+
+
+async def run_with_progress(run: Run, title: str) -> Outcome:
+    progress = _Progress(run, title)
+    if not sys.stderr.isatty():
+        return await run.execute(progress.log)
+    from rich.live import Live
+
+    with Live(progress, console=console(stderr=True), transient=True, refresh_per_second=8):
+        return await run.execute(progress.note)
+
+
+class _Progress:
+    def __init__(self, run: Run, title: str) -> None:
+        self._run = run
+        self._title = title
+        self._last: Event | None = None
+        self._logged = 0.0
+        self._said = ""
+
+    def note(self, event: Event) -> None:
+        self._last = event
+
+    def log(self, event: Event) -> None:
+        now = time.monotonic()
+        if isinstance(event, Preparing | Notice):
+            due, message = now - self._logged > 1, event.message
+        else:
+            run = self._run
+            due = now - self._logged > _SECONDS_BETWEEN_LINES or run.done == run.total
+            message = f"{run.done}/{run.total}"
+        if due and message != self._said:
+            self._logged, self._said = now, message
+            say(f"{self._title}: {message}")
+
+    def __rich__(self) -> "RenderableType":
+        from rich.text import Text
+
+        from poncif.display.figures import MUTED, line
+        from poncif.display.progress import progress_bar, run_progress
+
+        event, title = self._last, line(self._title + " ", "bold")
+        if isinstance(event, Preparing):
+            filled = "" if event.fraction is None else progress_bar(event.fraction, _BAR_WIDTH)
+            return Text.assemble(title, " ", filled, " ", line(event.message))
+        notice = line(event.message, MUTED) if isinstance(event, Notice) else ""
+        status = run_progress(self._run, _BAR_WIDTH)
+        return Text.assemble(title, " ", status, "  ", notice, no_wrap=True, overflow="ellipsis")

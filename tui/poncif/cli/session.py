@@ -1,0 +1,89 @@
+"""Opens a workspace for a command, and closes it whatever happens."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from poncif.cli.console import say
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.project.project import Overrides
+from poncif.project.trust import allow
+from poncif.text import printable
+
+T = TypeVar("T")
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+
+@contextmanager
+def reading(prompt: Path, overrides: Overrides) -> Iterator[Workspace]:
+    """For commands that call no model."""
+    workspace = _open(prompt, overrides)
+    try:
+        if any(permission.kind == "python" for permission in workspace.project.pending):
+            say("Python checks are left out. If you trust this file, pass --allow.")
+        yield workspace
+    finally:
+        workspace.store.close()
+
+
+def calling(prompt: Path, overrides: Overrides, work: Callable[[Workspace], Awaitable[T]]) -> T:
+    """Await `work`. Ctrl+C, a closed terminal or SIGTERM cancels it and closes the backends."""
+    workspace = _open(prompt, overrides)
+
+    async def supervised() -> T:
+        _cancel_on_signals()
+        try:
+            return await work(workspace)
+        finally:
+            await workspace.close()
+
+    try:
+        _ask_consent(workspace)
+        return asyncio.run(supervised())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    finally:
+        workspace.store.close()
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _open(prompt: Path, overrides: Overrides) -> Workspace:
+    # Rows and results hold no cycles; by default the collector walks them over and over.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    return Workspace(prompt, overrides)
+
+
+def _ask_consent(workspace: Workspace) -> None:
+    pending = workspace.project.pending
+    if not pending:
+        return
+    asks = f"asks to {'; and to '.join(permission.description for permission in pending)}"
+    if is_interactive() and click.confirm(printable(f"{workspace.path} {asks}. Allow?"), err=True):
+        allow(workspace.path, pending)
+        workspace.project = workspace.load()
+    elif all(permission.kind == "base_url" for permission in pending):
+        say(f"{workspace.path} {asks}. No key is sent; if you trust it, pass --allow.")
+    else:
+        hint = "If you trust it, pass --allow."
+        raise PoncifError(f"This file {asks}.", hint=hint, path=workspace.path)
+
+
+def _cancel_on_signals() -> None:
+    task = asyncio.current_task()
+    for name in ("SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and only the main thread may handle signals.
+        with suppress(AttributeError, NotImplementedError, RuntimeError, ValueError):
+            if task and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), task.cancel)

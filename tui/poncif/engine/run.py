@@ -1,0 +1,157 @@
+"""One run: call the model for each row that has no answer, and store each as it arrives."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from poncif.backends.protocol import Backend, Connection
+from poncif.engine.backend_pool import BackendPool
+from poncif.engine.caller import Call, Caller, Halt
+from poncif.engine.events import Answered, Listener, Notice, Preparing, ignore
+from poncif.engine.meter import Meter
+from poncif.engine.sheet import Row, Sheet
+from poncif.errors import PoncifError
+from poncif.records import Answer
+from poncif.store.answers import Slot, Stored
+from poncif.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class RunOptions:
+    rows: Sequence[Row] | None = None
+    """Only these rows of the sheet."""
+    fresh: bool = False
+    """Draw new samples even where an answer is stored."""
+    first: Collection[str] = ()
+    """Keys of the cases to call before the others."""
+    meter: Meter | None = None
+    """Shared with other runs, in place of the project's own budget."""
+    keep_draft: bool = False
+    """Do not give the version a number when the run finishes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    stopped: Literal["done", "budget", "fatal"]
+    message: str = ""
+
+
+class Run:
+    """Await `execute()` once. Cancelling it loses nothing that has arrived."""
+
+    def __init__(
+        self, sheet: Sheet, store: Store, backends: BackendPool, options: RunOptions
+    ) -> None:
+        self.sheet = sheet
+        self.meter = options.meter or Meter(sheet.project.budget)
+        self.rows = sheet.rows if options.rows is None else options.rows
+        pending = (row for row in self.rows if options.fresh or row.needs_call)
+        self.pending = sorted(pending, key=lambda row: row.case.key not in options.first)
+        self.done = len(self.rows) - len(self.pending)
+        self._options = options
+        self._store = store
+        self._backends = backends
+        self._listener: Listener = ignore
+        self._reused = self.done
+        self._started = self._last_answer = 0.0
+
+    @property
+    def total(self) -> int:
+        return len(self.rows)
+
+    @property
+    def seconds_left(self) -> float | None:
+        answered = self.done - self._reused
+        if not answered:
+            return None
+        pace = (self._last_answer - self._started) / answered
+        return max(0.0, pace * (self.total - self.done) - (time.monotonic() - self._last_answer))
+
+    async def execute(self, listener: Listener = ignore) -> Outcome:
+        """Raises `PoncifError` when the backend cannot start or the store cannot be written."""
+        self._listener = listener
+        outcome = Outcome("done")
+        try:
+            await self._answer_rows()
+            await self._judge_rows()
+        except Halt as halt:
+            outcome = Outcome(halt.reason, str(halt))
+        ended = outcome.stopped != "fatal" or self.done == self.total
+        if ended and self.done and not self._options.keep_draft:
+            self.sheet.version = self._store.versions.give_number(self.sheet.version)
+        return outcome
+
+    def record(self, row: Row, answer: Answer) -> None:
+        """Store a row's answer, then show it."""
+        self.sheet.fill(row, self._keep(row.slot, answer))
+        self.done += 1
+        self._last_answer = time.monotonic()
+        self._listener(Answered(row))
+
+    async def _answer_rows(self) -> None:
+        project = self.sheet.project
+        assert project.connection, "only a project with a model has a sheet to run"
+        backend = await self._ready(project.connection) if self.pending else None
+        self.sheet.version = self._store.versions.begin_run(self.sheet.version)
+        if backend is None:
+            return
+        for row in self.pending:
+            row.result = None
+        self._started = time.monotonic()
+        await self._call_model(backend, project.connection)
+
+    async def _call_model(self, backend: Backend, connection: Connection) -> None:
+        calls = (
+            Call(self.sheet.request(row), partial(self.record, row), partial(_show, row))
+            for row in self.pending
+        )
+        await self._call_all(backend, connection, calls)
+
+    async def _judge_rows(self) -> None:
+        if (judge := self.sheet.project.judge) is None:
+            return
+        self.sheet.load_judgements(self.rows)
+        calls = [
+            Call(request, partial(self._record_judgement, row, slot))
+            for row, slot, request in self.sheet.judge_calls(self.rows)
+        ]
+        if calls:
+            backend = await self._ready(judge.connection)
+            self._listener(Notice(f"{judge.connection.model} is judging the answers"))
+            await self._call_all(backend, judge.connection, calls)
+
+    def _record_judgement(self, row: Row, slot: Slot, answer: Answer) -> None:
+        self.sheet.fill_judgement(row, self._keep(slot, answer))
+        self._listener(Answered(row))
+
+    def _keep(self, slot: Slot, answer: Answer) -> Stored:
+        return Stored(self._store.answers.add(slot, answer, self.sheet.version.id), answer)
+
+    async def _ready(self, connection: Connection) -> Backend:
+        project = self.sheet.project
+        for permission in project.pending:
+            if permission.kind == "command":
+                raise PoncifError(
+                    f"This file asks to {permission.description}.",
+                    hint="If you trust it, pass --allow.",
+                    path=project.path,
+                )
+        backend = await self._backends.get(connection)
+        await backend.start(self._report_setup)
+        return backend
+
+    def _report_setup(self, message: str, fraction: float | None = None) -> None:
+        self._listener(Preparing(message, fraction))
+
+    async def _call_all(self, backend: Backend, to: Connection, calls: Iterable[Call]) -> None:
+        def notice(message: str) -> None:
+            self._listener(Notice(message))
+
+        await Caller(backend, to, self.sheet.project.timeout, self.meter, notice).call_all(calls)
+        await backend.rest()
+
+
+def _show(row: Row, text: str | None) -> None:
+    row.preview = text

@@ -1,0 +1,42 @@
+"""Tells when any file that a project depends on is saved."""
+
+from collections.abc import AsyncIterator, Collection
+from pathlib import Path
+
+from poncif.project.project import Project
+
+_DEBOUNCE_MS = 200
+_STEP_MS = 20
+
+
+def watched_paths(project: Project) -> frozenset[Path]:
+    """The prompt, its flags, cases, images and checks. A folder stands for all that is in it."""
+    paths = {project.path, project.flags_path, project.cases_path}
+    sources = {source for case in project.cases for source in case.images.values()}
+    paths |= {Path(source) for source in sources if "://" not in source}
+    scripts = (check.argument for check in project.checks if check.kind == "python")
+    paths |= {Path(script.rpartition(":")[0]) for script in scripts}
+    return frozenset(paths)
+
+
+async def changes(paths: Collection[Path]) -> AsyncIterator[set[Path]]:
+    """Yield the paths that changed. Folders are watched, since editors save by replacing files."""
+    from watchfiles import awatch
+
+    # A link changes when it is replaced, and when its target is.
+    names = {path.parent.resolve() / path.name: path for path in paths}
+    names |= {path.resolve(): path for path in paths}
+    folders = {name if name.is_dir() else name.parent for name in names}
+
+    def affected(name: str) -> Path | None:
+        path = Path(name)
+        return names.get(path) or (None if path.name.startswith(".") else names.get(path.parent))
+
+    async for batch in awatch(
+        *(folder for folder in folders if folder.is_dir()),
+        watch_filter=lambda _, name: affected(name) is not None,
+        debounce=_DEBOUNCE_MS,
+        step=_STEP_MS,
+        recursive=False,
+    ):
+        yield {path for _, name in batch if (path := affected(name))}

@@ -1,0 +1,100 @@
+"""One prompt with its store and backends: what the TUI, the CLI and the improve loop all drive."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from poncif.analysis.report import Report, check_targets
+from poncif.backends.catalog import available_models
+from poncif.engine.backend_pool import BackendPool
+from poncif.engine.run import Run, RunOptions
+from poncif.engine.sheet import Sheet, scoring_of
+from poncif.errors import PoncifError
+from poncif.project.images import ImageStore
+from poncif.project.loader import load_project
+from poncif.project.project import Overrides, Project
+from poncif.records import Case
+from poncif.store.store import Store
+from poncif.store.versions import Version
+
+
+class Workspace:
+    def __init__(self, path: Path, overrides: Overrides | None = None) -> None:
+        self.path = path
+        self.overrides = overrides or Overrides()
+        self.project = self.load()
+        self.store = Store(self.project.runs, path)
+        self.images = ImageStore(self.project.runs / "images")
+        self.backends = BackendPool()
+
+    def load(self, source: str | None = None) -> Project:
+        """Read the files anew, or `source` in the prompt file's place. Changes nothing here."""
+        project = load_project(self.path, self.overrides, source=source)
+        self.check_targets(project)
+        return project
+
+    def check_targets(self, project: Project, report: Report | None = None) -> None:
+        try:
+            check_targets(scoring_of(project), report)
+        except PoncifError as error:
+            error.path = self.path
+            raise
+
+    def version(self, name: str | int | None = None) -> Version:
+        """`v3` or `3`; by default the last one run, preferring those with the file's text."""
+        versions = self.store.versions.all()
+        if not versions:
+            hint = f"Run it first: poncif run {self.path}"
+            raise PoncifError("This prompt has no stored run.", hint=hint, path=self.path)
+        if name is None:
+            text = (self.project.template, self.project.system)
+            return max(
+                versions,
+                key=lambda v: ((v.recipe.template, v.recipe.system) == text, v.last_run),
+            )
+        wanted = f"v{str(name).lower().removeprefix('v')}"
+        for version in versions:
+            if version.name == wanted:
+                return version
+        last = self.store.versions.next_number() - 1
+        hint = f"The last version is v{last}." if last else "No run has finished yet."
+        raise PoncifError(f"There is no version '{name}'.", hint=hint, path=self.path)
+
+    def sheet(self, version: Version, cases: Sequence[Case] | None = None) -> Sheet:
+        """A stored version's answers on today's cases, to look at."""
+        project = self.project
+        chosen = project.cases if cases is None else cases
+        return Sheet(project, version, chosen, self.store, self.images)
+
+    def live_sheet(
+        self, project: Project | None = None, cases: Sequence[Case] | None = None
+    ) -> Sheet:
+        """The version that a project describes, with its stored answers, to run."""
+        project = project or self.project
+        if project.recipe is None:
+            raise _no_model(self.path)
+        version = self.store.versions.find(project.recipe) or Version(0, None, project.recipe, "")
+        version = replace(version, source=project.source, samples=project.repeats)
+        chosen = project.cases if cases is None else cases
+        return Sheet(project, version, chosen, self.store, self.images)
+
+    def run(self, sheet: Sheet, options: RunOptions | None = None) -> Run:
+        """Plan a run of a live sheet. Nothing is called before its `execute()`."""
+        return Run(sheet, self.store, self.backends, options or RunOptions())
+
+    async def close(self) -> None:
+        try:
+            await self.backends.close()
+        finally:
+            self.store.close()
+
+
+def _no_model(path: Path) -> PoncifError:
+    offers = [f"\n  {model:<28}{words}" for model, words in available_models().items()]
+    return PoncifError(
+        "No model is chosen.",
+        hint="Pass --model, add 'model:' to the front matter, or set PONCIF_MODEL."
+        + (f" Available here:{''.join(offers)}" if offers else "")
+        + "\nThe kinds are local, claude:NAME, openai:NAME, anthropic:NAME and cmd:COMMAND.",
+        path=path,
+    )

@@ -1,0 +1,106 @@
+"""Raw answers, and what people said of them."""
+
+import functools
+import hashlib
+import json
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from poncif.records import Answer, Generation, Rating, Request
+from poncif.store.database import Database
+from poncif.store.versions import settings_of
+
+_CHUNK = 500
+
+
+class Slot(NamedTuple):
+    """Where one sample of one request is kept."""
+
+    request: bytes
+    twin: int = 0
+    """Tells apart rows that make the same request."""
+    sample: int = 0
+
+
+class Stored(NamedTuple):
+    id: int
+    answer: Answer
+    rating: Rating | None = None
+
+
+def request_key(request: Request) -> bytes:
+    """Part of the stored format: a change here would make every stored answer unreachable."""
+    digest = _prefix(request.generation, request.system).copy()
+    for part in request.parts:
+        kind, content = ("t", part) if isinstance(part, str) else ("i", part.digest)
+        digest.update(f"{kind}{len(content)}:{content}".encode("utf-8", "surrogatepass"))
+    return digest.digest()
+
+
+@functools.lru_cache(maxsize=16)
+def _prefix(generation: Generation, system: str) -> "hashlib.blake2b":
+    shared = json.dumps([settings_of(generation), system], sort_keys=True)
+    return hashlib.blake2b(shared.encode(), digest_size=16)
+
+
+class Answers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, slot: Slot, answer: Answer, version_id: int) -> int:
+        """Store an answer for good. Earlier ones in its slot stay, behind it."""
+        return self._database.insert(
+            "INSERT INTO answers (request, twin, sample, version, created, text, stop, detail,"
+            " duration, tokens_in, tokens_out, cost, model) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            (
+                *(*slot, version_id, time.time(), answer.text, answer.stop, answer.detail),
+                *(answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model),
+            ),
+        )
+
+    def latest(self, requests: Iterable[bytes]) -> dict[Slot, Stored]:
+        """The newest answer in every slot of these requests."""
+        keys = list(requests)
+        found = {}
+        for start in range(0, len(keys), _CHUNK):
+            chunk = keys[start : start + _CHUNK]
+            rows = self._database.query(
+                "SELECT request, twin, sample, id, up, note, text, stop, detail, duration,"
+                " tokens_in, tokens_out, cost, model FROM answers LEFT JOIN ratings ON answer = id"
+                f" WHERE request IN ({','.join('?' * len(chunk))})"
+                " ORDER BY request, twin, sample, id",
+                chunk,
+            )
+            for row in rows:
+                rating = None if row[4] is None else Rating(bool(row[4]), row[5])
+                found[Slot(*row[:3])] = Stored(row[3], Answer(*row[6:]), rating)
+        return found
+
+    def rate(self, answer_id: int, rating: Rating | None) -> None:
+        if rating is None:
+            self._database.query("DELETE FROM ratings WHERE answer = ?", [answer_id])
+        else:
+            sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)"
+            self._database.query(sql, [answer_id, rating.up, rating.note])
+
+    def pick(self, one: int, other: int, winner: int | None) -> None:
+        """Record a blind choice between two answers; no winner is a tie."""
+        sql = "INSERT OR REPLACE INTO picks VALUES (?, ?, ?)"
+        self._database.query(sql, [*sorted((one, other)), winner])
+
+    def picks(self) -> dict[frozenset[int], int | None]:
+        """The winner of each pair of answers that was judged blind."""
+        rows = self._database.query("SELECT first, second, winner FROM picks")
+        return {frozenset((first, second)): winner for first, second, winner in rows}
+
+    def typical_cost(self, prompt: str, model: str) -> float | None:
+        """The mean cost of this prompt's latest answers from `model`."""
+        rows = self._database.query(
+            "SELECT avg(cost) FROM (SELECT cost FROM answers WHERE cost IS NOT NULL AND version IN"
+            " (SELECT id FROM versions WHERE prompt = ?"
+            " AND json_extract(recipe, '$.generation.model') = ?) ORDER BY id DESC LIMIT 100)",
+            [prompt, model],
+        )
+        cost: float | None = rows[0][0]
+        return cost

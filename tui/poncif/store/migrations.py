@@ -1,0 +1,76 @@
+"""The store's format. A released step never changes: a change is a new step at the end."""
+
+import sqlite3
+
+APPLICATION_ID = 0x504F4E43  # "PONC"
+
+_FIRST = (
+    """CREATE TABLE versions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        prompt TEXT NOT NULL,
+        fingerprint TEXT NOT NULL,
+        number INTEGER,
+        recipe TEXT NOT NULL,
+        source TEXT NOT NULL,
+        samples INTEGER NOT NULL DEFAULT 1,
+        created REAL NOT NULL,
+        last_run REAL NOT NULL,
+        note TEXT NOT NULL DEFAULT '',
+        tags TEXT NOT NULL DEFAULT '[]',
+        parent INTEGER,
+        reason TEXT NOT NULL DEFAULT '',
+        UNIQUE (prompt, fingerprint),
+        UNIQUE (prompt, number)
+    )""",
+    """CREATE TABLE answers (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        request BLOB NOT NULL,
+        twin INTEGER NOT NULL,
+        sample INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        created REAL NOT NULL,
+        text TEXT NOT NULL,
+        stop TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        duration REAL NOT NULL,
+        tokens_in INTEGER,
+        tokens_out INTEGER,
+        cost REAL,
+        model TEXT NOT NULL
+    )""",
+    "CREATE INDEX answers_by_request ON answers (request, twin, sample)",
+    """CREATE TABLE ratings (
+        answer INTEGER PRIMARY KEY REFERENCES answers (id),
+        up INTEGER NOT NULL,
+        note TEXT NOT NULL
+    )""",
+    """CREATE TABLE picks (
+        first INTEGER NOT NULL REFERENCES answers (id),
+        second INTEGER NOT NULL REFERENCES answers (id),
+        winner INTEGER,
+        PRIMARY KEY (first, second)
+    )""",
+    """CREATE TABLE state (
+        prompt TEXT NOT NULL,
+        name TEXT NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (prompt, name)
+    )""",
+    "CREATE TABLE cache (name TEXT PRIMARY KEY, key TEXT NOT NULL, value TEXT NOT NULL)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST,)
+FORMAT_VERSION = len(MIGRATIONS)
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Apply the missing steps. The caller holds the write lock, so each applies once."""
+    for number in range(format_of(connection), len(MIGRATIONS)):
+        for statement in MIGRATIONS[number]:
+            connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {number + 1}")
