@@ -1,0 +1,91 @@
+"""A report as the JSON that `run --json` and `show --json` print."""
+
+import math
+from typing import Any
+
+from poncif.analysis.report import Report
+from poncif.analysis.result import Result
+from poncif.analysis.run_cliches import Cliche
+from poncif.engine.sheet import Sheet
+from poncif.store.versions import Version
+
+Json = dict[str, Any]
+
+
+def summary(version: Version, report: Report) -> Json:
+    """A version's figures, without its answers."""
+    return {
+        "version": version.number,
+        "model": version.recipe.generation.model,
+        "metrics": {name: metric.value for name, metric in report.metrics.items()},
+        "targets": [
+            {"target": status.target.text, "value": status.value, "met": status.met}
+            for status in report.targets
+        ],
+        "missing": report.missing,
+        "note": version.note,
+        "tags": list(version.tags),
+    }
+
+
+def document(sheet: Sheet, report: Report) -> Json:
+    figures = report.classification
+    return {
+        "prompt": sheet.project.name,
+        **summary(sheet.version, report),
+        "task": report.scoring.task,
+        "histograms": {
+            histogram.name: dict(zip(histogram.scale.labels, histogram.counts, strict=True))
+            for histogram in report.histograms
+        },
+        "cliches": [_cliche(cliche) for cliche in report.cliches],
+        "confusion": figures.confusion if figures else {},
+        "fallbacks": [
+            {"status": status, "cause": cause, "count": count}
+            for (status, cause), count in report.fallbacks.most_common()
+        ],
+        "results": [result_entry(result) for result in report.results],
+    }
+
+
+def result_entry(result: Result) -> Json:
+    entry = {
+        "id": result.case.id,
+        "sample": result.sample,
+        "status": result.status,
+        "text": result.answer.text,
+        "fields": _finite(result.fields),
+        "label": result.label,
+        "expected": list(result.case.expected),
+        "correct": result.correct,
+    }
+    optional = {
+        "cause": result.cause or None,
+        "in_prompt": result.in_prompt or None,
+        "rating": result.rating and {"up": result.rating.up, "note": result.rating.note},
+        "judge": result.judge,
+        "checks": result.checks or None,
+    }
+    return entry | {name: value for name, value in optional.items() if value is not None}
+
+
+def _cliche(cliche: Cliche) -> Json:
+    return {
+        "field": cliche.field,
+        "pattern": cliche.pattern,
+        "ids": cliche.ids,
+        "count": len(cliche.members),
+        "share": cliche.share,
+        "flagged": cliche.flagged,
+        "prompt_line": cliche.prompt_line,
+        "banned": cliche.banned,
+    }
+
+
+def _finite(value: Any) -> Any:
+    """Models write `NaN` and `1e999`, which JSON cannot hold."""
+    if isinstance(value, dict):
+        return {name: _finite(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
