@@ -67,7 +67,11 @@ class Workspace:
         return Sheet(project, version, chosen, self.store, self.images)
 
     def live_sheet(
-        self, project: Project | None = None, cases: Sequence[Case] | None = None
+        self,
+        project: Project | None = None,
+        cases: Sequence[Case] | None = None,
+        *,
+        limit: int | None = None,
     ) -> Sheet:
         """The version that a project describes, with its stored answers, to run."""
         project = project or self.project
@@ -76,7 +80,7 @@ class Workspace:
         version = self.store.versions.find(project.recipe) or Version(0, None, project.recipe, "")
         version = replace(version, source=project.source, samples=project.repeats)
         chosen = project.cases if cases is None else cases
-        return Sheet(project, version, chosen, self.store, self.images)
+        return Sheet(project, version, chosen[:limit], self.store, self.images)
 
     def run(self, sheet: Sheet, options: RunOptions | None = None) -> Run:
         """Plan a run of a live sheet. Nothing is called before its `execute()`."""

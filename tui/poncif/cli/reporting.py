@@ -1,0 +1,34 @@
+"""What `run` and `show` print, and the status that they exit with."""
+
+from poncif.analysis.report import Report
+from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, print_json, say, show
+from poncif.engine.sheet import Sheet
+from poncif.engine.workspace import Workspace
+from poncif.project.project import Project
+
+
+def say_notices(project: Project) -> None:
+    for notice in project.notices:
+        say(f"Note: {notice}")
+
+
+def print_report(sheet: Sheet, report: Report, *, as_json: bool, **extra: object) -> None:
+    if as_json:
+        from poncif.export.document import document
+
+        print_json(document(sheet, report) | extra)
+    else:
+        from poncif.display.report import boxed_report
+
+        show(boxed_report(sheet, report))
+
+
+def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:
+    """Raises for the faults of the files that only answers can reveal."""
+    if sheet.check_failure:
+        raise sheet.check_failure
+    if sheet.is_current:
+        workspace.check_targets(sheet.project, report)
+    if report.count("error"):
+        return CALLS_FAILED
+    return DONE if report.targets_met else TARGET_MISSED

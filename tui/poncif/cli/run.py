@@ -1,0 +1,121 @@
+"""`poncif run`"""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, say, say_error
+from poncif.cli.options import (
+    calling_options,
+    fresh_option,
+    json_option,
+    limit_option,
+    prompt_argument,
+)
+from poncif.errors import PoncifError
+
+if TYPE_CHECKING:
+    from poncif.analysis.report import Report
+    from poncif.engine.run import Run
+    from poncif.engine.workspace import Workspace
+    from poncif.project.project import Overrides
+
+
+@dataclass(frozen=True, slots=True)
+class _Flags:
+    limit: int | None
+    fresh: bool
+    batch: bool
+    baseline: str | None
+    yes: bool
+    as_json: bool
+
+
+@click.command("run")
+@prompt_argument()
+@calling_options
+@limit_option
+@fresh_option
+@click.option("--batch", is_flag=True, help="Use Message Batches: half price, slower (anthropic:).")
+@click.option("--baseline", metavar="vN", help="Exit 1 on a real regression from this version.")
+@click.option("--yes", "-y", is_flag=True, help="Start a large paid run without asking.")
+@json_option
+def command(prompt: Path, overrides: "Overrides", **flags: Any) -> None:
+    """Run a prompt over its cases and print the report."""
+    from poncif.cli.session import calling
+
+    sys.exit(calling(prompt, overrides, lambda workspace: _run(workspace, _Flags(**flags))))
+
+
+async def _run(workspace: "Workspace", flags: _Flags) -> int:
+    from poncif.cli.progress import run_with_progress
+    from poncif.cli.reporting import exit_status, print_report, say_notices
+
+    baseline = _baseline(workspace, flags.baseline) if flags.baseline else None
+    say_notices(workspace.project)
+    run = _plan(workspace, flags)
+    _confirm_cost(workspace, run, ask=not flags.yes)
+    outcome = await run_with_progress(run, workspace.project.name)
+    if outcome.stopped != "done":
+        say_error(outcome.message)
+    report = run.sheet.report()
+    regressed = _regressions(baseline, report, flags.baseline or "") if baseline else []
+    if report.results or flags.as_json:
+        extra = {"regressions": regressed} if baseline else {}
+        print_report(run.sheet, report, as_json=flags.as_json, stopped=outcome.stopped, **extra)
+    status = exit_status(workspace, run.sheet, report)
+    if outcome.stopped != "done":
+        return CALLS_FAILED
+    return TARGET_MISSED if regressed and status == DONE else status
+
+
+def _plan(workspace: "Workspace", flags: _Flags) -> "Run":
+    from poncif.engine.run import RunOptions
+
+    sheet = workspace.live_sheet(limit=flags.limit)
+    options = RunOptions(fresh=flags.fresh)
+    if flags.batch:
+        from poncif.engine.batch import BatchRun
+
+        return BatchRun(sheet, workspace.store, workspace.backends, options)
+    return workspace.run(sheet, options)
+
+
+def _confirm_cost(workspace: "Workspace", run: "Run", *, ask: bool) -> None:
+    from poncif.cli.session import is_interactive
+    from poncif.engine.estimate import estimate
+
+    expected = estimate(run, workspace.store)
+    if expected.is_large:
+        say(f"Estimate: {expected}.")
+        if ask and is_interactive() and not run.meter.budget:
+            click.confirm("Start?", default=True, abort=True, err=True)
+
+
+def _baseline(workspace: "Workspace", name: str) -> "Report":
+    """Read before the run, so that `--fresh` is compared with the samples that it replaces."""
+    report = workspace.sheet(workspace.version(name)).report()
+    if not report.results:
+        raise PoncifError(
+            f"The baseline {name} has no answers on these cases.",
+            hint="Choose another version, or the cases that it ran on.",
+        )
+    return report
+
+
+def _regressions(baseline: "Report", report: "Report", name: str) -> list[str]:
+    from poncif.analysis.versions.compare import compare, regressions
+    from poncif.display.figures import in_units
+
+    comparison = compare(baseline, report)
+    worse = regressions(comparison)
+    for change in worse:
+        metric = report.metrics[change.name]
+        before, after = in_units(metric, change.a), in_units(metric, change.b)
+        say(f"Regression from {name}: {change.name} went from {before} to {after}.")
+    if not worse:
+        say(f"No regression from {name} beyond noise, on {comparison.shared} shared cases.")
+    return [change.name for change in worse]

@@ -1,0 +1,32 @@
+"""`poncif show`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from poncif.cli.options import json_option, prompt_argument, reading_options
+
+if TYPE_CHECKING:
+    from poncif.project.project import Overrides
+
+
+@click.command("show")
+@prompt_argument()
+@click.argument("version", required=False, metavar="[vN]")
+@reading_options
+@json_option
+def command(prompt: Path, version: str | None, overrides: "Overrides", as_json: bool) -> None:
+    """Print a stored version's report, with no model call."""
+    from poncif.cli.reporting import exit_status, print_report, say_notices
+    from poncif.cli.session import reading
+
+    with reading(prompt, overrides) as workspace:
+        sheet = workspace.sheet(workspace.version(version))
+        if sheet.problem:
+            raise sheet.problem
+        say_notices(workspace.project)
+        report = sheet.report()
+        print_report(sheet, report, as_json=as_json)
+        sys.exit(exit_status(workspace, sheet, report))
