@@ -1,0 +1,78 @@
+"""Finds the cases that a prompt quotes as examples."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from poncif.records import Case
+from poncif.text import fold
+
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_DISTINCTIVE_WORDS = 6
+_QUOTATION = re.compile(r""""([^"]+)"|«([^«»]+)»|“([^“”]+)”|`([^`]+)`|(?<!\w)'(.{1,200}?)'(?!\w)""")
+_DIVIDER = re.compile(r"""-+>|=+>?|[→⇒|:\t()]|\s[-–—]\s|</?\w+>|^\s*\d+[.)]""")
+_INPUT_CUE = re.compile(
+    r"\W*(?:ticket|texte?|input|entree|message|user|utilisateur|customer|client|query|q|review"
+    r"|avis|e?mail|phrase|sentence|ex[ae]mple)(?: \d+)?\W*?[:>]"
+)
+_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+
+Words = tuple[str, ...]
+
+
+def cases_in_prompt(cases: Iterable[Case], prompt_text: str) -> set[str]:
+    """The keys of the cases whose text is in the prompt, whatever its case, spacing or quotes.
+
+    A short text could be there by chance, so it must also be laid out as an example.
+    """
+    prompt = _Prompt(prompt_text)
+    return {case.key for case in cases if prompt.quotes(case)}
+
+
+class _Prompt:
+    def __init__(self, text: str) -> None:
+        self._size = len(text)
+        text = fold(_TEMPLATE_TAG.sub(" ", text).replace("\\n", " ").replace('\\"', '"'))
+        words = _words(text)
+        self._joined = f" {' '.join(words)} "
+        self._openings = {words[at : at + _DISTINCTIVE_WORDS] for at in range(len(words))}
+        self._lines = [line for line in text.splitlines() if line.strip()]
+        self._places: dict[Words, list[int]] = {}
+        for number, line in enumerate(self._lines):
+            for piece in set(_pieces(line)):
+                self._places.setdefault(piece, []).append(number)
+
+    def quotes(self, case: Case) -> bool:
+        if len(case.text) > 2 * self._size:
+            return False
+        words = _words(fold(case.text))
+        if len(words) >= _DISTINCTIVE_WORDS:
+            opens = words[:_DISTINCTIVE_WORDS] in self._openings
+            return opens and f" {' '.join(words)} " in self._joined
+        return bool(words) and any(
+            self._is_example(words, number, case) for number in self._places.get(words, ())
+        )
+
+    def _is_example(self, words: Words, number: int, case: Case) -> bool:
+        """A short phrase stands apart; a word or two also need an input cue or their label."""
+        labels = [_words(fold(label)) for label in case.expected]
+        line = self._lines[number]
+        if _INPUT_CUE.match(line):
+            return True
+        if words in labels:
+            return False
+        return len(words) > 2 or any(label in _pieces(line) for label in labels)
+
+
+def _words(text: str) -> Words:
+    return tuple(_WORD.findall(text))
+
+
+def _pieces(line: str) -> Iterator[Words]:
+    """What stands apart in a line: its quotations, and what arrows, colons and bars divide."""
+    yield _words(line)
+    for quotation in _QUOTATION.finditer(line):
+        yield _words(quotation[0])
+    for piece in _DIVIDER.split(line):
+        yield _words(piece)
+    yield _words(line.partition(":")[2])
