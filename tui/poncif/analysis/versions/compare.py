@@ -1,0 +1,202 @@
+"""Two versions on the same cases, or one version on two sets of cases."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from poncif.analysis.report import Report
+from poncif.analysis.versions import contrasts
+from poncif.analysis.versions.change import FEWEST_CASES, Change, change_between, compare_metric
+from poncif.analysis.versions.columns import FALLBACK_RATES, answered, column_of
+from poncif.analysis.versions.contrasts import ClicheChange, Overlay, Pair
+from poncif.analysis.versions.goals import goal_of
+from poncif.analysis.versions.preference import Picks, Preference, preference
+from poncif.analysis.versions.prompt_diff import (
+    Piece,
+    Setting,
+    changed_settings,
+    prompt_of,
+    word_diff,
+)
+from poncif.records import Recipe
+
+__all__ = ["Change", "Comparison", "compare", "compare_metric", "compare_sets", "regressions"]
+
+_QUALITY = (
+    "accuracy",
+    "macro_f1",
+    "judge.mean",
+    "rating.up_rate",
+    "cliche_share",
+    "flagged_share",
+    "fallback_rate",
+)
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    a: Report
+    b: Report
+    names: tuple[str, str]
+    confidence: float
+    shared: int
+    """The cases that both answered; 0 between two sets of cases."""
+    changes: dict[str, Change]
+    notes: list[str]
+    """What could not be compared, in plain sentences."""
+    histograms: list[Overlay]
+    cliches: list[ClicheChange]
+    paired: bool = True
+    diff: list[Piece] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    matrix: dict[str, dict[str, float]] = field(default_factory=dict)
+    """Expected → answered → b − a, for the cells that moved."""
+    pairs: list[Pair] = field(default_factory=list)
+    preference: Preference | None = None
+
+    @property
+    def fixed(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.shift == "fixed"]
+
+    @property
+    def broken(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.shift == "broken"]
+
+    @property
+    def watched(self) -> list[Change]:
+        """The changes that say which is better: the targets' metrics, then those of quality."""
+        names = [status.metric.name for status in self.b.targets if status.metric]
+        names += [*_QUALITY, *(f"check.{name}" for name in self.b.scoring.checks)]
+        return [self.changes[name] for name in dict.fromkeys(names) if name in self.changes]
+
+
+def compare(
+    a: Report,
+    b: Report,
+    *,
+    confidence: float = 0.95,
+    names: tuple[str, str] = ("A", "B"),
+    recipes: tuple[Recipe, Recipe] | None = None,
+    picks: Picks | None = None,
+) -> Comparison:
+    """Paired on the cases that both answered. Without `recipes`, the diff is of the files."""
+    shared = answered(a.results) & answered(b.results)
+    first, second = ([r for r in side.results if r.case.key in shared] for side in (a, b))
+    found = (compare_metric(a, b, name, confidence=confidence) for name in b.metrics)
+    changes = {change.name: change for change in found if change}
+    prompts = map(prompt_of, recipes) if recipes else (a.source, b.source)
+    labels = [row.label for row in b.classification.classes] if b.classification else []
+    comparison = Comparison(
+        a=a,
+        b=b,
+        names=names,
+        confidence=confidence,
+        shared=len(shared),
+        changes=changes,
+        notes=list(_paired_notes(a, b, names, changes, len(shared))),
+        histograms=contrasts.overlays(a, b, first, second),
+        cliches=contrasts.cliche_changes(a, b, first, second),
+        diff=word_diff(*prompts),
+        settings=changed_settings(*recipes) if recipes else [],
+        matrix=contrasts.matrix_change(labels, first, second) if labels else {},
+        pairs=contrasts.pairs_of(first, second),
+    )
+    return with_picks(comparison, picks or {})
+
+
+def with_picks(comparison: Comparison, picks: Picks) -> Comparison:
+    """The same comparison with its win rate brought up to date."""
+    found = preference(comparison.pairs, picks, comparison.watched, comparison.names)
+    return replace(comparison, preference=found)
+
+
+def compare_sets(
+    a: Report, b: Report, *, confidence: float = 0.95, names: tuple[str, str] = ("A", "B")
+) -> Comparison:
+    """One version on two sets of cases. Nothing is paired, and totals are left out."""
+    sizes = [len(answered(side.results)) for side in (a, b)]
+    changes = {}
+    for name in b.metrics:
+        first, second = column_of(a, name), column_of(b, name)
+        if first and second and first.kind != "total":
+            # Two files may use the same ids for different cases.
+            apart = replace(second, keys=["\0" + key for key in second.keys])
+            goal = goal_of(b, name)
+            if change := change_between(name, first, apart, goal, confidence, min(sizes)):
+                changes[name] = change
+    notes = [
+        f"{name} has too few answered cases to tell a difference from noise."
+        for name, size in zip(names, sizes, strict=True)
+        if size < FEWEST_CASES
+    ]
+    return Comparison(
+        a=a,
+        b=b,
+        names=names,
+        confidence=confidence,
+        shared=0,
+        changes=changes,
+        notes=notes or list(_one_sided(a, b, names)),
+        histograms=contrasts.overlays(a, b, a.results, b.results),
+        cliches=contrasts.cliche_changes(a, b, a.results, b.results),
+        paired=False,
+    )
+
+
+def regressions(comparison: Comparison) -> list[Change]:
+    """The watched metrics that are really worse in b, with the risk shared out among them."""
+    moving = [change for change in comparison.watched if not change.constant]
+    confidence = 1 - (1 - comparison.confidence) / max(len(moving), 1)
+    again = (
+        compare_metric(comparison.a, comparison.b, change.name, confidence=confidence)
+        for change in moving
+        if change.outcome == "worse"
+    )
+    return [change for change in again if change and change.outcome == "worse"]
+
+
+def _paired_notes(
+    a: Report, b: Report, names: tuple[str, str], changes: Mapping[str, Change], shared: int
+) -> Iterator[str]:
+    if not shared:
+        yield f"{names[0]} and {names[1]} answered no case in common, so no answer is compared."
+        return
+    if shared < FEWEST_CASES:
+        yield "Only one case is shared: too few to tell a change from noise."
+        return
+    yield from _one_sided(a, b, names)
+    both = _valued(b).keys() & _valued(a).keys()
+    if thin := [name for name in b.metrics if name in both and name not in changes]:
+        yield f"Too few shared cases have a value for {_listed(thin)}."
+    same = [
+        spec.name
+        for spec in b.fields
+        if (change := changes.get(f"{spec.name}.mean")) and change.constant
+    ]
+    if same:
+        yield f"Every answer of both versions has the same {_listed(same)}."
+
+
+def _one_sided(a: Report, b: Report, names: tuple[str, str]) -> Iterator[str]:
+    for name, own, other in ((names[0], a, b), (names[1], b, a)):
+        theirs = _valued(other)
+        alone = (subject for metric, subject in _valued(own).items() if metric not in theirs)
+        if subjects := list(dict.fromkeys(alone)):
+            yield f"Only {name} has {_listed(subjects)}, so there is nothing to compare it with."
+
+
+def _valued(report: Report) -> dict[str, str]:
+    """The metrics that have a value, each with the name of its field, or else its own."""
+    fields = {spec.name for spec in report.fields}
+    subjects = {}
+    for name, metric in report.metrics.items():
+        if metric.value is not None and metric.kind != "count" and name not in FALLBACK_RATES:
+            owner = name.rpartition(".")[0]
+            owner = owner if owner in fields else owner.removesuffix(".length")
+            subjects[name] = owner if owner in fields else name
+    return subjects
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,129 @@
+"""Two versions set side by side: answers, histograms, matrices and clichés."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from poncif.analysis.cliches import Pattern
+from poncif.analysis.histograms import Scale, scale_for
+from poncif.analysis.metrics import observations
+from poncif.analysis.report import Report
+from poncif.analysis.result import Result
+from poncif.analysis.run_cliches import count_pattern, text_fields
+from poncif.records import Case
+
+NO_LABEL = "(none)"
+_GONE_BELOW = 1 / 3  # of its former share
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One case's answers in both versions, a result for each repeat."""
+
+    case: Case
+    a: Sequence[Result]
+    b: Sequence[Result]
+
+    @property
+    def shift(self) -> Literal["fixed", "broken"] | None:
+        before, after = _passes(self.a), _passes(self.b)
+        if before is None or after is None or before == after:
+            return None
+        return "fixed" if after else "broken"
+
+
+@dataclass(frozen=True, slots=True)
+class Overlay:
+    """Two histograms on one scale."""
+
+    name: str
+    scale: Scale
+    a: list[int]
+    b: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class ClicheChange:
+    pattern: str
+    a: int
+    b: int
+    """The answers that hold it, whether or not it was discovered in that version."""
+    state: Literal["gone", "new", "kept"]
+
+
+def pairs_of(a: Iterable[Result], b: Iterable[Result]) -> list[Pair]:
+    before, after = by_case(a), by_case(b)
+    return [Pair(got[0].case, before[key], got) for key, got in after.items() if key in before]
+
+
+def by_case(results: Iterable[Result]) -> dict[str, list[Result]]:
+    grouped: dict[str, list[Result]] = {}
+    for result in results:
+        grouped.setdefault(result.case.key, []).append(result)
+    return grouped
+
+
+def overlays(
+    a: Report, b: Report, first: Sequence[Result], second: Sequence[Result]
+) -> list[Overlay]:
+    known = {histogram.name for histogram in a.histograms}
+    found = []
+    for histogram in b.histograms:
+        before, after = (observations(histogram.observe, side) for side in (first, second))
+        if histogram.name in known and before and after:
+            scale = scale_for(before + after, histogram.spec)
+            found.append(Overlay(histogram.name, scale, scale.count(before), scale.count(after)))
+    return found
+
+
+def matrix_change(
+    labels: Sequence[str], first: Sequence[Result], second: Sequence[Result]
+) -> dict[str, dict[str, float]]:
+    """Expected → answered → b − a, in cases: a case's repeats share its weight."""
+    cells: dict[str, dict[str, float]] = {label: {} for label in labels}
+    for sign, results in ((-1, first), (1, second)):
+        scored = [(result, truth) for result in results if (truth := result.truth) is not None]
+        repeats = Counter(result.case.key for result, _ in scored)
+        for result, truth in scored:
+            row, given = cells.setdefault(truth, {}), result.label or NO_LABEL
+            row[given] = row.get(given, 0.0) + sign / repeats[result.case.key]
+    return {
+        truth: {given: round(moved, 6) for given, moved in row.items() if round(moved, 6)}
+        for truth, row in cells.items()
+    }
+
+
+def cliche_changes(
+    a: Report, b: Report, first: Sequence[Result], second: Sequence[Result]
+) -> list[ClicheChange]:
+    parsed = (Pattern.parse(cliche.pattern) for cliche in (*b.cliches, *a.cliches))
+    changes = []
+    for pattern in {pattern.key: pattern for pattern in parsed}.values():
+        before = count_pattern(pattern, first, text_fields(a.fields))
+        after = count_pattern(pattern, second, text_fields(b.fields))
+        if before.total and after.total and (before.members or after.members):
+            state = _state(before.share, after.share)
+            changes.append(
+                ClicheChange(pattern.text, len(before.members), len(after.members), state)
+            )
+    return sorted(changes, key=lambda change: (change.state == "kept", -max(change.a, change.b)))
+
+
+def _state(before: float, after: float) -> Literal["gone", "new", "kept"]:
+    if after < before * _GONE_BELOW:
+        return "gone"
+    return "new" if before < after * _GONE_BELOW else "kept"
+
+
+def _passes(results: Sequence[Result]) -> bool | None:
+    """Whether most repeats are right or, with no label to match, valid and pass every check."""
+    marks = [
+        result.correct
+        if result.case.expected
+        else result.status == "ok" and all(result.checks.values())
+        for result in results
+        if result.status != "error"
+    ]
+    known = [mark for mark in marks if mark is not None]
+    return 2 * sum(known) > len(known) if known else None

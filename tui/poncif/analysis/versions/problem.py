@@ -1,0 +1,69 @@
+"""A version's main problem, in a few words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from poncif.analysis.report import Report
+from poncif.analysis.targets import TargetStatus
+from poncif.text import one_line
+
+_MANY_FALLBACKS = 0.2
+_COMMON_CLICHE = 0.2
+_FAILURES = {"unparsed": "unparsed", "refused": "refused", "error": "failed"}
+_WORDS = 60
+
+
+def main_problem(report: Report) -> str:
+    """Empty when nothing stands out."""
+    return one_line(next(_problems(report), ""), _WORDS)
+
+
+def _problems(report: Report) -> Iterator[str]:
+    """The gravest first."""
+    if not report.results:
+        yield "no answers"
+    fallbacks = report.value("fallback_rate") or 0.0
+    if fallbacks >= _MANY_FALLBACKS:
+        yield _fallback(report)
+    cliche = max(report.cliches, key=lambda cliche: cliche.share, default=None)
+    repeated = f"“{cliche.pattern}” in {cliche.share:.0%}" if cliche and cliche.members else ""
+    if cliche and cliche.share >= _COMMON_CLICHE:
+        yield repeated
+    missed = [status for status in report.targets if not status.met]
+    mistakes = Counter(
+        (result.truth, result.label)
+        for result in report.results
+        if result.correct is False and result.label
+    )
+    confusions = [f"{pair[0]} taken for {pair[1]} ×{n}" for pair, n in mistakes.most_common(1)]
+    if missed:
+        worst = max(missed, key=_distance)
+        if worst.target.metric in ("accuracy", "macro_f1"):
+            yield from confusions
+        yield _missed(worst)
+    yield from confusions
+    if repeated:
+        yield repeated
+    if fallbacks:
+        yield _fallback(report)
+
+
+def _fallback(report: Report) -> str:
+    (status, cause), count = report.fallbacks.most_common(1)[0]
+    explained = cause and cause != _FAILURES[status]
+    return f"{count:,} {_FAILURES[status]}" + (f": {cause}" if explained else "")
+
+
+def _distance(status: TargetStatus) -> float:
+    if status.metric is None or status.value is None:
+        return -1.0
+    scale = 1.0 if status.metric.kind == "rate" else abs(status.target.threshold) or 1.0
+    return abs(status.value - status.target.threshold) / scale
+
+
+def _missed(status: TargetStatus) -> str:
+    target = status.target
+    if status.value is None:
+        return f"no value for {target.metric}"
+    too_low = target.comparator.startswith(">") or status.value < target.threshold
+    return f"{target.metric} too {'low' if too_low else 'high'}"

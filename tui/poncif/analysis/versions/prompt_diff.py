@@ -1,0 +1,65 @@
+"""What changed in the prompt, word by word, and in its settings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from poncif.records import Recipe
+
+_WORDS = re.compile(r"\w+|[^\S\n]+|.", re.DOTALL)
+_MOST_WORD_PAIRS = 4_000_000  # matching is quadratic; a larger rewrite is shown as whole lines
+
+
+class Piece(NamedTuple):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+class Setting(NamedTuple):
+    name: str
+    a: str | float | None
+    b: str | float | None
+
+
+def word_diff(before: str, after: str) -> list[Piece]:
+    """Without the added pieces it reads `before`; without the removed ones, `after`."""
+    pieces = []
+    for old, new in _aligned(before.splitlines(keepends=True), after.splitlines(keepends=True)):
+        pieces += [Piece("same", old)] if old == new else _changed_words(old, new)
+    runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.kind)
+    return [Piece(kind, "".join(piece.text for piece in run)) for kind, run in runs]
+
+
+def changed_settings(a: Recipe, b: Recipe) -> list[Setting]:
+    before, after = asdict(a.generation), asdict(b.generation)
+    return [
+        Setting(name, before[name], after[name]) for name in before if before[name] != after[name]
+    ]
+
+
+def prompt_of(recipe: Recipe) -> str:
+    return "\n\n".join(filter(None, (recipe.system, recipe.template)))
+
+
+def _aligned(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[str, str]]:
+    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > 1000)
+    for _, a_start, a_end, b_start, b_end in matcher.get_opcodes():
+        yield "".join(before[a_start:a_end]), "".join(after[b_start:b_end])
+
+
+def _changed_words(before: str, after: str) -> Iterator[Piece]:
+    words = _WORDS.findall(before), _WORDS.findall(after)
+    fits = len(words[0]) * len(words[1]) <= _MOST_WORD_PAIRS
+    spans = list(_aligned(*words)) if fits else [(before, after)]
+    removed = added = ""
+    for at, (old, new) in enumerate(spans):
+        # A space between two changed words is part of the change, or it reads as confetti.
+        if old != new or (old == " " and 0 < at < len(spans) - 1):
+            removed, added = removed + old, added + new
+        else:
+            yield from (Piece("removed", removed), Piece("added", added), Piece("same", old))
+            removed = added = ""
+    yield from (Piece("removed", removed), Piece("added", added))
