@@ -1,0 +1,26 @@
+"""Finds the wording that answers keep repeating, traces it to the prompt, and bans it."""
+
+from poncif.analysis.cliches.bans import add_ban, banned_patterns
+from poncif.analysis.cliches.discovery import Cliche, Finding, discover, find_cliches
+from poncif.analysis.cliches.history import Cell, Trace, timeline
+from poncif.analysis.cliches.origin import Origin, find_origin, remove_example
+from poncif.analysis.cliches.pattern import Pattern, members_of
+from poncif.analysis.cliches.selection import generalise
+
+__all__ = [
+    "Cell",
+    "Cliche",
+    "Finding",
+    "Origin",
+    "Pattern",
+    "Trace",
+    "add_ban",
+    "banned_patterns",
+    "discover",
+    "find_cliches",
+    "find_origin",
+    "generalise",
+    "members_of",
+    "remove_example",
+    "timeline",
+]

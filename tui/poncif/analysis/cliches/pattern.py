@@ -1,0 +1,161 @@
+"""A cliché as users read and write it: words, gaps and alternations."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from poncif.analysis.cliches.corpus import Corpus, Slot
+from poncif.analysis.cliches.tokens import END, START, is_word, locate, tokenise
+from poncif.errors import PoncifError
+from poncif.text import fold
+
+GAP = "…"
+
+_SYNTAX = re.compile(
+    r"(?P<named>\[(?i:start|end|ellipsis)\])"
+    r"|(?P<gap>…|\.{3}|\[[^\[\]]*\])"
+    r"|\((?P<group>[^()…/]+(?:/[^()…/]+)+)\)"
+    r"|(?P<chunk>(?:(?!\.{3})[^\s…\[(])+|\()"
+)
+_ALTERNATION = re.compile(r"(\W*)(\w[^/]*(?:/[^/]+?)+?)([.,;:!?\"»”)]*)")
+_FRACTION = re.compile(r"\d/\d")
+# Tokens that a text can hold without holding their letters, as `d'` holds `de`.
+_IMPLIED = frozenset(
+    tokenise("ce de je le me ne se te tu si que jusque lorsque puisque quelque presque")
+    + tokenise("is are have will am would not shall")
+)
+_SAME_WORDS = 0.7
+_BATCH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    text: str = field(compare=False)
+    key: str
+    """The same for patterns that differ only by case, accents, apostrophes or gap spelling."""
+    slots: tuple[Slot, ...] = field(compare=False, repr=False)
+    _clues: tuple[str, ...] = field(compare=False, repr=False)
+
+    @classmethod
+    def parse(cls, text: str) -> "Pattern":
+        text = " ".join(text.split())
+        slots = tuple(_slots(text))
+        if all(slot.options in (((START,),), ((END,),)) for slot in slots):
+            raise PoncifError(
+                f"The pattern '{text}' has no word or mark to match.",
+                hint="Write words, with … for a gap, as in: not just …, it's …",
+            )
+        key = " ".join(
+            f"{GAP} " * slot.after_gap + "/".join(map("+".join, slot.options)) for slot in slots
+        )
+        return cls(text, key, slots, _clues(slots))
+
+    @classmethod
+    def try_parse(cls, text: str) -> "Pattern | None":
+        try:
+            return cls.parse(text)
+        except PoncifError:
+            return None
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Its literal words, in their normal form."""
+        tokens = (token for slot in self.slots for option in slot.options for token in option)
+        return frozenset(filter(is_word, tokens))
+
+    def matches(self, text: str) -> bool:
+        return self._may_match(fold(text)) and bool(Corpus([tokenise(text)]).holders(self.slots))
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """The offsets in `text` of the literal words of each match, neighbours joined."""
+        if not self._may_match(fold(text)):
+            return []
+        located = locate(text)
+        spans: list[tuple[int, int]] = []
+        for match in Corpus([[item.token for item in located]]).occurrences(self.slots):
+            previous = None
+            for position in (at for slot in match for at in slot if 0 < at <= len(located)):
+                _, start, end = located[position - 1]
+                if spans and (previous == position - 1 or start < spans[-1][1]):
+                    start = spans.pop()[0]
+                spans.append((start, end))
+                previous = position
+        return spans
+
+    def resembles(self, other: "Pattern") -> bool:
+        """Whether the two are one cliché, give or take a word or a gap."""
+        ours, theirs = self.words, other.words
+        if self == other or not ours or not theirs:
+            return self == other
+        shared = len(ours & theirs)
+        if shared >= _SAME_WORDS * len(ours | theirs):
+            return shared > 2 or self._within(other) or other._within(self)
+        mostly = shared > 1 and 2 * shared >= len(ours | theirs)
+        return mostly and (self._within(other) or other._within(self))
+
+    def _within(self, other: "Pattern") -> bool:
+        remaining = iter(other.slots)
+        return all(
+            any(set(slot.options) & set(theirs.options) for theirs in remaining)
+            for slot in self.slots
+            if is_word(slot.options[0][0])
+        )
+
+    def _may_match(self, folded: str) -> bool:
+        return all(clue in folded for clue in self._clues)
+
+
+def members_of(patterns: Sequence[Pattern], texts: Sequence[str]) -> list[list[int]]:
+    """For each pattern, the indexes of the texts that match; each text is read only once."""
+    members: list[list[int]] = [[] for _ in patterns]
+    for offset in range(0, len(texts) if patterns else 0, _BATCH):
+        corpus = Corpus(map(tokenise, texts[offset : offset + _BATCH]))
+        for pattern, found in zip(patterns, members, strict=True):
+            found += (offset + index for index in corpus.members(pattern.slots))
+    return members
+
+
+def _slots(text: str) -> Iterator[Slot]:
+    started = gap = False
+    for piece in _SYNTAX.finditer(text):
+        gap = gap or (started and piece.lastgroup == "gap")
+        for options in _choices(piece):
+            yield Slot(options, gap)
+            started, gap = True, False
+
+
+def _choices(piece: re.Match[str]) -> list[tuple[tuple[str, ...], ...]]:
+    if piece["named"]:
+        return [((piece["named"].lower(),),)]
+    if piece["group"]:
+        return _alternation(piece["group"])
+    chunk = piece["chunk"] or ""
+    if "/" not in chunk.strip("/") or _FRACTION.search(chunk):
+        return _literal(chunk)
+    if parts := _ALTERNATION.fullmatch(chunk):
+        return [*_literal(parts[1]), *_alternation(parts[2]), *_literal(parts[3])]
+    return _alternation(chunk)
+
+
+def _literal(text: str) -> list[tuple[tuple[str, ...], ...]]:
+    return [((token,),) for token in _tokens(text)]
+
+
+def _alternation(text: str) -> list[tuple[tuple[str, ...], ...]]:
+    options = sorted({tokens for option in text.split("/") if (tokens := _tokens(option))})
+    if len(options) == 1:
+        return [((token,),) for token in options[0]]
+    return [tuple(options)] if options else []
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    if text.endswith(("'", "’")) and len(elided := tokenise(text + "a")) > 1:
+        return tuple(elided[:-1])
+    return tuple(tokenise(f" {text} "))
+
+
+def _clues(slots: Sequence[Slot]) -> tuple[str, ...]:
+    """A few long words that a matching text must contain, to rule most texts out cheaply."""
+    words = {slot.options[0][0] for slot in slots if len(slot.options) == 1}
+    plain = [word for word in words - _IMPLIED if word.isascii() and word.isalnum()]
+    return tuple(sorted(plain, key=lambda word: (-len(word), word))[:4])
