@@ -1,0 +1,1 @@
+"""What the backends that speak HTTP have in common."""
