@@ -1,0 +1,79 @@
+"""`poncif export`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from poncif.cli.options import prompt_argument, reading_options
+from poncif.export.formats import FORMATS, format_of, render
+
+if TYPE_CHECKING:
+    from poncif.engine.workspace import Workspace
+    from poncif.export.subject import Subject
+    from poncif.project.project import Overrides
+
+
+@click.command("export")
+@prompt_argument()
+@click.argument("versions", nargs=-1, metavar="[vN]...")
+@click.option(
+    "--format",
+    "-f",
+    "chosen",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="By default, from the file's ending; md on standard output.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write here in place of standard output.",
+)
+@reading_options
+def command(
+    prompt: Path,
+    versions: tuple[str, ...],
+    chosen: str | None,
+    output: Path | None,
+    overrides: "Overrides",
+) -> None:
+    """Write stored results as CSV, JSONL, Markdown, HTML or JUnit, with no model call.
+
+    With two versions, Markdown and HTML compare them.
+    """
+    from poncif.cli.console import say
+    from poncif.cli.session import reading
+    from poncif.export.output import refuse_own_files, write_export
+
+    file = None if str(output) == "-" else output
+    kind = chosen or (format_of(file) if file else "md")
+    with reading(prompt, overrides) as workspace:
+        if file:
+            refuse_own_files(file, workspace)
+        text = render(kind, _subjects(workspace, versions))
+    if file:
+        write_export(file, text, kind)
+        say(f"Wrote {file}.")
+    else:
+        # As bytes, since each format declares UTF-8 whatever the locale.
+        click.echo(text.encode(), nl=False)
+
+
+def _subjects(workspace: "Workspace", names: tuple[str, ...]) -> "list[Subject]":
+    from poncif.cli.console import say
+    from poncif.export.subject import Subject
+    from poncif.text import plural
+
+    named = [workspace.version(name) for name in names] or [workspace.version()]
+    subjects, picks = [], workspace.store.answers.picks()
+    for version in dict.fromkeys(named):
+        sheet = workspace.sheet(version)
+        if failure := sheet.problem or sheet.check_failure:
+            raise failure
+        report = sheet.report()
+        if report.missing:
+            say(f"Note: {version.name} lacks {plural(report.missing, 'answer')} on these cases.")
+        subjects.append(Subject(sheet, report, picks))
+    return subjects

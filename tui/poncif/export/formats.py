@@ -1,0 +1,38 @@
+"""The formats, each imported only when it is used."""
+
+import pkgutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from poncif.errors import PoncifError
+
+if TYPE_CHECKING:
+    from poncif.export.subject import Subject
+
+
+class Format(NamedTuple):
+    writer: str
+    endings: tuple[str, ...]
+
+
+FORMATS = {
+    "csv": Format("rows:spreadsheet", (".csv",)),
+    "jsonl": Format("rows:jsonl", (".jsonl", ".ndjson")),
+    "md": Format("markdown:markdown", (".md", ".markdown")),
+    "html": Format("html.page:page", (".html", ".htm")),
+    "junit": Format("junit:junit", (".xml",)),
+}
+
+
+def format_of(path: Path) -> str:
+    for name, known in FORMATS.items():
+        if path.suffix.lower() in known.endings:
+            return name
+    hint = f"Pass --format with one of: {', '.join(FORMATS)}."
+    raise PoncifError("The file's ending does not tell the format.", hint=hint, path=path)
+
+
+def render(name: str, subjects: "Sequence[Subject]") -> str:
+    text: str = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")(subjects)
+    return text

@@ -1,0 +1,79 @@
+"""CSV and JSONL: one row for each stored answer."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from poncif.export.document import Json, result_entry
+from poncif.export.subject import Subject, visible
+
+_LEADING = ("prompt", "version", "model", "id", "sample", "input", "status", "cause", "text")
+# Spreadsheets also take the full-width signs, and skip spaces before them.
+_FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
+_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
+
+
+def jsonl(subjects: Sequence[Subject]) -> str:
+    """Escaped to ASCII, which keeps every character of an answer exactly."""
+    lines = (json.dumps(record, allow_nan=False) for record in _records(subjects))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def spreadsheet(subjects: Sequence[Subject]) -> str:
+    rows = [_columns(record) for record in _records(subjects)]
+    filled = (name for row in rows for name in row)
+    header = list(dict.fromkeys([*_LEADING, *filled]))
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(map(_cell, header))
+    writer.writerows([_cell(row.get(name, "")) for name in header] for row in rows)
+    return output.getvalue()
+
+
+def _records(subjects: Sequence[Subject]) -> Iterator[Json]:
+    for subject in subjects:
+        number = subject.sheet.version.number
+        head = {"prompt": subject.prompt, "version": number, "model": subject.model}
+        for result in subject.report.results:
+            answer, case = result.answer, result.case
+            yield {
+                **head,
+                **result_entry(result),
+                "input": case.text,
+                "case": {name: _plain(value) for name, value in case.values.items()},
+                "duration": round(answer.duration, 3),
+                "tokens_in": answer.tokens_in,
+                "tokens_out": answer.tokens_out,
+                "cost": answer.cost,
+            }
+
+
+def _columns(record: Json) -> Json:
+    """The record's filled cells, flat, without those that repeat the input or the answer."""
+    fields, case = record.pop("fields"), record.pop("case")
+    groups = {
+        "fields": {} if fields == {"text": record["text"].strip()} else fields,
+        "checks": record.pop("checks", {}),
+        "rating": record.pop("rating", {}),
+        "case": {} if list(case.values()) == [record["input"]] else case,
+    }
+    record["expected"] = "|".join(record["expected"]) or None
+    for group, values in groups.items():
+        record |= {f"{group}.{name}": value for name, value in values.items()}
+    return {name: value for name, value in record.items() if value is not None}
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return visible(json.dumps(value, ensure_ascii=False))
+    text = visible(value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def _plain(value: object) -> object:
+    """A YAML case may hold a date or `.nan`, which JSON cannot."""
+    if isinstance(value, str):
+        return value
+    return json.loads(json.dumps(value, default=str, skipkeys=True), parse_constant=str)
