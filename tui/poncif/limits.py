@@ -9,3 +9,12 @@ IMAGE_PIXELS = 200_000_000
 REQUEST_CHARACTERS = 8 * MEGABYTE
 ANSWER_CHARACTERS = 4 * MEGABYTE
 NESTING = 64
+ALIASED_VALUES = 1_000_000
+"""What the aliases of one YAML document may expand to."""
+UNPACKED_WORKBOOK_BYTES = 1024 * MEGABYTE
+COLUMNS = 2_000
+TEMPLATE_FUEL = 1_000_000
+"""Steps of one rendering. Building text costs fuel too, so this bounds memory."""
+DOWNLOAD_SECONDS = 60
+REPEATS = 1_000
+CONCURRENCY = 1_024

@@ -1,0 +1,146 @@
+"""Splits a prompt file into its settings and its body, keeping the line of every key."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from poncif.analysis.labels.spelling import label_key
+from poncif.analysis.prompt_text import body_start
+from poncif.errors import PoncifError, suggest
+from poncif.project.notation import parse_field, parse_target
+from poncif.project.settings import CheckSettings, JudgeSettings, Settings
+from poncif.project.yaml_reader import Document, read_yaml
+from poncif.records import FieldSpec, Target
+
+_UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*(?:#.*\n\s*)*\w+ ?:")
+_LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+_ODD_INDENT = re.compile(r"^[ \t\xa0]+", re.MULTILINE)
+_NESTED_KEYS: dict[object, type[BaseModel]] = {"judge": JudgeSettings, "checks": CheckSettings}
+_SHAPES = {
+    "string_type": "must be text. Put quotes around it",
+    "list_type": "must be a list, with '- ' before each item",
+    "dict_type": "must hold indented 'name: value' lines",
+    "model_type": "must hold indented 'name: value' lines",
+    "int_parsing": "must be a whole number",
+    "float_parsing": "must be a number",
+    "bool_parsing": "must be true or false",
+    "missing": "is missing",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class PromptFile:
+    settings: Settings
+    document: Document
+    body: str
+    body_line: int
+
+    @contextmanager
+    def at(self, *location: str | int) -> Iterator[None]:
+        """An error raised within is about this key, unless it says otherwise."""
+        try:
+            yield
+        except PoncifError as error:
+            if error.path is None and error.line is None:
+                error.line = self.document.line_of(*location)
+            raise
+
+    def key_lines(self) -> dict[str, int]:
+        return {str(at[0]): line for at, line in self.document.lines.items() if len(at) == 1}
+
+    def targets(self) -> tuple[Target, ...]:
+        targets = []
+        for number, text in enumerate(self.settings.targets):
+            with self.at("targets", number):
+                targets.append(parse_target(text, self.document.line_of("targets", number)))
+        return tuple(targets)
+
+    def fields(self) -> tuple[FieldSpec, ...]:
+        return tuple(self._fields_in(self.settings.fields, ()))
+
+    def labels(self) -> tuple[str, ...]:
+        seen: dict[str, str] = {}
+        for number, label in enumerate(self.settings.labels):
+            with self.at("labels", number):
+                if not (key := label_key(label)):
+                    raise PoncifError("A label is empty.", hint="Remove it.")
+                if key in seen:
+                    message = f"The labels '{seen[key]}' and '{label}' count as the same."
+                    raise PoncifError(message, hint="Keep one.")
+            seen[key] = label.strip()
+        return tuple(seen.values())
+
+    def extract(self) -> str | None:
+        with self.at("extract"):
+            return checked_regex(self.settings.extract) if self.settings.extract else None
+
+    def _fields_in(self, fields: Mapping[str, Any], within: tuple[str, ...]) -> Iterator[FieldSpec]:
+        for key, kind in fields.items():
+            name = ".".join((*within, key))
+            with self.at("fields", *within, key):
+                if isinstance(kind, dict) and kind:
+                    yield from self._fields_in(kind, (*within, key))
+                elif isinstance(kind, str):
+                    yield parse_field(name, kind)
+                else:
+                    hint = "Write text, number, number 1..10, boolean or list."
+                    raise PoncifError(f"The field '{name}' needs a type.", hint=hint)
+
+
+def parse_prompt(source: str) -> PromptFile:
+    start = body_start(source)
+    if not start and _UNCLOSED.match(source):
+        hint = "Add a line of --- between the settings and the prompt."
+        raise PoncifError("The front matter is not closed.", hint=hint, line=1)
+    document = _read_keys(source[:start]) if start else Document()
+    blank = _LEADING_BLANK_LINES.match(source, start)
+    start = blank.end() if blank else start
+    body = source[start:].rstrip()
+    return PromptFile(_validated(document), document, body, source.count("\n", 0, start) + 1)
+
+
+def checked_regex(expression: str) -> str:
+    try:
+        re.compile(expression)
+    except (re.error, RecursionError, OverflowError) as error:
+        hint = "In YAML, put it in single quotes."
+        raise PoncifError(f"Invalid regular expression: {error}.", hint=hint) from None
+    return expression
+
+
+def _read_keys(head: str) -> Document:
+    opening = head.index("\n", head.index("---")) + 1
+    text = head[opening : head.rindex("---")]
+    # Text pasted from a web page is indented with no-break spaces.
+    text = _ODD_INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text)
+    first_line = head.count("\n", 0, opening) + 1
+    document = read_yaml(text, first_line=first_line)
+    if not isinstance(document.value, dict | None):
+        hint = "Write a space after each colon. A prompt cannot itself start with ---."
+        message = "The front matter must hold 'key: value' lines."
+        raise PoncifError(message, hint=hint, line=first_line)
+    return document
+
+
+def _validated(document: Document) -> Settings:
+    keys = {key.strip(): value for key, value in (document.value or {}).items()}
+    given = {k: v for k, v in keys.items() if v is not None or k not in Settings.model_fields}
+    try:
+        return Settings.model_validate(given)
+    except ValidationError as invalid:
+        problem = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+    location = problem["loc"]
+    line = document.line_of(*location)
+    if problem["type"] == "extra_forbidden":
+        model = _NESTED_KEYS[location[0]] if len(location) > 1 else Settings
+        known = [field.alias or name for name, field in model.model_fields.items()]
+        hint = suggest(str(location[-1]), known)
+        raise PoncifError(f"Unknown key '{location[-1]}'.", hint=hint, line=line)
+    name = ".".join(step for step in location if isinstance(step, str))
+    subject = f"Each item of '{name}'" if isinstance(location[-1], int) else f"'{name}'"
+    fault = _SHAPES.get(problem["type"]) or re.sub(r"^\w+ should", "must", problem["msg"])
+    raise PoncifError(f"{subject} {fault}.", line=line)

@@ -1,0 +1,96 @@
+"""Settles the list of labels, and gives every case's labels in that one spelling."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from poncif.analysis.labels.spelling import label_key
+from poncif.errors import PoncifError, suggest
+from poncif.project.cases import CaseFile, some_cases
+from poncif.records import Case
+from poncif.text import fold
+
+_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+_MOST_LOOKED_UP = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    cases: tuple[Case, ...]
+    notices: tuple[str, ...] = ()
+
+
+def infer_labels(file: CaseFile, prompt: str) -> tuple[str, ...]:
+    """One spelling for each label of the cases: the prompt's, or else the commonest."""
+    usual = dict.fromkeys(map(label_key, file.spellings), "")
+    for spelling, _ in reversed(file.spellings.most_common()):
+        usual[label_key(spelling)] = spelling
+    if len(usual) > _MOST_LOOKED_UP:
+        return tuple(usual.values())
+    prompt = unicodedata.normalize("NFC", _TAG.sub(" ", prompt))
+    folded = prompt.lower() if prompt.isascii() else "".join((fold(c) or c)[0] for c in prompt)
+    written = {key: _spellings_in(prompt, folded, key) for key in usual}
+    # "A bug is…" also spells the label BUG; the real list is in the style that most labels share.
+    styles = Counter(style for found in written.values() for style in set(map(_style, found)))
+    return tuple(
+        max(written[key] or [own], key=lambda s: (styles[_style(s)], s == own, s.isupper()))
+        for key, own in usual.items()
+    )
+
+
+def _spellings_in(prompt: str, folded: str, key: str) -> list[str]:
+    words = key.split()
+    if not words or words[0] not in folded:
+        return []
+    pattern = r"(?<!\w)" + "[ _-]".join(map(re.escape, words)) + r"(?!\w)"
+    found = (prompt[match.start() : match.end()] for match in re.finditer(pattern, folded))
+    return [spelling for spelling in found if label_key(spelling) == key]
+
+
+def _style(spelling: str) -> tuple[bool, bool]:
+    return spelling.isupper(), spelling.islower()
+
+
+@lru_cache(maxsize=1)
+def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
+    """With no labels, the task is not a classification and the cases expect nothing."""
+    if not labels:
+        bare = (_with(case, (), {}) if case.expected else case for case in file.cases)
+        return Labelled(tuple(bare))
+    by_key = {label_key(label): label for label in labels}
+
+    @cache
+    def declared(typed: tuple[str, ...]) -> tuple[str, ...]:
+        if whole := by_key.get(label_key("|".join(typed))):
+            return (whole,)
+        for label in typed:
+            if label_key(label) not in by_key:
+                message = f"The label '{label}' is not in the prompt's `labels`."
+                raise PoncifError(message, hint=suggest(label, labels), path=file.path)
+        return tuple(dict.fromkeys(by_key[label_key(label)] for label in typed))
+
+    cases = []
+    for case in file.cases:
+        try:
+            expected = declared(case.expected)
+        except PoncifError as error:
+            error.line, error.message = case.line, f"{error.message[:-1]} (case {case.id})."
+            raise
+        votes = {name: by_key.get(label_key(vote), vote) for name, vote in case.votes.items()}
+        same = expected == case.expected and votes == case.votes
+        cases.append(case if same else _with(case, expected, votes))
+    return Labelled(tuple(cases), _notices(file, cases))
+
+
+def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
+    return Case(case.id, case.key, case.text, case.values, case.images, expected, votes, case.line)
+
+
+def _notices(file: CaseFile, cases: list[Case]) -> tuple[str, ...]:
+    if not file.roles.label and not file.roles.votes:
+        return (f"{file.path.name} has no 'label' or 'expected' column, so nothing is scored.",)
+    if unlabelled := [case for case in cases if not case.expected]:
+        return (f"{some_cases(unlabelled)} no label: run, but left out of the score.",)
+    return ()

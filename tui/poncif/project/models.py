@@ -1,0 +1,137 @@
+"""Which model is called, where, and with which of the file's settings."""
+
+import os
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from poncif.backends.catalog import KINDS, endpoint_of, kind_of, split_model
+from poncif.backends.protocol import Connection
+from poncif.errors import PoncifError
+from poncif.project.front_matter import PromptFile
+from poncif.project.notation import parse_range
+from poncif.project.project import Judge, Overrides
+from poncif.project.trust import Consent
+from poncif.records import Generation
+
+_MODEL_KEYS = ("base_url", "effort", "temperature", "max_tokens", "prefill")
+_KEY_VARIABLES = {
+    "openai": ("OPENAI_API_KEY",),
+    "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+}
+
+
+class ModelChoice:
+    """The flag's model, or else the file's, or else PONCIF_MODEL's; or none."""
+
+    def __init__(self, file: PromptFile, overrides: Overrides, consent: Consent) -> None:
+        self._file = file
+        self._overrides = overrides
+        self._consent = consent
+        self.notices: list[str] = []
+        self.generation: Generation | None = None
+        self.connection: Connection | None = None
+        fallback = "" if file.settings.model else os.environ.get("PONCIF_MODEL", "").strip()
+        if chosen := overrides.model or fallback:
+            self._settle(_tidy(chosen), own=False)
+        elif file.settings.model:
+            with file.at("model"):
+                self._settle(self._own_model(file.settings.model), own=True)
+
+    def judge(self) -> Judge | None:
+        if (settings := self._file.settings.judge) is None:
+            return None
+        with self._file.at("judge", "scale"):
+            low, high = parse_range(settings.scale)
+            if low is None or high is None:
+                raise PoncifError("The judge's scale needs both ends.", hint="Write it as 1..5.")
+        connection = self.connection
+        with self._file.at("judge", "model"):
+            if settings.model:
+                model = self._own_model(settings.model)
+                shared = connection if connection and _same_kind(connection.model, model) else None
+                concurrency = kind_of(model).concurrency
+                connection = replace(
+                    shared or Connection(model, None, True, concurrency), model=model
+                )
+        if connection is None:
+            return None
+        with self._file.at("judge", "base_url"):
+            if settings.base_url and self._honoured(
+                "base_url", connection.model, own=bool(settings.model)
+            ):
+                connection = self._at_own_url(connection, settings.base_url)
+        generation = Generation(connection.model, endpoint_of(connection))
+        return Judge(settings.rubric.strip(), generation, connection, low, high)
+
+    def _settle(self, model: str, *, own: bool) -> None:
+        settings, overrides = self._file.settings, self._overrides
+        kept: dict[str, Any] = {}
+        for key in _MODEL_KEYS:
+            with self._file.at(key):
+                if (value := getattr(settings, key)) not in (None, "") and self._honoured(
+                    key, model, own=own
+                ):
+                    kept[key] = value
+        concurrency = overrides.concurrency or settings.concurrency or kind_of(model).concurrency
+        connection = Connection(model, concurrency=concurrency)
+        url = kept.pop("base_url", None)
+        if overrides.base_url:
+            self._honoured("base_url", model, own=True)
+            connection = replace(connection, base_url=_checked_url(overrides.base_url))
+        elif url and settings.model and not _same_kind(settings.model, model):
+            self.notices.append(f"'base_url' is for {settings.model}, so it is not used.")
+        elif url:
+            with self._file.at("base_url"):
+                connection = self._at_own_url(connection, url)
+        self.connection = connection
+        self.generation = Generation(model, endpoint_of(connection), **kept)
+
+    def _honoured(self, key: str, model: str, *, own: bool) -> bool:
+        if key in kind_of(model).honours:
+            return True
+        if own:
+            able = ", ".join(kind.usage for kind in KINDS.values() if key in kind.honours)
+            hint = f"Remove it, or use one of: {able}."
+            raise PoncifError(f"{model} cannot honour '{key}'.", hint=hint)
+        self.notices.append(f"{model} cannot honour '{key}', so it is dropped.")
+        return False
+
+    def _own_model(self, typed: str) -> str:
+        model = _tidy(typed)
+        scheme, command = split_model(model)
+        if scheme == "cmd":
+            self._consent.ask("command", f"run the command {command!r}", command.encode())
+        return model
+
+    def _at_own_url(self, connection: Connection, typed: str) -> Connection:
+        url = _checked_url(typed)
+        scheme = split_model(connection.model)[0]
+        keys = [name for name in _KEY_VARIABLES[scheme] if os.environ.get(name)]
+        chosen = (self._overrides.base_url, os.environ.get(KINDS[scheme].url_variable))
+        connection = replace(connection, base_url=url, send_key=True)
+        if not keys or url.rstrip("/") in (other.rstrip("/") for other in chosen if other):
+            return connection
+        description = f"send your {keys[0]} to {endpoint_of(connection)}"
+        allowed = self._consent.ask("base_url", description, f"{scheme} {url}".encode())
+        return replace(connection, send_key=allowed)
+
+
+def _tidy(model: str) -> str:
+    return ":".join(filter(None, split_model(model)))
+
+
+def _same_kind(one: str, other: str) -> bool:
+    return one.partition(":")[0].strip() == other.partition(":")[0].strip()
+
+
+def _checked_url(typed: str) -> str:
+    url = typed.strip()
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    hint = "Write it in full, such as http://localhost:8080/v1."
+    raise PoncifError("'base_url' is not an http or https address.", hint=hint)

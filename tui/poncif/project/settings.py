@@ -1,0 +1,96 @@
+"""The keys of the front matter. docs/prompt.schema.json is generated from these models."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from poncif import limits
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _comma_separated(value: Any) -> Any:
+    return [item.strip() for item in value.split(",")] if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _bare_number(value: Any) -> Any:
+    """`0,7` and `30s`."""
+    if not isinstance(value, str):
+        return value
+    return re.sub(r"(?<=\d),(?=\d\d?$)", ".", re.sub(r"(?<=\d)\s*s$", "", value))
+
+
+_Scalar = str | float | bool
+_Names = Annotated[
+    list[str], BeforeValidator(_comma_separated, json_schema_input_type=list[_Scalar] | str)
+]
+_Lines = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=list[str] | str)]
+_Text = Annotated[str, BeforeValidator(lambda value: value, json_schema_input_type=_Scalar)]
+_Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(_bare_number)]
+_Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_bare_number)]
+_Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class JudgeSettings(_Keys):
+    """A model that scores each valid answer."""
+
+    rubric: str = Field(min_length=1, description="What a good answer is.")
+    model: str | None = Field(None, description="The prompt's own model by default.")
+    base_url: str | None = Field(None, description="The judge's server.")
+    scale: str = Field("1..5", description="The lowest and highest score.")
+
+
+class CheckSettings(_Keys):
+    """A test of each valid answer: one of `contains`, `regex` and `python`."""
+
+    contains: _Text | None = Field(None, description="Words to find, in any case.")
+    regex: str | None = Field(None, description="A regular expression to find.")
+    python: str | None = Field(None, description="file.py:function, relative to the prompt.")
+    field: str | None = Field(None, description="The field to test; the raw answer by default.")
+    negate: bool = Field(False, alias="not", description="Pass when the test fails.")
+
+
+class Settings(_Keys):
+    """The front matter of a poncif prompt file. Every key is optional."""
+
+    model_config = ConfigDict(title="poncif prompt")
+
+    model: str | None = Field(
+        None, description="claude:NAME, local, openai:NAME, anthropic:NAME or cmd:COMMAND."
+    )
+    base_url: str | None = Field(None, description="The server, for openai: and anthropic:.")
+    system: str = Field("", description="The system prompt. It may hold placeholders.")
+    effort: Annotated[_Effort, BeforeValidator(_lower)] | None = Field(
+        None, description="How hard the model thinks."
+    )
+    temperature: _Temperature | None = Field(None, description="Sampling temperature.")
+    max_tokens: int | None = Field(None, ge=1, le=10**7, description="The longest answer.")
+    prefill: str | None = Field(None, description="Text that every answer starts with.")
+    cases: str | None = Field(None, description="A file or folder, relative to the prompt.")
+    images: _Names = Field([], description="Columns that hold images, beside image and photo.")
+    task: Annotated[Literal["classify", "generate"], BeforeValidator(_lower)] | None = Field(
+        None, description="Guessed from the cases by default."
+    )
+    labels: _Names = Field([], description="The classes; those of the cases by default.")
+    extract: str | None = Field(None, description="A regular expression that finds the label.")
+    fields: dict[str, Any] = Field(
+        {}, description="Name → text, number, number 1..10, boolean, list, or nested fields."
+    )
+    targets: _Lines = Field([], description="Goals such as fallback_rate < 5%.")
+    judge: JudgeSettings | None = None
+    checks: dict[str, CheckSettings] = Field({}, description="Name → a test of each answer.")
+    repeats: int = Field(1, ge=1, le=limits.REPEATS, description="Samples for each case.")
+    concurrency: int | None = Field(None, ge=1, le=limits.CONCURRENCY, description="Calls at once.")
+    timeout: _Seconds | None = Field(None, description="Seconds for one call.")
+    budget: _Text | None = Field(None, description="Dollars (2, $2) or calls (500 calls).")

@@ -1,0 +1,109 @@
+"""CSV and TSV, with whichever separator the file uses."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from poncif import limits
+from poncif.errors import PoncifError
+from poncif.project.columns import count_special
+from poncif.project.tables.grid import SAMPLE_ROWS, filled, find_header, table_from_grid
+from poncif.project.tables.table import Table
+
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SAMPLE_CHARACTERS = 256 * 1024
+_NO_DELIMITER = "\uffff"
+
+
+def read_delimited(text: str, usual: str) -> Table:
+    """`usual` is the separator that the file's extension promises."""
+    csv.field_size_limit(limits.CASES_BYTES)
+    if declared := _DECLARATION.match(text):
+        text = text[declared.end() - 1 :]
+    delimiter = declared[1] if declared and declared[1] not in '" ' else _detect(text, usual)
+    quoted = True
+    try:
+        grid, lines = _records(text, delimiter, quoted)
+    except PoncifError:
+        # Programs write tabs, and people write lists, with no thought for quoting.
+        if delimiter not in ("\t", ""):
+            raise
+        quoted = False
+        grid, lines = _records(text, delimiter, quoted)
+    table = table_from_grid("delimited", grid, lines)
+    table.delimiter, table.quoted = delimiter, quoted
+    return table
+
+
+def starts_with_header(text: str) -> bool:
+    """Whether a `.txt` file is in fact a spreadsheet's export."""
+    first = text[:1000].lstrip("\n").partition("\n")[0].replace('"', "")
+    tabbed, others = first.split("\t"), re.split("[,;]", first)
+    return (len(tabbed) > 1 and count_special(tabbed) > 0) or count_special(others) > 1
+
+
+def _records(text: str, delimiter: str, quoted: bool) -> tuple[list[list[str]], list[int]]:
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter or _NO_DELIMITER,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=_is_padded(text, delimiter),
+        strict=True,
+    )
+    grid, lines, line = [], [], 1
+    try:
+        for cells in reader:
+            grid.append(cells)
+            lines.append(line)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise PoncifError(
+            "A quotation mark in this row is not closed, or has text after it.",
+            hint='Put the whole cell in quotes, and write each " inside it twice.',
+            line=line,
+        ) from None
+    return grid, lines
+
+
+def _is_padded(text: str, delimiter: str) -> bool:
+    """Whether the header is typed as `text, label`, so that the space belongs to no cell."""
+    if not delimiter:
+        return False
+    sample = _sample(text, delimiter)
+    later = sample[find_header(sample)][1:] if sample else []
+    return bool(later) and all(cell.startswith(" ") for cell in later)
+
+
+def _sample(text: str, delimiter: str) -> list[list[str]]:
+    def rows() -> Iterator[list[str]]:
+        with suppress(csv.Error):
+            yield from csv.reader(io.StringIO(text[:_SAMPLE_CHARACTERS]), delimiter=delimiter)
+
+    return list(islice(rows(), SAMPLE_ROWS))
+
+
+def _detect(text: str, usual: str) -> str:
+    fits = {mark: _fit(_sample(text, mark)) for mark in dict.fromkeys((usual, "\t", ";", ",", "|"))}
+    best = max(fits, key=fits.__getitem__)
+    return best if any(fits[best]) else ""
+
+
+def _fit(grid: list[list[str]]) -> tuple[int, float, int]:
+    """How well a separator explains the file: known names, rows as wide as the header, width."""
+    at = find_header(grid)
+    if not grid or len(header := grid[at]) < 2:
+        return 0, 0, 0
+    special = count_special(header)
+    rows = [row for row in grid[at + 1 :] if filled(row)]
+    even = sum(len(row) == len(header) for row in rows) / len(rows) if rows else 1
+    titles = [row for row in grid[:at] if filled(row)]
+    if titles and not special:
+        # One name above texts that hold commas is a single column, not a title above a table.
+        named = any(len(row) == 1 and count_special(row) for row in titles)
+        prose = header[1].startswith(" ") and len(grid[at - 1]) == 1
+        if named or prose or even < 0.8:
+            return 0, 0, 0
+    return special, even, len(header)

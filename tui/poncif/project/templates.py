@@ -1,0 +1,148 @@
+"""Jinja templates in which any column's name is a placeholder, and stray braces are text."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any
+
+import minijinja
+
+from poncif import limits
+from poncif.errors import PoncifError, suggest
+from poncif.project.columns import find_column, holds_labels
+from poncif.project.values import as_text
+
+_TAG = re.compile(
+    r"(?P<raw>\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z))"
+    r"|(?P<brace>\{)(?=\{\{[^{}]*\}\}|\{%)"
+    r"|\{\{(?P<left>-?\s*)(?P<name>[^{}|\n]{1,200}?)(?P<rest>\s*(?:\|[^{}]*?)?-?)\}\}"
+    r"|(?P<block>\{%(?:(?!\{%).)*?%\})",
+    re.DOTALL,
+)
+_WORDS = re.compile(r"[^\W\d]\w*(?:[ '’-]\w+)+")
+_KEYWORD = re.compile(r"\b(?:if|and|or|not|in|is)\b")
+_RESERVED = {"true", "false", "none", "True", "False", "None", "self", "loop", "not"}
+_FUNCTIONS = {"range", "dict", "namespace", "cycler", "joiner"}
+_AGAINST_NUMBER = re.compile(r""""[^"]*"|'[^']*'|(?<=[\w\]])(\s*(?:[<>]=?|[=!]=)\s*-?\d)""")
+_HAS_FALLBACK = r"\b{}\s*(?:\|\s*(?:default|d)\b|is\s+(?:not\s+)?(?:un)?defined)"
+_NEVER_TYPED = "\0\ufffe"
+_RAW_HINT = "To send {{ or {% as text, put it between {% raw %} and {% endraw %}."
+
+
+def placeholders(template: str) -> set[str]:
+    """The names that `template` takes from a case."""
+    return set(Template(template).names.values())
+
+
+class Template:
+    """Errors carry a line of `source`."""
+
+    def __init__(self, source: str, columns: Collection[str] = ()) -> None:
+        self._source = source
+        self._columns = columns
+        self._aliases: dict[str, str] = {}
+        self.shown: set[str] = set()
+        """The columns that are printed somewhere, not only tested."""
+        self._code = _TAG.sub(self._rewritten, source)
+        self._environment = _environment()
+        try:
+            self._environment.add_template("prompt", self._code)
+            variables = self._environment.undeclared_variables_in_template("prompt")
+        except minijinja.TemplateError as error:
+            raise _explained(error) from None
+        self.names = {
+            variable: self._aliases.get(variable, variable)
+            for variable in sorted(variables)
+            if variable not in _FUNCTIONS or variable in columns
+        }
+        """Variable → the name as typed."""
+        found = ((variable, find_column(name, columns)) for variable, name in self.names.items())
+        self.columns = {variable: column for variable, column in found if column}
+        """Variable → the column that it stands for."""
+
+    def check_names(self) -> None:
+        """Refuse a name that is no column, unless the template gives it a default."""
+        for variable, name in self.names.items():
+            if variable in self.columns:
+                continue
+            if holds_labels(name):
+                message = f"{{{{{name}}}}} would show the model the expected label."
+                raise PoncifError(message, hint="Remove it.", line=self._line_of(name))
+            if not re.search(_HAS_FALLBACK.format(variable), self._code):
+                message = f"The placeholder {{{{{name}}}}} is not a column of the cases."
+                hint = suggest(name, self._columns)
+                raise PoncifError(message, hint=hint, line=self._line_of(name))
+
+    def render(self, values: Mapping[str, Any]) -> str:
+        context = {variable: values[column] for variable, column in self.columns.items()}
+        try:
+            return self._environment.render_template("prompt", **context)
+        except minijinja.TemplateError as error:
+            raise _explained(error) from None
+
+    def _rewritten(self, tag: re.Match[str]) -> str:
+        if tag["brace"]:
+            return '{{ "{" }}'
+        if tag["block"]:
+            return _comparing_numbers(tag["block"])
+        if tag["raw"]:
+            return tag["raw"]
+        name = tag["name"].strip()
+        if column := find_column(name, self._columns):
+            self.shown.add(column)
+        if name.isidentifier() and name not in _RESERVED:
+            return tag[0]
+        if not column and (not _WORDS.fullmatch(name) or _KEYWORD.search(name)):
+            return _comparing_numbers(tag[0])
+        alias = f"_column_{len(self._aliases)}"
+        self._aliases[alias] = name
+        return f"{{{{{tag['left']}{alias}{tag['rest']}}}}}"
+
+    def _line_of(self, name: str) -> int:
+        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        tags = (tag for tag in _TAG.finditer(self._source) if not tag["raw"])
+        start = next((tag.start() for tag in tags if word.search(tag[0])), 0)
+        return self._source.count("\n", 0, start) + 1
+
+
+def _comparing_numbers(tag: str) -> str:
+    """A CSV cell is text, and Jinja would silently rank any text above any number."""
+    return _AGAINST_NUMBER.sub(lambda match: f"|_number{match[1]}" if match[1] else match[0], tag)
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError):
+        return float(value)
+    return None
+
+
+def _printed(value: Any) -> Any:
+    return as_text(value) if isinstance(value, bool | dict | list) else NotImplemented
+
+
+def _environment() -> minijinja.Environment:
+    """With no loader and no globals of ours, a template can reach only the case."""
+    environment = minijinja.Environment(
+        filters={"_number": _number},
+        undefined_behavior="strict",
+        fuel=limits.TEMPLATE_FUEL,
+        auto_escape_callback=lambda _: False,
+        keep_trailing_newline=True,
+        comment_start_string=_NEVER_TYPED,
+        comment_end_string=_NEVER_TYPED[::-1],
+    )
+    environment.finalizer = _printed
+    return environment
+
+
+def _explained(error: minijinja.TemplateError) -> PoncifError:
+    line = error.line or 1
+    if error.kind == "OutOfFuel":
+        message = "The template expands past its limit."
+        return PoncifError(message, hint="Look for a runaway loop.", line=line)
+    if error.kind == "TemplateNotFound":
+        return PoncifError("A template cannot read files.", hint="Paste the text in.", line=line)
+    hint = _RAW_HINT if error.kind == "SyntaxError" else ""
+    return PoncifError(f"Template error: {error.detail or error.kind}.", hint=hint, line=line)
