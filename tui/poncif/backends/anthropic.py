@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from poncif.backends.anthropic_messages import Message, after_prefill, message_params
+from poncif.backends.anthropic_messages import Message, message_params
+from poncif.backends.prefill import after_prefill
 from poncif.backends.prices import price_of
 from poncif.backends.protocol import CallError, Connection, Stream
 from poncif.backends.web.address import Address, Vendor

@@ -1,5 +1,6 @@
 """Requests and replies of Anthropic's Messages API."""
 
+from poncif.backends.prefill import sent_prefill
 from poncif.backends.prices import Price
 from poncif.backends.web.reply import Json, Reply, cut_short, encode_image, token_count
 from poncif.records import Answer, Image, Request, Stop
@@ -16,10 +17,10 @@ _STOPS: dict[str, tuple[Stop, str]] = {
 
 def message_params(model: str, request: Request) -> Json:
     generation = request.generation
-    # The API refuses a blank text block, and a prefill that ends in a space.
+    # The API refuses a blank text block.
     content = [_block(part) for part in request.parts if isinstance(part, Image) or part.strip()]
     messages: list[Json] = [{"role": "user", "content": content}]
-    if prefill := (generation.prefill or "").rstrip():
+    if prefill := sent_prefill(generation.prefill):
         messages.append({"role": "assistant", "content": prefill})
     max_tokens = generation.max_tokens or DEFAULT_MAX_TOKENS
     params: Json = {"model": model, "max_tokens": max_tokens, "messages": messages}
@@ -32,12 +33,6 @@ def message_params(model: str, request: Request) -> Json:
     if generation.effort:
         params["output_config"] = {"effort": generation.effort}
     return params
-
-
-def after_prefill(prefill: str | None, text: str) -> str:
-    """The whole answer. The model never saw the prefill's closing space, so it may repeat it."""
-    prefill = prefill or ""
-    return prefill + text.removeprefix(prefill[len(prefill.rstrip()) :])
 
 
 def _block(part: str | Image) -> Json:
