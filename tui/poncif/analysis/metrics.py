@@ -116,9 +116,10 @@ def class_metrics(figures: Classification) -> Iterator[Metric]:
     yield metric("macro_f1", "macro_f1", figures.macro_f1, scored, _correct)
     for row in figures.classes:
         label = row.label
-        answered = sum(cells.get(label, 0) for cells in figures.confusion.values())
         yield metric(f"recall.{label}", "rate", row.recall, row.support, partial(_recalls, label))
-        yield metric(f"precision.{label}", "rate", row.precision, answered, partial(_right, label))
+        yield metric(
+            f"precision.{label}", "rate", row.precision, row.answered, partial(_right, label)
+        )
         yield metric(f"f1.{label}", "f1", row.f1, row.support, partial(_concerns, label))
 
 

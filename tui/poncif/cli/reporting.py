@@ -18,9 +18,9 @@ def print_report(sheet: Sheet, report: Report, *, as_json: bool, **extra: object
 
         print_json(document(sheet, report) | extra)
     else:
-        from poncif.display.report import boxed_report
+        from poncif.display.report import BoxedReport
 
-        show(boxed_report(sheet, report))
+        show(BoxedReport(sheet, report))
 
 
 def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:

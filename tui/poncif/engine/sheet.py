@@ -81,7 +81,7 @@ class Sheet:
         self._prompt = f"{recipe.system}\n{recipe.template}"
         self._quoted = self._quoted_cases(cases)
         self.rows = self._lay_out(cases)
-        self._load()
+        self.load()
 
     def request(self, row: Row) -> Request:
         """The request as it is sent."""
@@ -130,6 +130,30 @@ class Sheet:
             if slot in found:
                 self.fill_judgement(row, found[slot])
 
+    def asks_the_same(self, other: "Sheet") -> bool:
+        """Whether the two differ only in how they are measured."""
+        ours, theirs = self.project, other.project
+        return (
+            (ours.judge, ours.connection) == (theirs.judge, theirs.connection)
+            and self.version.recipe == other.version.recipe
+            and len(self.rows) == len(other.rows)
+            and all(a.slot == b.slot for a, b in zip(self.rows, other.rows, strict=True))
+        )
+
+    def measure_like(self, other: "Sheet") -> None:
+        """Take the measuring of a sheet that asks the same, without disturbing a run of this one."""
+        self.project, self.scoring, self.source = other.project, other.scoring, other.source
+        self._reader, self._checks, self._quoted = other._reader, other._checks, other._quoted
+        self.check_failure = other.check_failure
+        for row, theirs in zip(self.rows, other.rows, strict=True):
+            row.case = theirs.case
+            if not (known := row.result):
+                continue
+            if theirs.result and theirs.result.answer_id >= known.answer_id:
+                row.result, row.judged = theirs.result, theirs.judged
+            else:
+                self.fill(row, Stored(known.answer_id, known.answer, known.rating))
+
     def rate(self, row: Row, rating: Rating | None) -> None:
         if row.result and row.result.status != "error":
             self._store.answers.rate(row.result.answer_id, rating)
@@ -155,9 +179,11 @@ class Sheet:
             for sample in range(self.version.samples)
         ]
 
-    def _load(self) -> None:
-        found = self._store.answers.latest({row.slot.request for row in self.rows})
-        for row in self.rows:
+    def load(self) -> None:
+        """Fill the rows that lack an answer from the store."""
+        rows = [row for row in self.rows if row.needs_call]
+        found = self._store.answers.latest({row.slot.request for row in rows})
+        for row in rows:
             if stored := found.get(row.slot):
                 self.fill(row, stored)
         self.load_judgements(self.rows)

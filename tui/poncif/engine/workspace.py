@@ -1,5 +1,6 @@
 """One prompt with its store and backends: what the TUI, the CLI and the improve loop all drive."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -59,6 +60,13 @@ class Workspace:
         last = self.store.versions.next_number() - 1
         hint = f"The last version is v{last}." if last else "No run has finished yet."
         raise PoncifError(f"There is no version '{name}'.", hint=hint, path=self.path)
+
+    def version_before(self, version: Version) -> Version | None:
+        """What a version is measured against: its parent, or else the number before its own."""
+        numbered = self.store.versions.numbered()
+        earlier = [v for v in numbered if (v.number or 0) < (version.number or math.inf)]
+        parents = [v for v in earlier if v.id == version.parent]
+        return next(reversed(parents or earlier), None)
 
     def sheet(self, version: Version, cases: Sequence[Case] | None = None) -> Sheet:
         """A stored version's answers on today's cases, to look at."""
