@@ -1,0 +1,150 @@
+"""One CLI process, which answers one case at a time and forgets it before the next."""
+
+import asyncio
+import re
+import uuid
+from collections.abc import Awaitable, Callable
+
+from poncif.backends.claude import failures
+from poncif.backends.claude.channel import Channel
+from poncif.backends.claude.exchange import Exchange, Line
+from poncif.backends.claude.launch import Launch, environment
+from poncif.backends.processes import Children, scrub
+from poncif.backends.protocol import CallError
+from poncif.records import Answer
+
+START_SECONDS = 60.0
+TIDY_SECONDS = 2.0
+# A full model name makes the CLI try the model with one token before it answers.
+_SWITCH_SECONDS = 10.0
+
+
+class Worker:
+    """Starting, forgetting and changing prompts queue up in the background, behind `ready`."""
+
+    def __init__(self, launch: Launch, children: Children, system: str, effort: str | None) -> None:
+        self.system = system
+        self.effort = effort
+        self.used = False
+        self.account: Line | None = None
+        """What the CLI says of its login; None until it has started."""
+        self._launch = launch
+        self._variables = environment(effort)
+        self._channel = Channel(self._read)
+        self._running = False
+        self._can_switch = True
+        self._spent = 0.0
+        self._exchange: Exchange | None = None
+        self._result: asyncio.Future[Line] = asyncio.get_running_loop().create_future()
+        self._cost: float | None = None
+        self.ready = asyncio.create_task(
+            self._step(None, lambda: self._start(children, system), START_SECONDS)
+        )
+        """Ends with None when the process can take a case, else with the reason why not."""
+
+    @property
+    def alive(self) -> bool:
+        if self.ready.done() and (self.ready.cancelled() or self.ready.result()):
+            return False
+        return not (self._running and self._channel.child.ended.done())
+
+    def can_serve(self, system: str, effort: str | None) -> bool:
+        # The CLI refuses to switch to an empty system prompt.
+        switchable = self._can_switch and bool(system)
+        return effort == self.effort and (system == self.system or switchable)
+
+    def switch(self, system: str) -> None:
+        if system != self.system:
+            self.system = system
+            self._then(lambda: self._set_system(system), _SWITCH_SECONDS)
+
+    async def ask(self, content: list[Line], exchange: Exchange) -> Answer:
+        case = str(uuid.uuid4())  # the CLI drops a message whose id it has seen
+        self.used = True
+        self._exchange = exchange
+        self._result = asyncio.get_running_loop().create_future()
+        message = {"role": "user", "content": content}
+        # `client_composed` keeps `/clear` and `@file` plain text.
+        line = {"type": "user", "uuid": case, "client_composed": True, "message": message}
+        self._channel.send(line)
+        try:
+            result = await self._channel.wait_for(self._result)
+            return exchange.answer(result, self._cost, lambda text: scrub(text, self._variables))
+        finally:
+            self._exchange = None
+            if not self._result.done():
+                self._channel.request("interrupt")
+            self._then(lambda: self._forget(case), TIDY_SECONDS)
+
+    def stop(self) -> None:
+        self.ready.cancel()
+        if self._running:
+            self._channel.child.stop()
+
+    def _then(self, action: Callable[[], Awaitable[None]], seconds: float) -> None:
+        self.ready = asyncio.create_task(self._step(self.ready, action, seconds))
+
+    async def _step(
+        self,
+        previous: "asyncio.Task[CallError | None] | None",
+        action: Callable[[], Awaitable[None]],
+        seconds: float,
+    ) -> CallError | None:
+        if previous and (failure := await previous):
+            return failure
+        try:
+            async with asyncio.timeout(seconds):
+                await action()
+            return None
+        except TimeoutError:
+            advice = "Check that `claude` runs in a terminal."
+            failure = CallError("fatal", f"The Claude CLI was silent for {seconds:g} s. {advice}")
+        except CallError as error:
+            failure = error
+        if self._running:
+            self._channel.child.stop()
+        return failure
+
+    async def _start(self, children: Children, system: str) -> None:
+        try:
+            command = self._launch.command(self.effort)
+            await self._channel.open(children, command, self._variables, self._launch.folder())
+        except (OSError, ValueError) as error:
+            advice = "Check that `claude` runs in a terminal."
+            raise CallError("fatal", f"Cannot start the Claude CLI: {error}. {advice}") from error
+        self._running = True
+        # Without `systemPrompt`, even an empty one, Claude Code's own prompt applies.
+        greeting = await self._channel.control("initialize", systemPrompt=system)
+        version = str(greeting.get("claude_code_version"))
+        self._can_switch = _numbers(version) >= _numbers(failures.CHECKED_VERSION)
+        self.account = greeting.get("account") or {}
+
+    async def _set_system(self, system: str) -> None:
+        if not self._can_switch:  # an older CLI may acknowledge the prompt and ignore it
+            raise CallError("transient", "This Claude CLI cannot change its system prompt.")
+        await self._channel.control("set_model", model=self._launch.model, system_prompt=system)
+
+    async def _forget(self, case: str) -> None:
+        await self._channel.wait_for(self._result)
+        response = await self._channel.control("rewind_conversation", target_message_uuid=case)
+        if response.get("rewound") is not True:
+            raise CallError("transient", "The Claude CLI could not forget the last case.")
+
+    def _read(self, line: Line) -> None:
+        if line.get("type") == "result":
+            self._note_cost(line.get("total_cost_usd"))
+            if not self._result.done():
+                self._result.set_result(line)
+        elif (exchange := self._exchange) and not exchange.settled and not self._result.done():
+            exchange.read(line)
+            if exchange.settled:
+                self._channel.request("interrupt")
+
+    def _note_cost(self, total: float | None) -> None:
+        """The CLI's total covers the life of the process, cancelled cases included."""
+        self._cost = None if total is None else max(0.0, round(total - self._spent, 10))
+        self._spent = max(self._spent, total or 0.0)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]

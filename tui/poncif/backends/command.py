@@ -1,0 +1,145 @@
+"""`cmd:COMMAND`: the user's own program, with a request on its input and the answer on its output."""
+
+import asyncio
+import base64
+import codecs
+import json
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from poncif import limits
+from poncif.backends.catalog import split_model
+from poncif.backends.processes import Children
+from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
+from poncif.errors import PoncifError
+from poncif.records import Answer, Image, Request
+
+# From sysexits.h, then a shell's "cannot execute" and "not found".
+_FAILURES: dict[int, Failure] = {
+    65: "rejected",
+    75: "busy",
+    78: "fatal",
+    126: "fatal",
+    127: "fatal",
+}
+
+
+class CommandBackend:
+    def __init__(self, connection: Connection) -> None:
+        self._line = split_model(connection.model)[1]
+        self._command: list[str] = []
+        self._children = Children()
+
+    async def start(self, report: Setup) -> None:
+        self._command = _parse(self._line)
+
+    async def complete(self, request: Request, stream: Stream) -> Answer:
+        payload = _encode(request)
+        prefill = request.generation.prefill or ""
+        output = _Output(stream)
+        stream.begin()
+        if prefill:
+            stream.text(prefill)
+        name = Path(self._command[0]).name
+        try:
+            child = await self._children.spawn(self._command, output.feed, dict(os.environ))
+        except OSError as error:
+            advice = "Check that it is a program, or a script whose #! line names one."
+            raise CallError("fatal", f"Cannot run '{name}': {error.strerror}. {advice}") from error
+        try:
+            child.write(payload, last=True)
+            await asyncio.wait([child.ended, output.full], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            output.listening = False
+            child.stop()
+        if output.full.done():
+            detail = f"longer than {limits.ANSWER_CHARACTERS:,} characters"
+            return Answer(prefill + output.text(), "cut_off", detail)
+        if status := child.ended.result():
+            how = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
+            message = f"'{name}' {how}: {child.last_words() or 'nothing on standard error.'}"
+            raise CallError(_FAILURES.get(status, "transient"), message)
+        return Answer(prefill + output.text().removesuffix("\n"))
+
+    async def rest(self) -> None:
+        """Nothing stays warm: each call has its own process."""
+
+    async def close(self) -> None:
+        await self._children.close()
+
+
+class _Output:
+    """Decodes and previews what the program writes, up to the limit on answers."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._pieces: list[str] = []
+        self._room = limits.ANSWER_CHARACTERS
+        self.listening = True
+        self.full: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+    def feed(self, data: bytes) -> None:
+        if not self.listening:
+            return
+        piece = self._decoder.decode(data)
+        if kept := piece[: self._room]:
+            self._pieces.append(kept)
+            self._stream.text(kept)
+        self._room -= len(piece)
+        if self._room < 0:
+            self.listening = False
+            self.full.set_result(0)
+
+    def text(self) -> str:
+        text = "".join(self._pieces) + self._decoder.decode(b"", final=True)
+        return text[: limits.ANSWER_CHARACTERS]
+
+
+def _parse(line: str) -> list[str]:
+    try:
+        program, *arguments = shlex.split(line)
+    except ValueError as error:
+        hint = "Quote it as you would in a shell."
+        raise PoncifError(f"Cannot read the command '{line}': {error}.", hint=hint) from error
+    if "\0" in line:
+        raise PoncifError("The command holds a null character.", hint="Remove it.")
+    program = os.path.expanduser(program)  # noqa: PTH111 - Path would turn ./app into app
+    if shutil.which(program):
+        return [program, *arguments]
+    if not os.path.isfile(program):  # noqa: PTH113 - Path raises for a name that is too long
+        hint = "Name one on PATH, or give its path from the folder where you start poncif."
+        raise PoncifError(f"Cannot find the program '{program}'.", hint=hint)
+    if os.sep in program:
+        hint = f"Run `chmod +x {shlex.quote(program)}`, or put its interpreter first."
+    else:
+        hint = f"Write ./{program}, or put its interpreter first."
+    raise PoncifError(f"Cannot run '{program}'.", hint=hint)
+
+
+def content_block(part: str | Image) -> dict[str, object]:
+    """A part of a message, as the Messages API spells it."""
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    try:
+        data = base64.b64encode(part.path.read_bytes()).decode()
+    except OSError as error:
+        message = f"Cannot read the image {part.source}: {error.strerror}."
+        raise CallError("rejected", message) from error
+    source = {"type": "base64", "media_type": part.media_type, "data": data}
+    return {"type": "image", "source": source}
+
+
+def _encode(request: Request) -> bytes:
+    generation = request.generation
+    document = {
+        "system": request.system,
+        "messages": [{"role": "user", "content": [content_block(part) for part in request.parts]}],
+        "temperature": generation.temperature,
+        "max_tokens": generation.max_tokens,
+        "effort": generation.effort,
+        "prefill": generation.prefill,
+    }
+    return json.dumps(document, ensure_ascii=False).encode(errors="replace") + b"\n"
