@@ -1,0 +1,48 @@
+"""Finds the template whose only fixed part is a choice of verbs: `… says/screams …`."""
+
+from poncif.analysis.cliches.corpus import Slot
+from poncif.analysis.cliches.sample import Sample
+from poncif.analysis.cliches.vocabulary import Role
+
+_LONGEST_SUBJECT = 3
+_MOST_VERBS = 5
+_LEAST_SHARE = 0.2
+_BEFORE_CLAUSE = (Role.BOUNDARY, Role.COMMA, Role.MARK, Role.FLOURISH)
+
+
+def find_pivot(sample: Sample) -> Slot | None:
+    """Words that keep coming straight after a short subject, whatever that subject is."""
+    uses = {
+        token: positions
+        for token, positions in sample.corpus.positions.items()
+        if len(positions) > 1 and sample.vocabulary.role[token] is Role.CONTENT
+    }
+    verbs = [token for token, positions in uses.items() if _is_pivot(positions, sample)]
+    verbs = sorted(verbs, key=lambda verb: -len(uses[verb]))[:_MOST_VERBS]
+    verbs = [verb for verb in verbs if 4 * len(uses[verb]) >= len(uses[verbs[0]])]
+    support = sample.count(sum(map(sample.corpus.mask, verbs)))
+    sentences = (sample.sentence_starts & ~sample.sentence_ends).bit_count()
+    enough = max(sample.support + 2, _LEAST_SHARE * sample.size, _LEAST_SHARE / 2 * sentences)
+    if support < max(enough, 3 * len(verbs)):
+        return None
+    return Slot(tuple((verb,) for verb in verbs))
+
+
+def _is_pivot(positions: list[int], sample: Sample) -> bool:
+    tokens, role = sample.corpus.tokens, sample.vocabulary.role
+    if any(role[tokens[at - 1]] is Role.DETERMINER for at in positions):
+        return False  # a noun
+    subjects = [tokens[at - 1] for at in positions if _follows_subject(at, sample)]
+    return len(subjects) >= 0.7 * len(positions) and len(set(subjects)) > 0.6 * len(subjects)
+
+
+def _follows_subject(position: int, sample: Sample) -> bool:
+    tokens, role = sample.corpus.tokens, sample.vocabulary.role
+    if role[tokens[position - 1]] is not Role.CONTENT or role[tokens[position + 1]] is Role.BOUNDARY:
+        return False
+    start = position - 1
+    while role[tokens[start - 1]] not in _BEFORE_CLAUSE:
+        start -= 1
+        if position - start > _LONGEST_SUBJECT + 1:
+            return False
+    return role[tokens[start]] in (Role.DETERMINER, Role.GRAMMAR)
