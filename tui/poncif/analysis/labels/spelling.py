@@ -4,7 +4,8 @@ import re
 
 from poncif.text import fold
 
-_SEPARATORS = re.compile(r"[\s_‐‑–]+|(?<=\w)-+")
+# A hyphen at either end is a sign or a grade: `-1` is not `1`, nor `A-` `A`.
+_SEPARATORS = re.compile(r"(?<=[^\W_])[\s_‐‑–-]++(?=[^\W_])|[\s_]+")
 
 
 def label_key(text: str) -> str:

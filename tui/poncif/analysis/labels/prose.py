@@ -1,0 +1,140 @@
+"""Finds the one label that a piece of prose settles on."""
+
+import re
+
+from poncif.analysis.labels import cues
+from poncif.analysis.labels.claims import Claim, claims_in
+from poncif.analysis.labels.index import LabelIndex
+from poncif.analysis.labels.passage import Passage
+from poncif.analysis.labels.stance import Stance
+from poncif.analysis.labels.strays import stray_in
+from poncif.analysis.result import Reading
+
+NO_CHOICE = "several labels, none chosen"
+NOT_A_LABEL = "names a category that is not a label"
+
+_HOW = {
+    Stance.TENTATIVE: "the only label suggested",
+    Stance.PASSING: "the only label named",
+    Stance.STATED: "stated in a sentence",
+    Stance.CHOSEN: "the label chosen",
+    Stance.ALONE: "the label on its own",
+    Stance.FIELD: "given as the answer",
+    Stance.FINAL: "the final answer",
+}
+_RETRACTS = re.compile(r".{0,40}?\b(?:not|n t|wrong|pas|faux|erreur)\b")
+
+
+def read_prose(text: str, index: LabelIndex) -> Reading:
+    passage = Passage(text, index)
+    claims = _before_next_case(passage, claims_in(passage, index))
+    if revised := _revision(passage, claims):
+        return revised
+    firmest = max((claim.stance for claim in claims), default=Stance.INCIDENTAL)
+    if firmest < Stance.ALONE and (stray := stray_in(text, index, alone=firmest <= Stance.PASSING)):
+        return Reading(None, NOT_A_LABEL, stray=stray)
+    return _settle(passage, claims)
+
+
+def read_revision(text: str, index: LabelIndex) -> Reading | None:
+    """What `text` says instead, if it takes back an answer given just before it."""
+    passage = Passage(text, index)
+    claims = claims_in(passage, index)
+    if any(claim.stance == Stance.FINAL for claim in claims):
+        return _settle(passage, claims)
+    return _revision(passage, claims, answered=True)
+
+
+def _before_next_case(passage: Passage, claims: list[Claim]) -> list[Claim]:
+    """A small model may answer, then make up another case and answer that too."""
+    if not claims or claims[0].stance < Stance.ALONE:
+        return claims
+    first = claims[0].mention.place
+    invented = cues.NEXT_CASE.search(passage.outline, first)
+    if invented is None or "\n" in passage.outline[:first]:
+        return claims
+    return [claim for claim in claims if claim.mention.place < invented.start()]
+
+
+def _revision(passage: Passage, claims: list[Claim], *, answered: bool = False) -> Reading | None:
+    """The reading of what follows the last `wait, actually`, if that overrides what came before."""
+    if not claims:
+        return None
+    for cue in reversed(list(cues.CORRECTS.finditer(passage.outline))):
+        earlier = [claim for claim in claims if claim.mention.place < cue.end()]
+        later = claims[len(earlier) :]
+        if not (earlier or answered):
+            break
+        if any(claim.stance >= Stance.STATED for claim in later):
+            reading = _settle(passage, later)
+            return Reading(reading.label, "a correction", reading.span) if reading.label else reading
+        if _withdraws(passage, earlier, later, cue.end()):
+            return Reading(None, "takes its label back")
+    return None
+
+
+def _withdraws(passage: Passage, earlier: list[Claim], later: list[Claim], at: int) -> bool:
+    given = {claim.label for claim in earlier if claim.stance >= Stance.STATED}
+    if not later:
+        doubts = cues.UNDECIDED.search(passage.outline, at)
+        return bool(given and (doubts or _RETRACTS.match(passage.outline, at)))
+    return any(
+        (claim.label in given) == (claim.stance in (Stance.DENIED, Stance.REJECTED))
+        for claim in later
+        if claim.stance != Stance.INCIDENTAL
+    )
+
+
+def _settle(passage: Passage, claims: list[Claim]) -> Reading:
+    firmest = max((claim.stance for claim in claims), default=Stance.INCIDENTAL)
+    if firmest < Stance.TENTATIVE:
+        return Reading(None, _why_none(claims))
+    leaders = [claim for claim in claims if claim.stance == firmest]
+    winner = _break_tie(passage, leaders)
+    if winner is None or winner.label is None or _is_contested(winner, claims):
+        return Reading(None, NO_CHOICE)
+    if _is_undecided(passage, winner):
+        return Reading(None, "declines to choose")
+    return Reading(winner.label, winner.how or _HOW[firmest], winner.mention.span)
+
+
+def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
+    last = leaders[-1]
+    rivals = [claim for claim in leaders if claim.label != last.label]
+    if not rivals or last.stance == Stance.FINAL:
+        return last
+    marked = [claim for claim in leaders if claim.context.marked]
+    if len({claim.label for claim in marked}) == 1:
+        return marked[-1]
+    turns = cues.TURN.search(passage.between(rivals[-1].mention, last.mention))
+    return last if turns and last.stance >= Stance.STATED else None
+
+
+def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
+    """A label that is barely put forward must have the field to itself."""
+    if winner.stance > Stance.PASSING:
+        return False
+    return any(
+        claim.label is None
+        or (claim.label != winner.label and claim.stance == Stance.TENTATIVE)
+        or (claim.label != winner.label and claim.stance == Stance.DOUBTED and winner.stance == Stance.TENTATIVE)
+        or (claim.label == winner.label and claim.stance in (Stance.DENIED, Stance.REJECTED))
+        for claim in claims
+    )
+
+
+def _is_undecided(passage: Passage, winner: Claim) -> bool:
+    """`I cannot tell` outweighs a weak label anywhere, and a stated one that it follows."""
+    if winner.stance > Stance.STATED:
+        return False
+    start = winner.mention.place if winner.stance == Stance.STATED else 0
+    return bool(cues.UNDECIDED.search(passage.outline, start))
+
+
+def _why_none(claims: list[Claim]) -> str:
+    stances = {claim.stance for claim in claims} - {Stance.INCIDENTAL}
+    if any(claim.label is None for claim in claims):
+        return NO_CHOICE
+    if Stance.DOUBTED in stances:
+        return "a label is considered, not chosen"
+    return "only says what it is not" if stances else "no label named"
