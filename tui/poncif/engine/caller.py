@@ -12,12 +12,16 @@ from poncif.backends.protocol import Backend, CallError, Connection
 from poncif.engine.meter import Meter
 from poncif.engine.throttle import Throttle
 from poncif.records import Answer, Request
+from poncif.store.database import storable
 
-ATTEMPTS = 6
+ATTEMPTS = 8
 ATTEMPTS_AFTER_TIMEOUTS = 3
 FIRST_BACKOFF = 0.25
-_SHORTEST_PAUSE = 0.5
+BUSY_PAUSE = 0.5  # when the server names none
+_MOST_DOUBLINGS = {"transient": 3, "busy": 5}
 _LONGEST_PAUSE = 300.0
+_LONGEST_PREVIEW = 20_000
+_LONGEST_QUEUE = 600.0  # how long a backend may keep a call waiting before it begins
 # Cases that failed one after another: first stop retrying, then stop the run.
 _FAILURES_TO_STOP_RETRYING = 8
 _FAILURES_TO_GIVE_UP = 50
@@ -63,10 +67,6 @@ class _Stream:
             self.call.preview(self.so_far)
 
 
-_LONGEST_PREVIEW = 20_000
-_LONGEST_QUEUE = 600.0  # how long a backend may keep a call waiting before it begins
-
-
 class Caller:
     def __init__(
         self,
@@ -82,7 +82,10 @@ class Caller:
         self._timeout = timeout
         self._meter = meter
         self._notice = notice
-        self._throttle = Throttle(connection.concurrency)
+        self._dearest: float | None = None
+        # A budget in calls is counted as each starts; one in dollars only as each ends.
+        ceiling = self._affordable if meter.counts_dollars else lambda: connection.concurrency
+        self._throttle = Throttle(connection.concurrency, ceiling)
         self._failures_in_a_row = 0
         self._halt: Halt | None = None
 
@@ -132,14 +135,14 @@ class Caller:
                 or self._failures_in_a_row >= _FAILURES_TO_STOP_RETRYING
             ):
                 return self._give_up(error)
-            backoff = FIRST_BACKOFF * 2 ** (attempts - 1) * random.uniform(0.5, 1)
-            wait = max(backoff, min(error.retry_after or 0, _LONGEST_PAUSE))
-            self._notice(f"Retrying in {wait:.1f} s: {error}")
-            await asyncio.sleep(wait)
+            await wait_to_retry(error, attempts, self._notice)
+
+    def _affordable(self) -> int:
+        return self._meter.affords(self._dearest)
 
     async def _attempt(self, call: Call) -> Answer:
         async with self._throttle:
-            if self._meter.exhausted:
+            if not self._affordable():
                 raise Halt("budget", self._meter.explanation)
             self._meter.calls += 1
             call.preview("")
@@ -155,12 +158,13 @@ class Caller:
             self._throttle.recover()
         self._failures_in_a_row = 0
         self._meter.cost += answer.cost or 0
+        self._dearest = max(self._dearest or 0, answer.cost or 0)
         self._meter.unpriced |= answer.cost is None and not self._free
         duration = time.monotonic() - (stream.started or asked)
-        return replace(answer, text=storable(answer.text), duration=duration)
+        return storable_answer(replace(answer, duration=duration))
 
     def _pause(self, error: CallError) -> None:
-        pause = error.retry_after or _SHORTEST_PAUSE
+        pause = BUSY_PAUSE if error.retry_after is None else error.retry_after
         if pause > _LONGEST_PAUSE:
             wait = f"The server asks for a pause of {pause / 60:.0f} minutes; run again then."
             raise Halt("fatal", f"{error} {wait}")
@@ -173,6 +177,15 @@ class Caller:
         return Answer("", "error", storable(str(error)))
 
 
-def storable(text: str) -> str:
-    """Without half surrogate pairs, which JSON can carry and UTF-8 cannot."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+async def wait_to_retry(error: CallError, attempts: int, notice: Callable[[str], None]) -> None:
+    backoff = FIRST_BACKOFF * 2 ** min(attempts - 1, _MOST_DOUBLINGS[error.kind])
+    wait = max(backoff * random.uniform(0.5, 1), min(error.retry_after or 0, _LONGEST_PAUSE))
+    notice(f"Retrying in {wait:.1f} s: {error}")
+    await asyncio.sleep(wait)
+
+
+def storable_answer(answer: Answer) -> Answer:
+    """The answer as the store will give it back."""
+    if answer.text.isascii() and answer.detail.isascii():
+        return answer
+    return replace(answer, text=storable(answer.text), detail=storable(answer.detail))

@@ -1,10 +1,12 @@
 """What a run is likely to cost, before it starts."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from poncif.backends.catalog import is_free
 from poncif.backends.prices import price_of
 from poncif.engine.run import Run
+from poncif.records import Generation, Request
 from poncif.store.store import Store
 from poncif.text import plural
 
@@ -36,29 +38,42 @@ class Estimate:
 
 
 def estimate(run: Run, store: Store) -> Estimate:
-    """From what this prompt cost lately, or else from the model's price and the requests' size."""
-    project, calls = run.sheet.project, len(run.pending)
-    paid = bool(calls and project.connection and not is_free(project.connection))
-    each = _cost_of_one(run, store) if paid else None
-    if project.judge:
-        answered = (row for row in run.rows if not row.needs_call)
-        judged = calls + sum(1 for _ in run.sheet.judge_calls(answered))
-        paid |= bool(judged) and not is_free(project.judge.connection)
+    """From the model's price and the requests' size, or what this prompt cost lately if more."""
+    project, unpaid = run.sheet.project, run.unpaid
+    calls, sums = len(unpaid), []
+    if calls and project.connection and not is_free(project.connection):
+        generation = run.sheet.version.recipe.generation
+        listed = _list_price(generation, _typical_request(run))
+        known = [listed and listed * run.price_share]
+        known.append(store.answers.typical_cost(store.prompt, generation.model))
+        each = max(filter(None, known), default=None)
+        sums.append(each and each * calls)
+    if judge := project.judge:
+        pending = set(run.pending)
+        answered = (row for row in run.rows if row not in pending)
+        judged = len(pending) + sum(1 for _ in run.sheet.judge_calls(answered))
         calls += judged
-    return Estimate(calls, each * calls if each else None, paid)
+        if judged and not is_free(judge.connection):
+            rubric = len(judge.rubric) // _CHARACTERS_A_TOKEN
+            each = _list_price(judge.generation, _typical_request(run) + rubric + _TOKENS_AN_ANSWER)
+            sums.append(each and each * judged)
+    dollars = sum(filter(None, sums)) if sums and all(sums) else None
+    return Estimate(calls, dollars, bool(sums))
 
 
-def _cost_of_one(run: Run, store: Store) -> float | None:
-    generation = run.sheet.version.recipe.generation
-    if (typical := store.answers.typical_cost(store.prompt, generation.model)) is not None:
-        return typical
+def tokens_in(request: Request) -> int:
+    characters = len(request.system) + len(request.text)
+    return characters // _CHARACTERS_A_TOKEN + _TOKENS_AN_IMAGE * len(request.images)
+
+
+def _typical_request(run: Run) -> int:
+    rows = run.pending or run.rows
+    spread = rows[:: max(1, len(rows) // _SAMPLED_REQUESTS)]
+    return round(fmean(tokens_in(run.sheet.request(row)) for row in spread))
+
+
+def _list_price(generation: Generation, tokens: int) -> float | None:
+    """None on another server, whose prices are not the vendor's."""
     if generation.endpoint or (price := price_of(generation.model)) is None:
         return None
-    requests = [run.sheet.request(row) for row in run.pending[:_SAMPLED_REQUESTS]]
-    tokens = sum(
-        (len(request.system) + len(request.text)) // _CHARACTERS_A_TOKEN
-        + _TOKENS_AN_IMAGE * len(request.images)
-        for request in requests
-    )
-    answer = min(generation.max_tokens or _TOKENS_AN_ANSWER, _TOKENS_AN_ANSWER)
-    return price.cost(tokens // len(requests), answer)
+    return price.cost(tokens, min(generation.max_tokens or _TOKENS_AN_ANSWER, _TOKENS_AN_ANSWER))

@@ -1,8 +1,11 @@
 """Counts what is spent, against a budget."""
 
+import sys
 from dataclasses import dataclass
 
 from poncif.project.project import Budget
+
+_ROUNDING = 1e-9
 
 
 @dataclass(slots=True)
@@ -21,12 +24,26 @@ class Meter:
         if self.budget is None:
             return False
         if self.budget.unit == "calls":
-            return self.calls >= self.budget.amount
+            return self.calls + 1 > self.budget.amount
         return self.unpriced or self.cost >= self.budget.amount
 
     @property
+    def counts_dollars(self) -> bool:
+        return self.budget is not None and self.budget.unit == "dollars"
+
+    def affords(self, each: float | None) -> int:
+        """How many more calls of `each` dollars fit. At an unknown price, one, to learn it."""
+        if self.exhausted:
+            return 0
+        if self.budget is None or (self.counts_dollars and each == 0):
+            return sys.maxsize
+        if not self.counts_dollars:
+            return int(self.budget.amount - self.calls)
+        return 1 if each is None else int((self.budget.amount - self.cost) / each + _ROUNDING)
+
+    @property
     def explanation(self) -> str:
-        if self.unpriced and self.budget and self.budget.unit == "dollars":
+        if self.unpriced and self.counts_dollars:
             return (
                 f"This model's price is not known, so the budget of {self.budget} cannot be kept."
                 " Give it in calls, as in 'budget: 500 calls'."

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -12,10 +12,12 @@ from poncif.engine.caller import Call, Caller, Halt
 from poncif.engine.events import Answered, Listener, Notice, Preparing, ignore
 from poncif.engine.meter import Meter
 from poncif.engine.sheet import Row, Sheet
+from poncif.engine.submitted import MAY_EXIST, UNCONFIRMED, custom_id, submitted_batches
 from poncif.errors import PoncifError
 from poncif.records import Answer
 from poncif.store.answers import Slot, Stored
 from poncif.store.store import Store
+from poncif.text import plural
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,9 @@ class Outcome:
 class Run:
     """Await `execute()` once. Cancelling it loses nothing that has arrived."""
 
+    price_share = 1.0
+    """Of the model's list price."""
+
     def __init__(
         self, sheet: Sheet, store: Store, backends: BackendPool, options: RunOptions
     ) -> None:
@@ -48,7 +53,10 @@ class Run:
         self.meter = options.meter or Meter(sheet.project.budget)
         self.rows = sheet.rows if options.rows is None else options.rows
         pending = (row for row in self.rows if options.fresh or row.needs_call)
-        self.pending = sorted(pending, key=lambda row: row.case.key not in options.first)
+        # Rows that failed before go last, or a block of hopeless ones would stop every run.
+        self.pending = sorted(
+            pending, key=lambda row: (row.case.key not in options.first, _has_failed(row))
+        )
         self.done = len(self.rows) - len(self.pending)
         self._options = options
         self._store = store
@@ -60,6 +68,11 @@ class Run:
     @property
     def total(self) -> int:
         return len(self.rows)
+
+    @property
+    def unpaid(self) -> list[Row]:
+        """The pending rows that the model has yet to be asked for."""
+        return self.pending
 
     @property
     def seconds_left(self) -> float | None:
@@ -85,7 +98,10 @@ class Run:
 
     def record(self, row: Row, answer: Answer) -> None:
         """Store a row's answer, then show it."""
-        self.sheet.fill(row, self._keep(row.slot, answer))
+        self._show_answer(row, self._keep(row.slot, answer))
+
+    def _show_answer(self, row: Row, stored: Stored) -> None:
+        self.sheet.fill(row, stored)
         self.done += 1
         self._last_answer = time.monotonic()
         self._listener(Answered(row))
@@ -93,14 +109,47 @@ class Run:
     async def _answer_rows(self) -> None:
         project = self.sheet.project
         assert project.connection, "only a project with a model has a sheet to run"
+        if not self._options.fresh:
+            self._catch_up()
+        if self.pending:
+            self._refuse_unconfirmed()
+            self._refuse_submitted()
         backend = await self._ready(project.connection) if self.pending else None
         self.sheet.version = self._store.versions.begin_run(self.sheet.version)
+        self._note_reuse({row.slot.request for row in self.rows if row.result})
         if backend is None:
             return
         for row in self.pending:
             row.result = None
         self._started = time.monotonic()
         await self._call_model(backend, project.connection)
+
+    def _catch_up(self) -> None:
+        """Take what another process has stored since the sheet was read."""
+        found = self._store.answers.latest({row.slot.request for row in self.pending})
+        for row in self.pending:
+            if (stored := found.get(row.slot)) and stored.answer.stop != "error":
+                self._reused += 1
+                self._show_answer(row, stored)
+        self.pending = [row for row in self.pending if row.needs_call]
+
+    def _refuse_unconfirmed(self) -> None:
+        if size := self._store.state.get(UNCONFIRMED):
+            self._store.state.delete(UNCONFIRMED)
+            raise PoncifError(f"A batch of {plural(size, 'request')} {MAY_EXIST}")
+
+    def _refuse_submitted(self) -> None:
+        for batch in () if self._options.fresh else submitted_batches(self._store.state):
+            sent = set(batch.custom_ids)
+            if count := sum(custom_id(row.slot) in sent for row in self.pending):
+                raise PoncifError(
+                    f"The batch {batch.id} holds {plural(count, 'answer')} of this run, paid for.",
+                    hint="Collect it with 'poncif run --batch', or pass --fresh to pay again.",
+                    path=self.sheet.project.path,
+                )
+
+    def _note_reuse(self, requests: Iterable[bytes]) -> None:
+        self._store.answers.note_reuse(requests, self.sheet.version.id)
 
     async def _call_model(self, backend: Backend, connection: Connection) -> None:
         calls = (
@@ -113,6 +162,7 @@ class Run:
         if (judge := self.sheet.project.judge) is None:
             return
         self.sheet.load_judgements(self.rows)
+        self._note_reuse(judge_keys(self.sheet, self.rows))
         calls = [
             Call(request, partial(self._record_judgement, row, slot))
             for row, slot, request in self.sheet.judge_calls(self.rows)
@@ -151,6 +201,16 @@ class Run:
 
         await Caller(backend, to, self.sheet.project.timeout, self.meter, notice).call_all(calls)
         await backend.rest()
+
+
+def judge_keys(sheet: Sheet, rows: Iterable[Row]) -> set[bytes]:
+    """The requests behind the scores that these rows have."""
+    judged = (replace(row, judged=False) for row in rows if row.judged)
+    return {slot.request for _, slot, _ in sheet.judge_calls(judged)}
+
+
+def _has_failed(row: Row) -> bool:
+    return row.result is not None and row.result.status == "error"
 
 
 def _show(row: Row, text: str | None) -> None:

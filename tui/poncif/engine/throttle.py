@@ -2,14 +2,17 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 
 class Throttle:
-    """Halves the calls in flight at each pause, and gives one back at each success."""
+    """Halves the calls in flight at each pause, and gives one back for each round of successes."""
 
-    def __init__(self, concurrency: int) -> None:
+    def __init__(self, concurrency: int, ceiling: Callable[[], int]) -> None:
+        """`ceiling` is a further limit that may move. One call is always let in."""
         self._most = concurrency
-        self._allowed = concurrency
+        self._ceiling = ceiling
+        self._allowed: float = concurrency
         self._in_flight = 0
         self._paused_until = 0.0
         self._room = asyncio.Event()
@@ -18,7 +21,7 @@ class Throttle:
         while True:
             if (pause := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
-            elif self._in_flight >= self._allowed:
+            elif self._in_flight >= max(1, min(int(self._allowed), self._ceiling())):
                 self._room.clear()
                 await self._room.wait()
             else:
@@ -33,8 +36,8 @@ class Throttle:
         now = time.monotonic()
         # Calls that were in flight together report the same overload.
         if now >= self._paused_until:
-            self._allowed = max(1, self._allowed // 2)
+            self._allowed = max(1, self._allowed / 2)
         self._paused_until = max(self._paused_until, now + pause)
 
     def recover(self) -> None:
-        self._allowed = min(self._most, self._allowed + 1)
+        self._allowed = min(self._most, self._allowed + 1 / self._allowed)

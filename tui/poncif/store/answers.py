@@ -4,7 +4,8 @@ import functools
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from poncif.records import Answer, Generation, Rating, Request
@@ -61,14 +62,12 @@ class Answers:
 
     def latest(self, requests: Iterable[bytes]) -> dict[Slot, Stored]:
         """The newest answer in every slot of these requests."""
-        keys = list(requests)
         found = {}
-        for start in range(0, len(keys), _CHUNK):
-            chunk = keys[start : start + _CHUNK]
+        for chunk, marks in _chunks(requests):
             rows = self._database.query(
                 "SELECT request, twin, sample, id, up, note, text, stop, detail, duration,"
                 " tokens_in, tokens_out, cost, model FROM answers LEFT JOIN ratings ON answer = id"
-                f" WHERE request IN ({','.join('?' * len(chunk))})"
+                f" WHERE request IN ({marks})"
                 " ORDER BY request, twin, sample, id",
                 chunk,
             )
@@ -76,6 +75,15 @@ class Answers:
                 rating = None if row[4] is None else Rating(bool(row[4]), row[5])
                 found[Slot(*row[:3])] = Stored(row[3], Answer(*row[6:]), rating)
         return found
+
+    def note_reuse(self, requests: Iterable[bytes], version_id: int) -> None:
+        """Record that a version rests on other versions' answers, so that pruning keeps them."""
+        for chunk, marks in _chunks(requests):
+            self._database.query(
+                "INSERT OR IGNORE INTO reuses SELECT ?, request FROM answers"
+                f" WHERE version != ? AND request IN ({marks})",
+                [version_id, version_id, *chunk],
+            )
 
     def rate(self, answer_id: int, rating: Rating | None) -> None:
         if rating is None:
@@ -104,3 +112,10 @@ class Answers:
         )
         cost: float | None = rows[0][0]
         return cost
+
+
+def _chunks(keys: Iterable[bytes]) -> Iterator[tuple[list[bytes], str]]:
+    """As many keys as one statement takes, with their placeholders."""
+    remaining = iter(keys)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk, ",".join("?" * len(chunk))

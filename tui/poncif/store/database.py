@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,10 @@ class Database:
             if not folder.exists():
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / ".gitignore").write_text("*\n")
-            self._connection = sqlite3.connect(
-                self.path, timeout=_LOCK_WAIT, isolation_level=None, check_same_thread=False
-            )
+            found = self._inspect()
+            self._connection = self._connect("rwc")
             try:
-                self._prepare()
+                self._prepare(found)
             except BaseException:
                 self._connection.close()
                 raise
@@ -39,11 +38,11 @@ class Database:
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         """Run one statement. Outside a transaction, a write is durable when this returns."""
         with self._lock, self._plain_errors():
-            return self._connection.execute(sql, parameters).fetchall()
+            return self._execute(sql, parameters).fetchall()
 
     def insert(self, sql: str, parameters: Sequence[object]) -> int:
         with self._lock, self._plain_errors():
-            return self._connection.execute(sql, parameters).lastrowid or 0
+            return self._execute(sql, parameters).lastrowid or 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -55,12 +54,34 @@ class Database:
         with self._lock:
             self._connection.close()
 
-    def _prepare(self) -> None:
-        # One read transaction, since another process may be creating the store right now.
-        with self._connection:
+    def damage(self, what: object) -> PoncifError:
+        return PoncifError(f"The store is damaged: {what}.", hint=_DAMAGED, path=self.path)
+
+    def _execute(self, sql: str, parameters: Sequence[object]) -> sqlite3.Cursor:
+        try:
+            return self._connection.execute(sql, parameters)
+        except UnicodeEncodeError:
+            mended = [storable(value) if isinstance(value, str) else value for value in parameters]
+            return self._connection.execute(sql, mended)
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        address = f"{self.path.absolute().as_uri()}?mode={mode}"
+        return sqlite3.connect(
+            address, uri=True, timeout=_LOCK_WAIT, isolation_level=None, check_same_thread=False
+        )
+
+    def _inspect(self) -> int:
+        """The store's format, once it is known to be usable."""
+        # A connection that may write folds a crashed process's log into the file as it closes.
+        has_log = Path(f"{self.path}-wal").exists() and self.path.exists()
+        with closing(self._connect("ro" if has_log else "rwc")) as self._connection:
+            # One read transaction, since another process may be creating the store right now.
             self._connection.execute("BEGIN")
             found = format_of(self._connection)
             self._refuse_unusable(found)
+        return found
+
+    def _prepare(self, found: int) -> None:
         self._use_write_ahead_log()
         if found < FORMAT_VERSION:
             with self.transaction():
@@ -79,7 +100,7 @@ class Database:
             raise PoncifError("This file is not a poncif store.", hint=_DAMAGED, path=self.path)
         small = self.path.stat().st_size <= _LARGEST_CHECKED
         if small and self.query("PRAGMA quick_check(1)")[0][0] != "ok":
-            raise PoncifError("The store is damaged.", hint=_DAMAGED, path=self.path)
+            raise self.damage("its pages do not fit together")
 
     def _use_write_ahead_log(self) -> None:
         """A commit then survives `kill -9` at the cost of one write, and readers never wait."""
@@ -119,5 +140,10 @@ class Database:
             message = f"The store cannot be opened: {error}."
             hint = "Check that its folder can be written to."
         else:
-            message, hint = f"The store is damaged: {error}.", _DAMAGED
+            return self.damage(error)
         return PoncifError(message, hint=hint, path=self.path)
+
+
+def storable(text: str) -> str:
+    """Without half surrogate pairs, which JSON can carry and UTF-8 cannot. Split ones rejoin."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

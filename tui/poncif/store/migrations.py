@@ -39,6 +39,11 @@ _FIRST = (
         model TEXT NOT NULL
     )""",
     "CREATE INDEX answers_by_request ON answers (request, twin, sample)",
+    """CREATE TABLE reuses (
+        version INTEGER NOT NULL,
+        request BLOB NOT NULL,
+        PRIMARY KEY (version, request)
+    ) WITHOUT ROWID""",
     """CREATE TABLE ratings (
         answer INTEGER PRIMARY KEY REFERENCES answers (id),
         up INTEGER NOT NULL,

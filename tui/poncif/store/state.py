@@ -18,6 +18,10 @@ class State:
         rows = self._database.query(sql, [self._prompt, name])
         return json.loads(rows[0][0]) if rows else None
 
+    def starting_with(self, prefix: str) -> list[Any]:
+        sql = "SELECT value FROM state WHERE prompt = ? AND instr(name, ?) = 1"
+        return [json.loads(row[0]) for row in self._database.query(sql, [self._prompt, prefix])]
+
     def put(self, name: str, value: object) -> None:
         sql = "INSERT OR REPLACE INTO state VALUES (?, ?, ?)"
         self._database.query(sql, [self._prompt, name, json.dumps(value)])

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from poncif.errors import PoncifError
 from poncif.records import Generation, Recipe
+from poncif.store.credentials import without_credentials
 from poncif.store.database import Database
 
 _COLUMNS = "id, number, recipe, source, samples, created, last_run, note, tags, parent, reason"
@@ -21,7 +23,7 @@ class Version:
     """None for a draft: no run of it has finished."""
     recipe: Recipe
     source: str
-    """The whole prompt file, as last run."""
+    """The whole prompt file, as last run, without any credentials in its `base_url`."""
     samples: int = 1
     """The repeats of its last run."""
     created: float = 0.0
@@ -58,7 +60,12 @@ class Versions:
         return next(iter(self._select("AND fingerprint = ?", _fingerprint(recipe))), None)
 
     def get(self, version_id: int) -> Version:
-        return self._select("AND id = ?", version_id)[0]
+        if (version := self.with_id(version_id)) is None:
+            raise PoncifError("This version was pruned from the store.", hint="Run it again.")
+        return version
+
+    def with_id(self, version_id: int) -> Version | None:
+        return next(iter(self._select("AND id = ?", version_id)), None)
 
     def next_number(self) -> int:
         sql = "SELECT coalesce(max(number), 0) + 1 FROM versions WHERE prompt = ?"
@@ -67,6 +74,7 @@ class Versions:
     def begin_run(self, version: Version) -> Version:
         """Record that a run starts; a new recipe becomes a draft."""
         now, fingerprint = time.time(), _fingerprint(version.recipe)
+        source = without_credentials(version.source)
         self._database.query(
             "INSERT INTO versions"
             " (prompt, fingerprint, recipe, source, samples, created, last_run, parent, reason)"
@@ -74,7 +82,7 @@ class Versions:
             " SET source = excluded.source, samples = excluded.samples,"
             " last_run = excluded.last_run",
             [
-                *(self._prompt, fingerprint, _encode(version.recipe), version.source),
+                *(self._prompt, fingerprint, _encode(version.recipe), source),
                 *(version.samples, now, now, version.parent, version.reason),
             ],
         )
@@ -93,7 +101,10 @@ class Versions:
 
     def _select(self, clause: str, *parameters: object) -> list[Version]:
         sql = f"SELECT {_COLUMNS} FROM versions WHERE prompt = ? {clause}"
-        return [_decode(row) for row in self._database.query(sql, [self._prompt, *parameters])]
+        try:
+            return [_decode(row) for row in self._database.query(sql, [self._prompt, *parameters])]
+        except (ValueError, LookupError, TypeError) as error:
+            raise self._database.damage("a version cannot be read") from error
 
 
 def _encode(recipe: Recipe) -> str:
