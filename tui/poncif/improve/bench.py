@@ -1,0 +1,134 @@
+"""Runs prompts on parts of the cases, all measured the same way and from one budget."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from poncif.analysis.classification.examples import cases_in_prompt
+from poncif.analysis.cliches import Pattern
+from poncif.analysis.fields import text_of
+from poncif.analysis.report import Report, build_report, fields_of
+from poncif.analysis.result import Result
+from poncif.analysis.run_cliches import Cliche, Discovery, discover_in
+from poncif.engine.estimate import estimate
+from poncif.engine.meter import Meter
+from poncif.engine.run import Run, RunOptions
+from poncif.engine.sheet import Sheet
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.improve.records import ImproveOptions, Listener, Proposal, RunStarted
+from poncif.improve.split import FEWEST_TO_HOLD_OUT, MOST_CASES, Split, split_cases
+from poncif.improve.writer import OutOfBudget
+from poncif.project.project import Project
+from poncif.records import Case
+from poncif.store.answers import Slot
+from poncif.store.versions import Version
+
+_PASSES_IN_A_BUDGET = 3
+
+
+class CallsFailed(PoncifError):
+    """The prompt's model cannot be reached, so nothing can be measured."""
+
+
+def split_for(project: Project, options: ImproveOptions) -> Split:
+    """A budget in calls takes fewer cases, rather than going whole on the first run."""
+    cases = project.cases[: options.limit]
+    most = MOST_CASES
+    if project.budget and project.budget.unit == "calls":
+        each = _PASSES_IN_A_BUDGET * project.repeats * (2 if project.judge else 1)
+        most = min(most, max(FEWEST_TO_HOLD_OUT, int(project.budget.amount) // each))
+    if project.task != "classify":
+        return split_cases(cases, options.seed, most)
+    quoted = cases_in_prompt(cases, f"{project.system}\n{project.template}")
+    scored = [case for case in cases if case.expected and case.key not in quoted]
+    if not scored:
+        hint = "Give the cases an 'expected' column, and keep some out of the prompt."
+        raise PoncifError("No case can be scored.", hint=hint, path=project.cases_path)
+    return split_cases(scored, options.seed, most)
+
+
+def with_source(workspace: Workspace, project: Project, source: str) -> Project:
+    """`project` with another prompt text. Cases, targets and every other setting stay."""
+    read = workspace.load(source)
+    return replace(project, source=read.source, template=read.template, system=read.system)
+
+
+def report_on(sheet: Sheet, cases: Sequence[Case], watched: Cliche | None = None) -> Report:
+    """The report of some cases. `watched` is counted even where it is too rare to be discovered."""
+    keys = {case.key for case in cases}
+    results = [result for result in sheet.results() if result.case.key in keys]
+    scoring, recipe = sheet.scoring, sheet.version.recipe
+    found: list[Discovery] = []
+    if scoring.task == "generate":
+        prompt = f"{recipe.system}\n{recipe.template}"
+        found = discover_in(results, fields_of(results, scoring), prompt, scoring.dismissed)
+        known = _counted(watched, results) if watched else None
+        if known and len(known.members) > len(found[0].members if found else ()):
+            found = [known, *(other for other in found if other.pattern != known.pattern)]
+    return build_report(results, scoring, sheet.source, discoveries=found)
+
+
+def _counted(cliche: Cliche, results: Sequence[Result]) -> Discovery:
+    pattern = Pattern.parse(cliche.pattern)
+    texts = (text_of(result, cliche.field) or "" for result in results)
+    members = [at for at, text in enumerate(texts) if pattern.matches(text)]
+    return Discovery(cliche.field, cliche.pattern, members)
+
+
+class Bench:
+    """Building one may block."""
+
+    def __init__(self, workspace: Workspace, options: ImproveOptions, listener: Listener) -> None:
+        self.project = workspace.project
+        self.start = workspace.live_sheet(self.project)
+        self.split = split_for(self.project, options)
+        self.meter = Meter(self.project.budget)
+        self._workspace = workspace
+        self._listener = listener
+        self._fresh = options.fresh
+        self._drawn: set[Slot] = set()
+
+    async def sheet_for(self, proposal: Proposal, parent: Version) -> Sheet:
+        def build() -> Sheet:
+            project = with_source(self._workspace, self.project, proposal.source)
+            return self._workspace.live_sheet(project)
+
+        sheet = await asyncio.to_thread(build)
+        sheet.version = replace(sheet.version, parent=parent.id, reason=proposal.reason)
+        return sheet
+
+    def plan(self, sheet: Sheet, cases: Sequence[Case], *, anew: bool = False) -> Run:
+        keys = {case.key for case in cases}
+        rows = [row for row in sheet.rows if row.case.key in keys]
+        if self._fresh:
+            rows = [row for row in rows if anew or row.needs_call or row.slot not in self._drawn]
+        options = RunOptions(rows, anew or self._fresh, meter=self.meter, keep_draft=True)
+        return self._workspace.run(sheet, options)
+
+    def affords(self, run: Run) -> bool:
+        budget = self.meter.budget
+        if budget is None or not run.pending:
+            return True
+        expected = estimate(run, self._workspace.store)
+        if budget.unit == "calls":
+            return self.meter.calls + expected.calls <= budget.amount
+        total = self.meter.cost + (expected.dollars or 0)
+        return not self.meter.exhausted and total <= budget.amount
+
+    async def run(self, sheet: Sheet, cases: Sequence[Case], title: str) -> None:
+        run = self.plan(sheet, cases)
+        if run.pending:
+            self._listener(RunStarted(run, title))
+        outcome = await run.execute(self._listener)
+        self._drawn.update(row.slot for row in run.pending)
+        if sheet.check_failure:
+            raise sheet.check_failure
+        if outcome.stopped == "budget":
+            raise OutOfBudget(outcome.message)
+        if outcome.stopped == "fatal":
+            raise CallsFailed(outcome.message, hint="Run again to go on from here.")
+
+    def number(self, sheet: Sheet) -> None:
+        if sheet.version.id:
+            sheet.version = self._workspace.store.versions.give_number(sheet.version)

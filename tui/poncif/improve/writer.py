@@ -1,0 +1,94 @@
+"""The model that writes prompts and cases."""
+
+from dataclasses import replace
+
+from poncif.backends.catalog import endpoint_of, kind_of, split_model
+from poncif.backends.protocol import Connection
+from poncif.engine.caller import Call, Caller, Halt
+from poncif.engine.events import Listener, Notice, Preparing
+from poncif.engine.meter import Meter
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.project.project import Project
+from poncif.records import Answer, Generation, Request
+from poncif.text import one_line
+
+_CHARACTERS_A_TOKEN = 3
+_FEWEST_TOKENS = 300
+
+
+class OutOfBudget(PoncifError):
+    """No more calls may start."""
+
+
+def writer_connection(project: Project, model: str | None) -> Connection:
+    """The prompt's own model by default. Another on the same backend shares its server."""
+    own = project.connection
+    if model is None:
+        if own is None:
+            hint = "Pass --writer or --model, or add 'model:' to the front matter."
+            raise PoncifError("No model is chosen.", hint=hint, path=project.path)
+        return own
+    if own and split_model(own.model)[0] == split_model(model)[0]:
+        return replace(own, model=model)
+    return Connection(model, concurrency=kind_of(model).concurrency)
+
+
+class Writer:
+    def __init__(
+        self, workspace: Workspace, model: str | None, meter: Meter, listener: Listener
+    ) -> None:
+        self._project = workspace.project
+        self._connection = writer_connection(self._project, model)
+        self._backends = workspace.backends
+        self._meter = meter
+        self._listener = listener
+        self.model = self._connection.model
+
+    async def ask(self, system: str, text: str, *, characters: int) -> str:
+        """A reply of about `characters`. Raises `PoncifError` when none comes."""
+        answer = await self._call(Request(system, (text,), self._generation(characters)))
+        if answer.stop == "error":
+            raise PoncifError(f"The writer failed: {one_line(answer.detail)}")
+        if answer.stop == "refused":
+            raise PoncifError("The writer refused.")
+        if answer.stop == "cut_off":
+            raise PoncifError("The writer's reply was cut off.")
+        return answer.text
+
+    def _generation(self, characters: int) -> Generation:
+        # Only the embedded model needs a limit: others may think at length before they write.
+        tokens = max(_FEWEST_TOKENS, characters // _CHARACTERS_A_TOKEN)
+        limit = tokens if self.model == "local" else None
+        return Generation(self.model, endpoint_of(self._connection), max_tokens=limit)
+
+    async def _call(self, request: Request) -> Answer:
+        project, connection = self._project, self._connection
+        for permission in project.pending:
+            if permission.kind == "command" and connection == project.connection:
+                hint = "If you trust it, pass --allow."
+                raise PoncifError(f"This file asks to {permission.description}.", hint=hint)
+        backend = await self._backends.get(connection)
+        await backend.start(self._report_setup)
+        self._notice(f"{self.model} is writing")
+        answers: list[Answer] = []
+        caller = Caller(backend, connection, self._timeout(), self._meter, self._notice)
+        try:
+            await caller.call_all([Call(request, answers.append)])
+        except Halt as halt:
+            if halt.reason == "budget":
+                raise OutOfBudget(str(halt)) from None
+            raise PoncifError(f"The writer failed: {halt}") from None
+        await backend.rest()
+        return answers[0]
+
+    def _timeout(self) -> float:
+        if "timeout" in self._project.key_lines:
+            return self._project.timeout
+        return kind_of(self.model).timeout
+
+    def _notice(self, message: str) -> None:
+        self._listener(Notice(message))
+
+    def _report_setup(self, message: str, fraction: float | None = None) -> None:
+        self._listener(Preparing(message, fraction))
