@@ -1,0 +1,113 @@
+"""The columns of the cases table."""
+
+import re
+import time
+
+from rich.text import Text
+
+from poncif.analysis.fields import number_of, text_of
+from poncif.analysis.report import Report
+from poncif.analysis.result import Result
+from poncif.display.cliches import highlighted
+from poncif.display.entry import cell, widest
+from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, number, outcome_mark
+from poncif.engine.sheet import Row, Sheet
+from poncif.records import Case
+from poncif.text import one_line
+
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_MEASURED_ROWS = 200
+_MOST_NUMBERS = 2
+
+
+class CaseLines:
+    def __init__(self, sheet: Sheet, report: Report | None, field: str, width: int) -> None:
+        self._repeats = sheet.version.samples > 1
+        self._classify = sheet.project.task == "classify"
+        self._field = field
+        self._patterns = [c.pattern for c in report.cliches if c.members] if report else []
+        specs = report.fields if report else sheet.project.fields
+        self._numbers = [spec.name for spec in specs if spec.kind == "number"][:_MOST_NUMBERS]
+        self._judged = sheet.project.judge is not None
+        some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
+        self._id_width = max(2, widest([self._id(row) for row in some], 16))
+        self._label_width = max(8, widest(list(sheet.project.labels), max(8, width // 5)))
+        inputs = [_input(row.case) for row in some]
+        self._input_width = widest(inputs, width // 4) if width >= 70 else 0
+        self._width = width
+        self._in_json = re.compile(rf'"{re.escape(field.rpartition(".")[2])}"\s*:\s*"([^"]*)')
+
+    def header(self) -> Text:
+        cells = [cell("id", self._id_width), "  "]
+        if self._classify:
+            cells += [cell("expected", self._label_width), cell("answered", self._label_width)]
+            return Text.assemble(Text(" ").join(map(Text.assemble, [*cells, "input"])), style=MUTED)
+        cells += [cell(name, 5, right=True) for name in self._numbers + ["judge"] * self._judged]
+        cells += [cell("input", self._input_width + 1)] * bool(self._input_width)
+        name = line("answer" if self._field == "text" else self._field)
+        return Text.assemble(Text(" ").join(map(Text.assemble, [*cells, name])), style=MUTED)
+
+    def line(self, row: Row) -> Text:
+        cells = [cell(self._id(row), self._id_width, MUTED), _marks(row)]
+        cells += self._verdict(row) if self._classify else self._figures(row)
+        used = sum(text.cell_len + 1 for text in cells)
+        room = max(8, self._width - used)
+        last = line(_input(row.case), width=room) if self._classify else self._answer(row, room)
+        return Text(" ").join([*cells, last])
+
+    def _id(self, row: Row) -> str:
+        return f"{row.case.id}·{row.slot.sample + 1}" if self._repeats else row.case.id
+
+    def _verdict(self, row: Row) -> list[Text]:
+        result, width = row.result, self._label_width
+        expected = cell("|".join(row.case.expected) or "–", width)
+        if result is None:
+            return [expected, cell(one_line((row.preview or "")[-width:]), width, MUTED)]
+        if result.in_prompt:
+            return [expected, cell("(in prompt)", width, MUTED)]
+        if result.label is None:
+            return [expected, cell(f"({result.status})", width, WARN)]
+        return [expected, cell(result.label, width, BAD if result.correct is False else "")]
+
+    def _figures(self, row: Row) -> list[Text]:
+        result = row.result
+        values = [result and number_of(result, name) for name in self._numbers]
+        values += [result and result.judge] * self._judged
+        cells = [cell("" if v is None else number(v), 5, "bold", right=True) for v in values]
+        return cells + [cell(_input(row.case), self._input_width, MUTED) + " "] * bool(
+            self._input_width
+        )
+
+    def _answer(self, row: Row, room: int) -> Text:
+        if row.result is None:
+            return self._streaming(row.preview, room) if row.preview else Text()
+        if row.result.status != "ok":
+            return _fallback(row.result, room)
+        text = text_of(row.result, self._field)
+        shown = line(row.result.answer.text if text is None else text, width=max(room, 400))
+        return highlighted(shown, self._patterns)
+
+    def _streaming(self, preview: str, room: int) -> Text:
+        """The field as it is written; past the edge, the newest words."""
+        in_field = self._in_json.search(preview)
+        words = one_line((in_field[1] if in_field else preview)[-2 * room :])
+        return Text.assemble(words[-(room - 2) :], ("▌", ACCENT))
+
+
+def _input(case: Case) -> str:
+    names = [source.rpartition("/")[2] for source in case.images.values()]
+    return one_line(" ".join([*names, case.text]), 300)
+
+
+def _marks(row: Row) -> Text:
+    if row.result is None:
+        frame = _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
+        return Text("· ", MUTED) if row.preview is None else Text(f"{frame} ", ACCENT)
+    rating = row.result.rating
+    thumb = Text(" ") if rating is None else Text("▲", GOOD) if rating.up else Text("▼", BAD)
+    return Text.assemble(outcome_mark(row.result), thumb)
+
+
+def _fallback(result: Result, room: int) -> Text:
+    heading = line(f"{result.status}: {result.cause}", BAD if result.status == "error" else WARN)
+    return Text.assemble(heading, "  ", line(result.answer.text, MUTED, room))

@@ -1,0 +1,307 @@
+"""The live loop: files are read, run and measured here. It knows nothing of widgets."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from poncif.analysis.report import Report
+from poncif.engine.estimate import Estimate, estimate
+from poncif.engine.events import Answered, Event, Preparing
+from poncif.engine.history import Histories, LoadedHistory
+from poncif.engine.priority import likely_to_change
+from poncif.engine.run import Run, RunOptions
+from poncif.engine.sheet import Sheet
+from poncif.engine.watcher import changes, watched_paths
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.project.files import read_text
+from poncif.project.project import Overrides, Project
+from poncif.store.versions import Version
+from poncif.ui.view import View, first_look, full_view
+
+Part = Literal["status", "rows", "view", "history", "file"]
+Start = Literal["never", "if_free", "if_changed", "always"]
+"""When a reload may call the model. `if_changed` leaves out changes that only affect measuring."""
+
+_SHORTEST_REST = 0.04
+_QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look would be
+
+
+class Live:
+    """Changes its state on the event loop, and says which part with `changed`."""
+
+    def __init__(
+        self, path: Path, overrides: Overrides, limit: int | None, changed: Callable[[Part], None]
+    ) -> None:
+        self.path = path
+        self.overrides = overrides
+        self.workspace: Workspace | None = None
+        self.current: Sheet | None = None
+        """The version that the file describes."""
+        self.past: Sheet | None = None
+        """The version that the user went back to look at."""
+        self.view: View | None = None
+        self.history: LoadedHistory | None = None
+        self.run: Run | None = None
+        self.activity: Event | None = None
+        self.waiting: Estimate | None = None
+        """Calls that wait for the user's word."""
+        self.file_problem: PoncifError | None = None
+        self.run_problem = ""
+        self.watching = True
+        self.on_outside_save: Start = "if_changed"
+        self.crashed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        """Raises what a background task did not expect, so that no bug passes in silence."""
+        self._limit = limit
+        self._changed = changed
+        self._histories: Histories | None = None
+        self._previous: tuple[object, Report] | None = None
+        self._watched: frozenset[Path] = frozenset()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._reloading = asyncio.Lock()
+        self._stale = asyncio.Event()
+        self._history_stale = asyncio.Event()
+
+    @property
+    def sheet(self) -> Sheet | None:
+        """The version on show."""
+        return self.past or self.current
+
+    async def reload(self, start: Start, *, fresh: bool = False) -> None:
+        """Read the files again. A broken one keeps the last results."""
+        async with self._reloading:
+            try:
+                project, sheet = await asyncio.to_thread(self._read)
+            except PoncifError as error:
+                self.file_problem = error
+                self._watch(self._watched | {self.path, error.path or self.path})
+                self._changed("status")
+                return
+            self.file_problem = None
+            different = await self._adopt(project, sheet)
+            if start == "always" or different:
+                self._consider_running(start, fresh)
+            self._watch(watched_paths(project))
+            self.remeasure()
+
+    def start(self, options: RunOptions | None = None, sheet: Sheet | None = None) -> None:
+        """Run the current version, whatever it costs."""
+        sheet = sheet or self.current
+        if self.workspace and sheet:
+            first = likely_to_change(self.view.report) if self.view else ()
+            self._launch(self.workspace.run(sheet, options or RunOptions(first=first)))
+
+    async def stop(self) -> None:
+        await self._cancel("run")
+
+    async def finished(self) -> None:
+        """Wait for the run in flight."""
+        if task := self._tasks.get("run"):
+            await asyncio.wait([task])
+
+    def look_at(self, version: Version | None) -> None:
+        """Show a past version in every pane; None goes back to the file's own."""
+        self._spawn("look", self._look_at(version))
+
+    def remeasure(self) -> None:
+        """Answers, ratings or settings changed: bring the figures and the history up to date."""
+        self._stale.set()
+        self._history_stale.set()
+        self._changed("status")
+
+    def follow(self, run: Run | None) -> None:
+        """Show a run that something else drives, as the improve loop does."""
+        self.run, self.past = run, run.sheet if run else None
+        self._changed("rows")
+        self.remeasure()
+
+    def hear(self, event: Event) -> None:
+        self.activity = None if isinstance(event, Answered) else event
+        if isinstance(event, Answered):
+            self._stale.set()
+        elif isinstance(event, Preparing):
+            self._changed("status")
+
+    async def close(self) -> None:
+        for name in list(self._tasks):
+            await self._cancel(name)
+        if self.workspace:
+            await self.workspace.close()
+
+    def _read(self) -> tuple[Project, Sheet | None]:
+        if self.workspace is None:
+            self.workspace = Workspace(self.path, self.overrides)
+            self._histories = Histories(self.workspace)
+            project = self.workspace.project
+        else:
+            self.workspace.overrides = self.overrides
+            project = self.workspace.load()
+        if project.recipe:
+            return project, self.workspace.live_sheet(project, limit=self._limit)
+        # With no model chosen there is nothing to run, but there may be results to browse.
+        self.workspace.project = project
+        stored = self.workspace.store.versions.all()
+        return project, self.workspace.sheet(self.workspace.version()) if stored else None
+
+    async def _adopt(self, project: Project, sheet: Sheet | None) -> bool:
+        """Make `sheet` the current one. True if it asks the model anything else than the last."""
+        assert self.workspace
+        self.workspace.project = project
+        if "analysis" not in self._tasks:
+            self._spawn("analysis", self._keep_measuring())
+            self._spawn("history", self._keep_history())
+        if self.current and sheet and self.current.asks_the_same(sheet):
+            self.current.measure_like(sheet)
+            if self.past and not self.run:
+                self.look_at(self.past.version)
+            self._changed("rows")
+            return False
+        was_running = self.run is not None
+        await self.stop()
+        if sheet and was_running and self.current and self.current.version.id == sheet.version.id:
+            # What arrived while the files were being read must not be paid for again.
+            await asyncio.to_thread(sheet.load)
+        self.current, self.past, self.waiting, self.run_problem = sheet, None, None, ""
+        self._changed("rows")
+        return True
+
+    def _consider_running(self, start: Start, fresh: bool) -> None:
+        if not (self.workspace and self.current and self.current.project.recipe) or self.run:
+            return
+        first = likely_to_change(self.view.report) if self.view else ()
+        run = self.workspace.run(self.current, RunOptions(fresh=fresh, first=first))
+        expected = estimate(run, self.workspace.store)
+        asked = start in ("always", "if_changed") or (start == "if_free" and not expected.paid)
+        unknown = any(p.kind == "command" for p in self.current.project.pending)
+        too_large = expected.is_large and not self.current.project.budget
+        if asked and not (expected.calls and (too_large or unknown)):
+            self._launch(run)
+        elif expected.calls:
+            self.waiting = expected
+
+    def _launch(self, run: Run) -> None:
+        self.run, self.waiting, self.run_problem = run, None, ""
+        self.past = None if run.sheet is self.current else run.sheet
+        self._spawn("run", self._execute(run, self._tasks.get("run")))
+        self._changed("rows")
+        self._stale.set()
+
+    async def _execute(self, run: Run, superseded: asyncio.Task[None] | None) -> None:
+        try:
+            if superseded:
+                await asyncio.wait([superseded])
+            self.run_problem = (await run.execute(self.hear)).message
+        except PoncifError as error:
+            self.run_problem = str(error)
+        finally:
+            if self.run is run:
+                self.run = self.activity = None
+            self.remeasure()
+
+    async def _look_at(self, version: Version | None) -> None:
+        workspace, current = self.workspace, self.current
+        if workspace and version and not (current and current.version.id == version.id):
+            try:
+                view = await asyncio.to_thread(lambda: first_look(workspace.sheet(version)))
+            except PoncifError as error:
+                self.run_problem = str(error)
+            else:
+                self.past, self.view = view.sheet, view
+                self._changed("view")
+        else:
+            self.past = None
+        self._changed("rows")
+        self._stale.set()
+
+    async def _keep_measuring(self) -> None:
+        while await self._stale.wait():
+            self._stale.clear()
+            started = time.monotonic()
+            try:
+                await self._measure()
+            except PoncifError as error:
+                self.run_problem = str(error)
+            # While answers stream, analysis gets a third of the time at most.
+            if self.run:
+                await asyncio.sleep(max(_SHORTEST_REST, 2 * (time.monotonic() - started)))
+
+    async def _measure(self) -> None:
+        if (sheet := self.sheet) is None:
+            return
+        if len(sheet.rows) > _QUICK_ROWS and not (self.view and self.view.sheet is sheet):
+            self._publish(await asyncio.to_thread(first_look, sheet))
+        view = await asyncio.to_thread(lambda: full_view(sheet, self._previous_report(sheet)))
+        self._publish(view)
+        if self.workspace and sheet is self.current and not (self.run or self.file_problem):
+            self.file_problem = sheet.check_failure
+            try:
+                self.workspace.check_targets(sheet.project, view.report)
+            except PoncifError as error:
+                self.file_problem = error
+
+    def _publish(self, view: View) -> None:
+        if view.sheet is self.sheet:
+            self.view = view
+            self._changed("view")
+
+    def _previous_report(self, sheet: Sheet) -> Report | None:
+        assert self.workspace
+        if (version := self.workspace.version_before(sheet.version)) is None:
+            return None
+        key = (version.id, version.last_run, id(sheet.project))
+        if self._previous is None or self._previous[0] != key:
+            self._previous = (key, self.workspace.sheet(version).report())
+        return self._previous[1]
+
+    async def _keep_history(self) -> None:
+        assert self._histories
+        while await self._history_stale.wait():
+            self._history_stale.clear()
+            with suppress(PoncifError):  # the same fault shows through the version on show
+                async for self.history in self._histories.updates():
+                    self._changed("history")
+
+    def _watch(self, paths: frozenset[Path]) -> None:
+        if paths != self._watched:
+            self._watched = paths
+            self._spawn("watch", self._watch_files(paths))
+
+    async def _watch_files(self, paths: frozenset[Path]) -> None:
+        try:
+            async for saved in changes(paths):
+                if self.watching:
+                    self._changed("file")
+                    self._spawn(f"reload {time.monotonic_ns()}", self._saved_outside(saved))
+        except OSError as error:
+            self.watching = False
+            self.run_problem = f"Files cannot be watched: {error}. Save here with ctrl+s."
+            self._changed("status")
+
+    async def _saved_outside(self, saved: set[Path]) -> None:
+        if saved == {self.path} and self.current and not self.file_problem:
+            async with self._reloading:
+                with suppress(PoncifError):
+                    if read_text(self.path) == self.current.project.source:
+                        return  # the echo of a save from the pane
+        await self.reload(self.on_outside_save)
+
+    def _spawn(self, name: str, work: Coroutine[Any, Any, None]) -> None:
+        if earlier := self._tasks.get(name):
+            earlier.cancel()
+        self._tasks[name] = asyncio.create_task(work)
+        self._tasks[name].add_done_callback(partial(self._reap, name))
+
+    def _reap(self, name: str, task: asyncio.Task[None]) -> None:
+        if self._tasks.get(name) is task:
+            del self._tasks[name]
+        if not task.cancelled() and (bug := task.exception()) and not self.crashed.done():
+            self.crashed.set_exception(bug)
+
+    async def _cancel(self, name: str) -> None:
+        if task := self._tasks.pop(name, None):
+            task.cancel()
+            await asyncio.wait([task])

@@ -1,0 +1,239 @@
+"""The main screen: it lays out the panes, keeps them up to date and hands keys to commands."""
+
+import importlib
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from poncif.errors import PoncifError
+from poncif.text import printable
+from poncif.ui.commands import COMMANDS, FOOTERS, keys_of
+from poncif.ui.launch import Launch
+from poncif.ui.layout import SMALLEST_WIDE, Layout
+from poncif.ui.panes.bars import Bar, key_hint
+from poncif.ui.panes.line_list import LineList
+from poncif.ui.panes.panes import Panes
+
+if TYPE_CHECKING:
+    from poncif.ui.live import Live, Part
+
+_FRAME_SECONDS = 0.1
+_ALWAYS_HEARD = ("save", "next_pane", "previous_pane")
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = "#cases"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(c.keys, f"do('{c.id}')", c.label, id=c.id, priority=c.id in _ALWAYS_HEARD)
+        for c in COMMANDS.values()
+    ]
+
+    live: "Live"
+
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self.launch = launch
+        self.panes = Panes(launch.prompt)
+        self.arrangement = Layout()
+        self.pane = "cases"
+        """The name of the pane that has the focus."""
+        self.loaded = False
+        self._bars = {name: Bar(name) for name in ("header", "tabs", "keys")}
+        self._banner = Static(id="banner")
+        self._banner_text: Text | None = None
+        self._dirty: set[Part] = set()
+        self._frames: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        panes = self.panes
+        yield from (self._bars["header"], self._bars["tabs"], self._banner)
+        with Container(id="body"):
+            yield Vertical(panes.prompt, panes.history, id="left")
+            with Vertical(id="right"):
+                yield panes.targets
+                middle = (panes.histogram, panes.cliches, panes.matrix, panes.classes)
+                yield Horizontal(*middle, id="middle")
+                yield from (panes.advice, panes.cases, panes.filter)
+        yield self._bars["keys"]
+
+    def on_mount(self) -> None:
+        self._banner.display = False
+        self._bars["header"].show([(Text(" poncif ", "bold cyan"), "")])
+        self._frames = self.set_interval(_FRAME_SECONDS, self._next_frame, pause=True)
+        self.arrange()
+        self.call_after_refresh(lambda: self.run_worker(self._go_live(), group="live"))
+
+    async def _go_live(self) -> None:
+        # Imported after the first paint, which then waits for neither pydantic nor the analysis.
+        from poncif.ui.live import Live
+
+        launch = self.launch
+        self.live = Live(launch.prompt, launch.overrides, launch.limit, self.changed)
+        self.loaded = True
+        if not launch.run:
+            self.live.on_outside_save = "never"
+        start = "always" if launch.overrides.model else "if_free"
+        await self.live.reload(start if launch.run else "never", fresh=launch.fresh)
+        self.action_do("welcome")
+        await self.live.crashed
+
+    async def shut_down(self) -> None:
+        self.panes.prompt.back_up()
+        if self.loaded:
+            self.loaded = False
+            await self.live.close()
+
+    def changed(self, part: "Part") -> None:
+        """Changes are gathered, and drawn together."""
+        if not self._dirty:
+            self.call_later(self._redraw)
+        self._dirty.add(part)
+
+    def key(self, command: str) -> str:
+        return keys_of(command, self.launch.keys)[0]
+
+    def tell(self, message: str, *, warning: bool = False) -> None:
+        severity = "warning" if warning else "information"
+        self.notify(printable(message), severity=severity, markup=False)
+
+    def focus_pane(self, name: str) -> None:
+        self.pane = name
+        self.arrange()
+        self.panes.focusable(name).focus(scroll_visible=False)
+
+    def arrange(self) -> None:
+        layout, (width, height) = self.arrangement, self.app.size
+        layout.compact = width < SMALLEST_WIDE[0] or height < SMALLEST_WIDE[1]
+        if self.pane not in layout.order:
+            return self.focus_pane("cases")
+        visible = layout.visible(self.pane)
+        for name, pane in self.panes.by_name.items():
+            pane.display = name in visible
+        for name in ("middle", "left", "right"):
+            group = self.get_widget_by_id(name)
+            group.display = any(child.display for child in group.children)
+        self._bars["tabs"].display = layout.compact
+        self.set_class(layout.compact, "compact")
+        self.set_class(layout.zoomed, "zoomed")
+        self.set_class(layout.task == "classify", "classify")
+        self.set_class(layout.compact and layout.tab in ("prompt", "history"), "stacked")
+        return self._draw_bars()
+
+    def action_do(self, name: str) -> None:
+        if not self.loaded and name != "quit":
+            return
+        group = COMMANDS[name].group if name in COMMANDS else "reactions"
+        started = getattr(importlib.import_module(f"poncif.ui.actions.{group}"), name)
+        try:
+            pending = started(self)
+        except PoncifError as error:
+            self.tell(str(error), warning=True)
+        else:
+            # Quick commands are plain functions, so that the next key finds them done.
+            if pending is not None:
+                self.run_worker(self._finish(pending), group=name)
+
+    async def _finish(self, pending: Awaitable[None]) -> None:
+        try:
+            await pending
+        except PoncifError as error:
+            self.tell(str(error), warning=True)
+
+    def on_resize(self) -> None:
+        self.arrange()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        holders = (node.id for node in event.widget.ancestors_with_self if isinstance(node, Widget))
+        if event.widget.has_focus:
+            self.pane = next((name for name in holders if name in self.panes.by_name), self.pane)
+        self._draw_bars()
+
+    def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        self.action_do(event.command)
+
+    def on_line_list_chosen(self) -> None:
+        self.action_do("choose")
+
+    @on(LineList.Moved, "#history")
+    def _version_moved(self) -> None:
+        self.live.look_at(self.panes.history.version)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value != self.panes.cases.words:
+            self.panes.cases.narrow(event.value, self.panes.cases.selection)
+
+    def on_input_submitted(self) -> None:
+        self.panes.filter.display = False
+        self.focus_pane("cases")
+
+    def _next_frame(self) -> None:
+        self.panes.cases.refresh()
+        self._draw_bars()
+
+    def _redraw(self) -> None:
+        dirty, self._dirty = self._dirty, set()
+        if not self.loaded:
+            return
+        live = self.live
+        if live.sheet and live.sheet.project.task != self.arrangement.task:
+            self.arrangement.task = live.sheet.project.task
+            self.arrange()
+        self.panes.redraw(live, dirty)
+        if self._frames:
+            (self._frames.resume if live.run else self._frames.pause)()
+        self._draw_bars()
+
+    def _draw_bars(self) -> None:
+        self._draw_keys()
+        layout = self.arrangement
+        titles = {"figures": "Matrix" if layout.task == "classify" else "Clichés"}
+        self._bars["tabs"].show(
+            [
+                (
+                    Text(
+                        f" {self.key(f'show_{tab}')} {titles.get(tab, tab.capitalize())} ",
+                        "bold reverse cyan" if tab == layout.tab else "",
+                    ),
+                    f"show_{tab}",
+                )
+                for tab in layout.tabs
+            ]
+        )
+        if self.loaded:
+            self._draw_status()
+
+    def _draw_status(self) -> None:
+        from poncif.ui.status import banner, header
+
+        self._bars["header"].show(*header(self.live, self.size.width))
+        text = banner(self.live, self.key, conflict=self.panes.prompt.in_conflict)
+        if text != self._banner_text:
+            self._banner_text = text
+            self._banner.update(text)
+            self._banner.display = bool(text)
+
+    def _draw_keys(self) -> None:
+        typing = self.focused in (self.panes.prompt.editor, self.panes.filter)
+        context = self.pane + "-classify" * (self.pane == "cases" and self.has_class("classify"))
+        context = "filter" if self.focused is self.panes.filter else context
+        context = "viewer" if self.focused is self.panes.prompt.viewer else context
+
+        def hint(name: str) -> tuple[Text, str]:
+            if name.startswith("choose:"):
+                return key_hint("enter", name.removeprefix("choose:"), "choose")
+            keys = keys_of(name, self.launch.keys)
+            usable = [key for key in keys if len(key) > 1] if typing else keys
+            return key_hint((usable or keys)[0], COMMANDS[name].label, name)
+
+        self._bars["keys"].show(
+            [hint(name) for name in FOOTERS[context]], [hint("help"), hint("quit")]
+        )

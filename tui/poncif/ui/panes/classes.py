@@ -1,0 +1,54 @@
+"""Per-class figures, and what to try next."""
+
+from rich.text import Text
+
+from poncif.analysis.classification.advice import Advice
+from poncif.analysis.classification.figures import Classification
+from poncif.display.entry import Entry
+from poncif.display.figures import MUTED, line
+from poncif.display.matrix import ClassTable
+from poncif.ui.panes.entry_list import EntryList
+from poncif.ui.panes.line_list import LineList
+
+
+class ClassesPane(EntryList):
+    def __init__(self) -> None:
+        super().__init__("classes")
+        self.set_titles(Text("Classes"), Text("worst first", MUTED))
+        self._figures: Classification | None = None
+
+    def show(self, figures: Classification) -> None:
+        self._figures = figures
+        self.redraw()
+
+    def lay_out(self) -> list[Entry]:
+        if self._figures is None:
+            return []
+        table = ClassTable(self._figures, self.width)
+        self.header = [table.header()]
+        return table.entries()
+
+
+class AdvicePane(LineList):
+    row_height = 2
+    chooses_on_click = False
+
+    def __init__(self) -> None:
+        super().__init__("advice")
+        self.set_titles(Text("Try next"), Text("cheapest first", MUTED))
+        self._advice: list[Advice] = []
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._advice[self.cursor] if self._advice else None
+
+    def show(self, advice: list[Advice], *, scored: bool) -> None:
+        self._advice = advice
+        self.empty = "Nothing to mend." if scored else "Advice follows the first answers."
+        self.set_count(len(advice))
+
+    def line(self, index: int, part: int) -> Text:
+        advice = self._advice[index]
+        if part == 0:
+            return Text.assemble(f"{index + 1}. ", line(advice.title))
+        return Text.assemble("   ", line(advice.evidence, MUTED))

@@ -1,0 +1,124 @@
+"""The versions, newest first."""
+
+from rich.text import Text
+
+from poncif.display.entry import cell
+from poncif.display.figures import ACCENT, MUTED, WARN, in_units, line, sparkline
+from poncif.engine.history import LoadedHistory
+from poncif.store.versions import Version
+from poncif.text import plural
+from poncif.ui.panes.line_list import LineList
+
+_NAME_WIDTH = 8
+_COLUMN_WIDTHS = range(9, 21)
+
+
+class HistoryPane(LineList):
+    row_height = 2
+
+    def __init__(self) -> None:
+        super().__init__("history")
+        self.empty = "Each text that you run becomes a version here."
+        self.marked: Version | None = None
+        self.with_drafts = False
+        self._history: LoadedHistory | None = None
+        self._versions: list[Version] = []
+        self._current: Version | None = None
+        self._current_label = ("", "")
+        self._columns: list[str] = []
+        self._column_width = 0
+
+    @property
+    def version(self) -> Version | None:
+        return self._versions[self.cursor] if self._versions else None
+
+    @property
+    def shows_cursor(self) -> bool:
+        return True
+
+    def show(
+        self,
+        history: LoadedHistory | None,
+        current: Version | None,
+        label: tuple[str, str],
+        shown: Version | None,
+    ) -> None:
+        """`label` is the current version's name and state, which it has before it has a number."""
+        self._history, self._current, self._current_label = history, current, label
+        drafts = [v for v in history.drafts if not self._is_current(v)] if history else []
+        versions = [*(history.versions if history else ()), *(drafts if self.with_drafts else ())]
+        if current and not any(map(self._is_current, versions)):
+            versions.append(current)
+        under_cursor = self.version if self.has_focus else shown
+        self._versions = versions[::-1]
+        ids = [version.id for version in self._versions]
+        wanted = under_cursor.id if under_cursor else None
+        self._lay_out_columns()
+        self.set_count(len(versions), ids.index(wanted) if wanted in ids else 0)
+        self.reveal_cursor()
+        plateaus = history.summary.plateaus if history else []
+        remarks = [Text(f"plateau: keep v{plateaus[0].keep}", WARN)] if plateaus else []
+        remarks += [Text(plural(len(drafts), "draft"), MUTED)] * bool(drafts)
+        self.set_titles(Text("History"), Text(" · ").join(remarks))
+
+    def on_resize(self) -> None:
+        self._lay_out_columns()
+        self.set_count(self.count)
+
+    def line(self, index: int, part: int) -> Text:
+        version = self._versions[index]
+        return self._figures(version) if part == 0 else self._remarks(version)
+
+    def _is_current(self, version: Version) -> bool:
+        return self._current is not None and version.id == self._current.id
+
+    def _lay_out_columns(self) -> None:
+        summary = self._history.summary if self._history else None
+        names = summary.headline if summary else ()
+        room = self.width - _NAME_WIDTH
+        self._columns = list(names[: max(1, room // _COLUMN_WIDTHS[0])])
+        self._column_width = min(_COLUMN_WIDTHS[-1], room // max(1, len(self._columns)))
+        titles = [line(_shortened(name, self._column_width - 1), MUTED) for name in self._columns]
+        self.header = [self._row("", titles)] if titles else []
+        if summary and len(summary.rows) > 1:
+            series = (summary.series(name)[1 - self._column_width :] for name in self._columns)
+            self.header.append(self._row("", [Text(sparkline(s), ACCENT) for s in series]))
+
+    def _row(self, name: Text | str, cells: list[Text]) -> Text:
+        width = self._column_width - 1
+        figures = (Text.assemble(" ", cell(text, width, right=True)) for text in cells)
+        return Text.assemble(cell(name, _NAME_WIDTH), *figures)
+
+    def _figures(self, version: Version) -> Text:
+        history, current = self._history, self._is_current(version)
+        best = bool(history and version.number and version.number == history.summary.best)
+        name = Text.assemble(
+            (self._current_label[0], "bold") if current else version.name,
+            (" ★" * best, WARN),
+            (" ◆" * bool(self.marked and self.marked.id == version.id), "magenta"),
+        )
+        report = history.figures(version) if history else None
+        if report is None:
+            return name
+        metrics = [report.metrics.get(column) for column in self._columns]
+        return self._row(name, [Text(in_units(m, m.value) if m else "–") for m in metrics])
+
+    def _remarks(self, version: Version) -> Text:
+        rows = self._history.summary.rows if self._history else []
+        row = next((row for row in rows if row.number == version.number), None)
+        remarks = [
+            Text(self._current_label[1] * self._is_current(version), ACCENT),
+            line(" ".join(f"#{tag}" for tag in version.tags), "magenta"),
+            line(version.note, "italic"),
+            line(version.reason, "italic"),
+            line(row.problem if row else "", MUTED),
+        ]
+        return Text.assemble("  ", Text(" · ", MUTED).join(filter(None, remarks)))
+
+
+def _shortened(name: str, width: int) -> str:
+    """`standard.length.mean` as `standard.len`, and then as `length`."""
+    short = name.removesuffix("_rate").removesuffix("_share").replace(".length.mean", ".length")
+    shorter = short.replace(".length", ".len").replace(".variance", ".var")
+    forms = (name, short, shorter, short.partition(".")[2] or short)
+    return next((form for form in forms if len(form) <= width), shorter)

@@ -1,0 +1,163 @@
+"""A list that draws only its visible lines, so that 100,000 rows cost no more than 20."""
+
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+GUTTER = 1
+
+
+class LineList(ScrollView, can_focus=True):
+    """Subclasses give `line`, and call `set_count` when their rows change."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"line-list--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)"),
+        Binding("up,k", "move(-1)"),
+        Binding("pagedown,ctrl+d", "page(1)"),
+        Binding("pageup,ctrl+u", "page(-1)"),
+        Binding("home,g", "jump(0)"),
+        Binding("end,G", "jump(-1)"),
+        Binding("enter", "choose"),
+    ]
+    row_height = 1
+    chooses_on_click = True
+
+    class Moved(Message):
+        """The user moved the cursor."""
+
+        def __init__(self, pane: "LineList") -> None:
+            super().__init__()
+            self.pane = pane
+
+        @property
+        def control(self) -> "LineList":
+            return self.pane
+
+    class Chosen(Message):
+        """Enter, or a click."""
+
+        def __init__(self, pane: "LineList") -> None:
+            super().__init__()
+            self.pane = pane
+
+        @property
+        def control(self) -> "LineList":
+            return self.pane
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.border_title = Text(id.capitalize())
+        self.count = 0
+        self.cursor = 0
+        self.header: list[Text] = []
+        self.empty = ""
+        """What to say when there are no rows."""
+        self._titles: tuple[object, object] = (None, None)
+
+    def line(self, index: int, part: int) -> Text:
+        """Line `part` of row `index`."""
+        raise NotImplementedError
+
+    @property
+    def width(self) -> int:
+        return max(1, self.scrollable_content_region.width - GUTTER)
+
+    @property
+    def _top(self) -> int:
+        return len(self.header)
+
+    def set_count(self, count: int, cursor: int | None = None) -> None:
+        self.count = count
+        self.virtual_size = Size(0, max(1, count * self.row_height + self._top))
+        self.cursor = max(0, min(self.cursor if cursor is None else cursor, count - 1))
+        self.refresh()
+
+    def set_titles(self, title: Text, subtitle: Text | None = None) -> None:
+        # Setting a title repaints the whole border, so only a change is set.
+        if (title.plain, subtitle and subtitle.plain) != self._titles:
+            self._titles = (title.plain, subtitle and subtitle.plain)
+            self.border_title, self.border_subtitle = title, subtitle or None
+
+    def render_line(self, y: int) -> Strip:
+        if not self.count:
+            wrapped = Text(self.empty, "dim").wrap(self.app.console, self.width)
+            return self._strip(wrapped[y] if y < len(wrapped) else Text())
+        if y < self._top:
+            return self._strip(self.header[y])
+        index, part = divmod(y - self._top + self.scroll_offset.y, self.row_height)
+        if index >= self.count:
+            return self._strip(Text())
+        return self._strip(self.line(index, part), at_cursor=index == self.cursor)
+
+    def _strip(self, text: Text, *, at_cursor: bool = False) -> Strip:
+        style: Style = self.rich_style
+        mark = Text(" ")
+        if at_cursor and self.shows_cursor:
+            mark = Text("▌", "cyan" if self.has_focus else "dim")
+            if self.has_focus:
+                style += self.get_component_rich_style("line-list--cursor")
+        whole = Text.assemble(mark, text, end="")
+        whole.truncate(self.width + GUTTER, overflow="ellipsis", pad=True)
+        return Strip(whole.render(self.app.console)).apply_style(style)
+
+    @property
+    def shows_cursor(self) -> bool:
+        return self.has_focus
+
+    def reveal_cursor(self) -> None:
+        top = self.cursor * self.row_height
+        room = self.scrollable_content_region.height - self._top
+        lowest = top + self.row_height - room
+        target = min(top, max(self.scroll_offset.y, lowest))
+        if room > 0 and target != self.scroll_offset.y:
+            self.scroll_to(y=target, animate=False, immediate=True)
+
+    def move_to(self, index: int) -> None:
+        index = max(0, min(index, self.count - 1))
+        if index != self.cursor:
+            self.cursor = index
+            self.reveal_cursor()
+            self.refresh()
+            self.post_message(self.Moved(self))
+
+    def action_move(self, step: int) -> None:
+        self.move_to(self.cursor + step)
+
+    def action_page(self, step: int) -> None:
+        self.action_move(step * max(1, (self.size.height - self._top) // self.row_height))
+
+    def action_jump(self, index: int) -> None:
+        self.move_to(index % max(1, self.count))
+
+    def action_choose(self) -> None:
+        if self.count:
+            self.post_message(self.Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y < self._top:
+            return
+        index = (offset.y - self._top + self.scroll_offset.y) // self.row_height
+        if index < self.count:
+            again = index == self.cursor
+            self.clicked_at(offset.x - GUTTER)
+            self.move_to(index)
+            if self.chooses_on_click or again:
+                self.action_choose()
+
+    def clicked_at(self, x: int) -> None:
+        """For lists whose rows have cells."""
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()

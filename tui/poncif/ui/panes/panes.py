@@ -1,0 +1,82 @@
+"""All the panes, and what each shows of the live state."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.widget import Widget
+from textual.widgets import Input
+
+from poncif.project.locations import runs_folder
+from poncif.ui.panes.cases import CasesPane
+from poncif.ui.panes.classes import AdvicePane, ClassesPane
+from poncif.ui.panes.cliches import ClichesPane
+from poncif.ui.panes.histogram import HistogramPane
+from poncif.ui.panes.history import HistoryPane
+from poncif.ui.panes.matrix import MatrixPane
+from poncif.ui.panes.prompt import PromptPane
+from poncif.ui.panes.targets import TargetsPane
+
+if TYPE_CHECKING:
+    from poncif.ui.live import Live, Part
+    from poncif.ui.view import View
+
+
+class Panes:
+    def __init__(self, path: Path) -> None:
+        runs = runs_folder(path)
+        backup = "-".join(path.resolve().relative_to(runs.resolve().parent).parts)
+        self.prompt = PromptPane(path, runs / f"{backup}.unsaved")
+        self.targets = TargetsPane()
+        self.histogram = HistogramPane()
+        self.cliches = ClichesPane()
+        self.matrix = MatrixPane()
+        self.classes = ClassesPane()
+        self.advice = AdvicePane()
+        self.cases = CasesPane()
+        self.history = HistoryPane()
+        self.by_name: dict[str, Widget] = dict(vars(self))
+        self.filter = Input(
+            placeholder="words in the id, input or answer", id="filter", compact=True
+        )
+        self.filter.display = False
+
+    def focusable(self, name: str) -> Widget:
+        return self.prompt.shown if name == "prompt" else self.by_name[name]
+
+    def redraw(self, live: "Live", dirty: Collection["Part"]) -> None:
+        from poncif.ui.status import current_label
+
+        sheet, past = live.sheet, live.past
+        view = live.view if live.view and live.view.sheet is sheet else None
+        if "file" in dirty:
+            self.prompt.follow_disk()
+        self.prompt.show_past(past.version.name if past else "", past.source if past else "")
+        self._mark_lines(live, view)
+        if sheet is None:
+            self.cases.empty = "Nothing can run yet."
+            self.cases.refresh()
+        elif "rows" in dirty or "view" in dirty:
+            self.cases.show(sheet, view.report if view else None)
+        if view and ("view" in dirty or "history" in dirty):
+            self.targets.show(view, live.history.summary if live.history else None)
+        if view and "view" in dirty:
+            self._show_figures(view, streaming=live.run is not None)
+        if set(dirty) != {"view"}:
+            current = live.current.version if live.current else None
+            self.history.show(live.history, current, current_label(live), sheet and sheet.version)
+
+    def _show_figures(self, view: "View", *, streaming: bool) -> None:
+        if figures := view.report.classification:
+            self.matrix.show(figures)
+            self.classes.show(figures)
+            self.advice.show(view.advice, scored=bool(figures.scored and view.report.searched))
+        else:
+            self.histogram.show(view.report.histograms)
+            self.cliches.show(view, streaming=streaming)
+
+    def _mark_lines(self, live: "Live", view: "View | None") -> None:
+        shown, problem = self.prompt.shown, live.file_problem
+        cliches = view.report.cliches if view and view.report.source == shown.text else []
+        faulty = problem.line if problem and problem.path == live.path and not live.past else None
+        shown.mark_lines([c.prompt_line for c in cliches if c.prompt_line and c.members], faulty)

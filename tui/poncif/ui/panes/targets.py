@@ -1,0 +1,61 @@
+"""The targets, each with its trend and its change, then the main figures."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from poncif.analysis.targets import TargetStatus
+from poncif.analysis.versions.history import History
+from poncif.display.entry import Entry
+from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, in_units, sparkline
+from poncif.display.summary import target_entries
+from poncif.ui.panes.entry_list import EntryList
+from poncif.ui.view import View
+
+_SPARKS = 8
+_OUTCOME_STYLES: Mapping[str | None, str] = {"better": GOOD, "worse": BAD}
+
+
+class TargetsPane(EntryList):
+    def __init__(self) -> None:
+        super().__init__("targets")
+        self.empty = "Figures appear here as answers arrive."
+        self._view: View | None = None
+        self._history: History | None = None
+
+    def show(self, view: View, history: History | None) -> None:
+        self._view, self._history = view, history
+        report = view.report
+        total = len(report.results) + report.missing
+        partial = f"partial: {len(report.results):,} of {total:,}" if report.missing else ""
+        title = Text("Targets" if report.targets else "Figures")
+        self.set_titles(title, Text(partial, WARN) if report.results else None)
+        self.redraw()
+
+    def lay_out(self) -> list[Entry]:
+        if (view := self._view) is None:
+            return []
+        statuses = view.report.targets
+        caveats: Sequence[str] = view.caveats or [""] * len(statuses)
+        entries = target_entries(view.report)
+        for entry, status, caveat in zip(entries, statuses, caveats, strict=True):
+            for remark in (*self._trend(view, status), Text(caveat, MUTED)):
+                if remark:
+                    entry.text.append("  ").append(remark)
+        return [*entries, *view.figures]
+
+    def _trend(self, view: View, status: TargetStatus) -> list[Text]:
+        if (metric := status.metric) is None:
+            return []
+        remarks = []
+        if self._history and len(series := self._history.series(metric.name)) > 1:
+            remarks.append(Text(sparkline(series[-_SPARKS:]), ACCENT))
+        if (change := view.changes.get(metric.name)) and change.b != change.a:
+            step = in_units(metric, abs(change.b - change.a))
+            words = (
+                f"{'+' if change.b > change.a else '−'}{step} {change.outcome or change.verdict}"
+            )
+            remarks.append(Text(words, _OUTCOME_STYLES.get(change.outcome, MUTED)))
+        if self._history and any(p.metric == metric.name for p in self._history.plateaus):
+            remarks.append(Text("plateau", WARN))
+        return remarks

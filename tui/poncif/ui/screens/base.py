@@ -1,0 +1,77 @@
+"""What every screen over the main one shares: a way out, and its keys in a bar."""
+
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from poncif.display.figures import line
+from poncif.ui.panes.bars import Bar, key_hint
+
+T = TypeVar("T")
+
+
+class Overlay(ModalScreen[T | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    hints: Iterable[tuple[str, str, str]] = ()
+    """Key, label and action, for the bar."""
+
+    def key_bar(self) -> Bar:
+        bar = Bar("keys")
+        bar.show([key_hint(*hint) for hint in self.hints], [key_hint("esc", "close", "close")])
+        return bar
+
+    def action_close(self) -> None:
+        self.dismiss(None)
+
+    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        event.stop()
+        await self.run_action(event.command)
+
+
+class Page(Overlay[T]):
+    """Takes the whole terminal."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close")]
+
+
+class Scroll(VerticalScroll):
+    """A titled box of Rich content that scrolls with j and k."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down"),
+        Binding("k", "scroll_up"),
+        Binding("g", "scroll_home"),
+        Binding("G", "scroll_end"),
+        Binding("space", "page_down"),
+    ]
+
+    def __init__(self, title: str, content: RenderableType | None = None) -> None:
+        self._content = Static(content or Text(), markup=False)
+        super().__init__(self._content, classes="box")
+        self.border_title = line(title)
+
+    def show(self, content: RenderableType, title: str | None = None) -> None:
+        self._content.update(content)
+        self.scroll_home(animate=False)
+        if title is not None:
+            self.border_title = line(title)
+
+
+class Reader(Page[None]):
+    """A page with something to read, and nothing else."""
+
+    def __init__(self, title: str, content: RenderableType) -> None:
+        super().__init__()
+        self._scroll = Scroll(title, content)
+        self.hints = [("j k", "scroll", "")]
+
+    def compose(self) -> ComposeResult:
+        yield self._scroll
+        yield self.key_bar()

@@ -1,0 +1,79 @@
+"""What the header and the banner under it say."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dollars, line, plain
+from poncif.display.progress import progress_bar, run_progress
+from poncif.engine.events import Notice, Preparing
+from poncif.text import plural
+from poncif.ui.live import Live
+
+_WIDE = 110
+
+
+def current_label(live: Live) -> tuple[str, str]:
+    """The current version's name and state. A draft shows the number that it will get."""
+    if (sheet := live.current) is None:
+        return "", ""
+    running = live.run is not None and live.run.sheet is sheet
+    if sheet.version.number:
+        return sheet.version.name, "running" if running else ""
+    number = live.workspace.store.versions.next_number() if live.workspace else 1
+    return f"v{number}", "running" if running else "draft"
+
+
+def header(live: Live, width: int) -> tuple[list[tuple[Text, str]], list[tuple[Text, str]]]:
+    sheet = live.sheet
+    left = [(Text(" poncif ", f"bold {ACCENT}"), "help")]
+    left.append((Text.assemble(" ", line(live.path.name, "bold", 24), " "), "switch_prompt"))
+    if sheet:
+        name = live.past.version.name if live.past else current_label(live)[0]
+        model = line(sheet.version.recipe.generation.model, width=max(14, width // 6))
+        left.append((Text(f" {name} ", "bold reverse" if live.past else "bold"), "show_history"))
+        left.append((Text.assemble(" ", model, " "), "choose_model"))
+    left.append((Text.assemble("  ", _progress(live, 20 if width >= _WIDE else 8)), ""))
+    watching = Text(" watching ", MUTED) if live.watching else Text(" paused ", f"bold {WARN}")
+    return left, [(watching, "toggle_watching")] if width >= _WIDE or not live.run else []
+
+
+def _progress(live: Live, bar_width: int) -> Text:
+    activity = live.activity
+    if isinstance(activity, Preparing):
+        bar = "" if activity.fraction is None else progress_bar(activity.fraction, bar_width) + " "
+        return Text.assemble(bar, line(activity.message))
+    if live.run:
+        notice = line(activity.message, WARN) if isinstance(activity, Notice) else ""
+        return Text.assemble(run_progress(live.run, bar_width), "  ", notice)
+    if not (live.view and live.view.sheet is live.sheet):
+        return Text()
+    report = live.view.report
+    total = len(live.view.sheet.rows)
+    text = Text(f"{total - report.missing:,}/{total:,}")
+    if cost := report.value("cost"):
+        text.append(f"  {dollars(cost)}")
+    if report.targets and not report.missing:
+        met = sum(status.met for status in report.targets)
+        words = f"  {met} of {plural(len(report.targets), 'target')} met"
+        text.append(words, GOOD if report.targets_met else WARN)
+    return text
+
+
+def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
+    """The one thing that the user must know or do now, if there is one."""
+    if problem := live.file_problem:
+        kept = " The last results stay on show." if live.view else ""
+        return Text.assemble(plain(f"✗ {problem}", BAD), (kept, MUTED))
+    if live.run_problem:
+        retry = f" Press {key('run')} to try again."
+        return Text.assemble(plain(f"✗ {live.run_problem}", BAD), (retry, MUTED))
+    if conflict:
+        choices = f"{key('save')} keeps your text; {key('load_from_disk')} loads the file's."
+        return Text(f"⚠ The file changed on disk, and the pane has unsaved text. {choices}", WARN)
+    if live.workspace and not live.workspace.project.recipe:
+        return Text(f"No model is chosen. Press {key('choose_model')} to choose one.", WARN)
+    if live.waiting and live.current and not live.past:
+        model = live.current.version.recipe.generation.model
+        return plain(f"▶ Press {key('run')} to run on {model}: {live.waiting}.", WARN)
+    return Text()

@@ -1,0 +1,66 @@
+"""All that the panes show of one version, worked out away from the UI thread."""
+
+from dataclasses import dataclass, field
+
+from poncif.analysis.classification.advice import Advice, advise
+from poncif.analysis.report import Report
+from poncif.analysis.run_cliches import count_pattern, text_fields
+from poncif.analysis.versions.certainty import caveat
+from poncif.analysis.versions.change import Change, compare_metric
+from poncif.display.cliches import parsed
+from poncif.display.entry import Entry
+from poncif.display.summary import figure_entries
+from poncif.engine.sheet import Sheet
+
+# Below this share of the earlier version's answers, a pattern was not yet a cliché.
+_RARE = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    sheet: Sheet
+    report: Report
+    figures: list[Entry]
+    caveats: list[str] = field(default_factory=list)
+    """For each target: that it is met but not established, or nothing."""
+    changes: dict[str, Change] = field(default_factory=dict)
+    """Of each target's metric since the previous version, on the cases that both answered."""
+    new_cliches: frozenset[str] = frozenset()
+    advice: list[Advice] = field(default_factory=list)
+
+
+def first_look(sheet: Sheet) -> View:
+    """The quick part, to paint at once."""
+    report = sheet.report(search=False)
+    return View(sheet, report, figure_entries(report))
+
+
+def full_view(sheet: Sheet, previous: Report | None) -> View:
+    report = sheet.report()
+    figures = report.classification
+    return View(
+        sheet,
+        report,
+        figure_entries(report),
+        caveats=[caveat(status, report) for status in report.targets],
+        changes=_changes(previous, report) if previous else {},
+        new_cliches=_new_cliches(previous, report) if previous else frozenset(),
+        advice=advise(figures, report.results, report.source) if figures else [],
+    )
+
+
+def _changes(previous: Report, report: Report) -> dict[str, Change]:
+    names = [status.metric.name for status in report.targets if status.metric]
+    found = (compare_metric(previous, report, name) for name in names)
+    return {change.name: change for change in found if change}
+
+
+def _new_cliches(previous: Report, report: Report) -> frozenset[str]:
+    fields = text_fields(previous.fields)
+    return frozenset(
+        cliche.pattern
+        for cliche in report.cliches
+        if cliche.discovered
+        and previous.count("ok")
+        and count_pattern(parsed(cliche.pattern), previous.results, fields).share < _RARE
+    )
