@@ -15,7 +15,7 @@ from poncif.records import Answer, Request
 from poncif.store.database import storable
 
 ATTEMPTS = 8
-ATTEMPTS_AFTER_TIMEOUTS = 3
+ATTEMPTS_AFTER_TIMEOUTS = 4
 FIRST_BACKOFF = 0.25
 BUSY_PAUSE = 0.5  # when the server names none
 _MOST_DOUBLINGS = {"transient": 3, "busy": 5}

@@ -1,5 +1,6 @@
 """One run: call the model for each row that has no answer, and store each as it arrives."""
 
+import asyncio
 import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,9 +16,12 @@ from poncif.engine.sheet import Row, Sheet
 from poncif.engine.submitted import MAY_EXIST, UNCONFIRMED, custom_id, submitted_batches
 from poncif.errors import PoncifError
 from poncif.records import Answer
-from poncif.store.answers import Slot, Stored
+from poncif.store.answers import Slot, Stored, request_key
 from poncif.store.store import Store
 from poncif.text import plural
+
+_SHORTEST_WAIT = 0.1
+_SHARED = "Another poncif is running this version or pruning the store; waiting for it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +91,13 @@ class Run:
         self._listener = listener
         outcome = Outcome("done")
         try:
+            await self._claim()
             await self._answer_rows()
             await self._judge_rows()
         except Halt as halt:
             outcome = Outcome(halt.reason, str(halt))
+        finally:
+            self._store.claims.release(self.sheet.version.recipe)
         ended = outcome.stopped != "fatal" or self.done == self.total
         if ended and self.done and not self._options.keep_draft:
             self.sheet.version = self._store.versions.give_number(self.sheet.version)
@@ -98,7 +105,7 @@ class Run:
 
     def record(self, row: Row, answer: Answer) -> None:
         """Store a row's answer, then show it."""
-        self._show_answer(row, self._keep(row.slot, answer))
+        self._show_answer(row, self._keep(row, row.slot, answer))
 
     def _show_answer(self, row: Row, stored: Stored) -> None:
         self.sheet.fill(row, stored)
@@ -106,11 +113,20 @@ class Run:
         self._last_answer = time.monotonic()
         self._listener(Answered(row))
 
+    async def _claim(self) -> None:
+        """Follow another process's run of this version, rather than pay for its answers again."""
+        while not self._store.claims.take(self.sheet.version.recipe):
+            began = time.monotonic()
+            self._catch_up()
+            if not (self.pending or self.sheet.project.judge):
+                return
+            self._listener(Preparing(_SHARED, self.done / self.total))
+            await asyncio.sleep(max(_SHORTEST_WAIT, 4 * (time.monotonic() - began)))
+
     async def _answer_rows(self) -> None:
         project = self.sheet.project
         assert project.connection, "only a project with a model has a sheet to run"
-        if not self._options.fresh:
-            self._catch_up()
+        self._catch_up()
         if self.pending:
             self._refuse_unconfirmed()
             self._refuse_submitted()
@@ -126,6 +142,8 @@ class Run:
 
     def _catch_up(self) -> None:
         """Take what another process has stored since the sheet was read."""
+        if self._options.fresh:
+            return
         found = self._store.answers.latest({row.slot.request for row in self.pending})
         for row in self.pending:
             if (stored := found.get(row.slot)) and stored.answer.stop != "error":
@@ -152,11 +170,14 @@ class Run:
         self._store.answers.note_reuse(requests, self.sheet.version.id)
 
     async def _call_model(self, backend: Backend, connection: Connection) -> None:
-        calls = (
-            Call(self.sheet.request(row), partial(self.record, row), partial(_show, row))
-            for row in self.pending
-        )
-        await self._call_all(backend, connection, calls)
+        await self._call_all(backend, connection, map(self._call_for, self.pending))
+
+    def _call_for(self, row: Row) -> Call:
+        request = self.sheet.request(row)
+        if row.case.images:
+            # The picture may have been replaced since the run was planned.
+            row.slot = row.slot._replace(request=request_key(request))
+        return Call(request, partial(self.record, row), partial(_show, row))
 
     async def _judge_rows(self) -> None:
         if (judge := self.sheet.project.judge) is None:
@@ -173,11 +194,12 @@ class Run:
             await self._call_all(backend, judge.connection, calls)
 
     def _record_judgement(self, row: Row, slot: Slot, answer: Answer) -> None:
-        self.sheet.fill_judgement(row, self._keep(slot, answer))
+        self.sheet.fill_judgement(row, self._keep(row, slot, answer))
         self._listener(Answered(row))
 
-    def _keep(self, slot: Slot, answer: Answer) -> Stored:
-        return Stored(self._store.answers.add(slot, answer, self.sheet.version.id), answer)
+    def _keep(self, row: Row, slot: Slot, answer: Answer) -> Stored:
+        answer_id = self._store.answers.add(slot, answer, self.sheet.version.id, row.case.key)
+        return Stored(answer_id, answer)
 
     async def _ready(self, connection: Connection) -> Backend:
         project = self.sheet.project

@@ -1,7 +1,6 @@
 """A version on a set of cases: one row for each sample, answered or not."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 
@@ -14,6 +13,7 @@ from poncif.analysis.scoring import Scoring
 from poncif.backends.catalog import kind_of
 from poncif.engine.checks import load_checks
 from poncif.engine.judge import judge_request, read_score
+from poncif.engine.twins import number_twins
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.project import Project
@@ -81,7 +81,7 @@ class Sheet:
         self._prompt = f"{recipe.system}\n{recipe.template}"
         self._quoted = self._quoted_cases(cases)
         self.rows = self._lay_out(cases)
-        self.load()
+        self.load_judgements(self.rows)
 
     def request(self, row: Row) -> Request:
         """The request as it is sent."""
@@ -141,7 +141,7 @@ class Sheet:
         )
 
     def measure_like(self, other: "Sheet") -> None:
-        """Take the measuring of a sheet that asks the same, without disturbing a run of this one."""
+        """Take the measuring of a sheet that asks the same, leaving a run of this one alone."""
         self.project, self.scoring, self.source = other.project, other.scoring, other.source
         self._reader, self._checks, self._quoted = other._reader, other._checks, other._quoted
         self.check_failure = other.check_failure
@@ -167,26 +167,26 @@ class Sheet:
                 raise
             self.problem = error
             return []
-        # Numbered by key, not by position, so that sorting the file moves no answer.
-        seen: Counter[bytes] = Counter()
-        twins = {}
-        for case_key in sorted(keys):
-            twins[case_key] = seen[keys[case_key]]
-            seen[keys[case_key]] += 1
-        return [
+        found = self._store.answers.latest(set(keys.values()))
+        twins = number_twins(keys, found)
+        rows = [
             Row(case, Slot(keys[case.key], twins[case.key], sample))
             for case in cases
             for sample in range(self.version.samples)
         ]
+        self._fill_from(found, rows)
+        return rows
 
     def load(self) -> None:
         """Fill the rows that lack an answer from the store."""
         rows = [row for row in self.rows if row.needs_call]
-        found = self._store.answers.latest({row.slot.request for row in rows})
+        self._fill_from(self._store.answers.latest({row.slot.request for row in rows}), rows)
+        self.load_judgements(self.rows)
+
+    def _fill_from(self, found: dict[Slot, Stored], rows: Iterable[Row]) -> None:
         for row in rows:
             if stored := found.get(row.slot):
                 self.fill(row, stored)
-        self.load_judgements(self.rows)
 
     def _quoted_cases(self, cases: Sequence[Case]) -> set[str]:
         if self.project.task != "classify":

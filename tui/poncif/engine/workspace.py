@@ -42,17 +42,13 @@ class Workspace:
             raise
 
     def version(self, name: str | int | None = None) -> Version:
-        """`v3` or `3`; by default the last one run, preferring those with the file's text."""
+        """`v3` or `3`; by default the last one run."""
         versions = self.store.versions.all()
-        if not versions:
+        if name is None or not versions:
+            if last_run := self.last_run():
+                return last_run
             hint = f"Run it first: poncif run {self.path}"
             raise PoncifError("This prompt has no stored run.", hint=hint, path=self.path)
-        if name is None:
-            text = (self.project.template, self.project.system)
-            return max(
-                versions,
-                key=lambda v: ((v.recipe.template, v.recipe.system) == text, v.last_run),
-            )
         wanted = f"v{str(name).lower().removeprefix('v')}"
         for version in versions:
             if version.name == wanted:
@@ -60,6 +56,16 @@ class Workspace:
         last = self.store.versions.next_number() - 1
         hint = f"The last version is v{last}." if last else "No run has finished yet."
         raise PoncifError(f"There is no version '{name}'.", hint=hint, path=self.path)
+
+    def last_run(self) -> Version | None:
+        """Preferring the versions with the file's text."""
+        text, versions = (self.project.template, self.project.system), self.store.versions.all()
+        versions.sort(key=lambda v: ((v.recipe.template, v.recipe.system) == text, v.last_run))
+        for version in reversed(versions):
+            # A run that a bad key or a wrong model stopped leaves a draft with nothing to show.
+            if version.number or self.store.answers.any_from(version.id):
+                return version
+        return None
 
     def version_before(self, version: Version) -> Version | None:
         """What a version is measured against: its parent, or else the number before its own."""

@@ -28,6 +28,8 @@ class Stored(NamedTuple):
     id: int
     answer: Answer
     rating: Rating | None = None
+    case_key: str = ""
+    """The case that it was drawn for, where that is known."""
 
 
 def request_key(request: Request) -> bytes:
@@ -49,13 +51,22 @@ class Answers:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, slot: Slot, answer: Answer, version_id: int) -> int:
+    def add(self, slot: Slot, answer: Answer, version_id: int, case_key: str = "") -> int:
         """Store an answer for good. Earlier ones in its slot stay, behind it."""
         return self._database.insert(
-            "INSERT INTO answers (request, twin, sample, version, created, text, stop, detail,"
-            " duration, tokens_in, tokens_out, cost, model) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            "INSERT INTO answers (request, twin, sample, case_key, version, created, text, stop,"
+            " detail, duration, tokens_in, tokens_out, cost, model)"
+            " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
             (
-                *(*slot, version_id, time.time(), answer.text, answer.stop, answer.detail),
+                *(
+                    *slot,
+                    case_key,
+                    version_id,
+                    time.time(),
+                    answer.text,
+                    answer.stop,
+                    answer.detail,
+                ),
                 *(answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model),
             ),
         )
@@ -65,16 +76,21 @@ class Answers:
         found = {}
         for chunk, marks in _chunks(requests):
             rows = self._database.query(
-                "SELECT request, twin, sample, id, up, note, text, stop, detail, duration,"
-                " tokens_in, tokens_out, cost, model FROM answers LEFT JOIN ratings ON answer = id"
-                f" WHERE request IN ({marks})"
+                "SELECT request, twin, sample, id, up, note, case_key, text, stop, detail,"
+                " duration, tokens_in, tokens_out, cost, model"
+                f" FROM answers LEFT JOIN ratings ON answer = id WHERE request IN ({marks})"
                 " ORDER BY request, twin, sample, id",
                 chunk,
             )
             for row in rows:
                 rating = None if row[4] is None else Rating(bool(row[4]), row[5])
-                found[Slot(*row[:3])] = Stored(row[3], Answer(*row[6:]), rating)
+                found[Slot(*row[:3])] = Stored(row[3], Answer(*row[7:]), rating, row[6])
         return found
+
+    def any_from(self, version_id: int) -> bool:
+        """Whether a run of this version has stored anything."""
+        sql = "SELECT 1 FROM answers WHERE version = ? ORDER BY id DESC LIMIT 1"
+        return bool(self._database.query(sql, [version_id]))
 
     def note_reuse(self, requests: Iterable[bytes], version_id: int) -> None:
         """Record that a version rests on other versions' answers, so that pruning keeps them."""

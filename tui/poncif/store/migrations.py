@@ -27,6 +27,7 @@ _FIRST = (
         request BLOB NOT NULL,
         twin INTEGER NOT NULL,
         sample INTEGER NOT NULL,
+        case_key TEXT NOT NULL,
         version INTEGER NOT NULL,
         created REAL NOT NULL,
         text TEXT NOT NULL,

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
-from poncif.store.database import Database
+from poncif.store.database import FILE_NAME, Database
 
 _SPOKEN_FOR = (
     "SELECT answer FROM ratings UNION SELECT first FROM picks UNION SELECT second FROM picks"
@@ -29,9 +31,6 @@ class Pruning:
     def __init__(self, database: Database, prompt: str) -> None:
         self._database = database
         self._prompt = prompt
-
-    def prompts(self) -> list[str]:
-        return [row[0] for row in self._database.query("SELECT DISTINCT prompt FROM versions")]
 
     def versions_spoken_for(self) -> set[int]:
         """Those that made or reused an answer that was rated or picked."""
@@ -82,6 +81,14 @@ class Pruning:
     def shrink(self) -> None:
         self._database.query("VACUUM")
         self._database.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def prompts_in(folder: Path) -> list[str]:
+    """The prompts that have a history there, relative to the folder's parent."""
+    if not (folder / FILE_NAME).exists():
+        return []
+    with closing(Database(folder)) as database:
+        return [row[0] for row in database.query("SELECT DISTINCT prompt FROM versions ORDER BY 1")]
 
 
 def _spare(rows: list[tuple[int, object, int]]) -> Spare:

@@ -1,8 +1,10 @@
 """Small named JSON values: work in progress, and figures that are slow to derive again."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
+from poncif.errors import PoncifError
 from poncif.store.database import Database
 
 
@@ -44,4 +46,5 @@ class Cache:
 
     def put(self, name: str, key: str, value: object) -> None:
         sql = "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)"
-        self._database.query(sql, [name, key, json.dumps(value)])
+        with suppress(PoncifError):  # a full disk must not keep a report from being shown
+            self._database.query(sql, [name, key, json.dumps(value)])

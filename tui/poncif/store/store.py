@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from poncif.store.answers import Answers
+from poncif.store.claims import Claims
 from poncif.store.database import Database
 from poncif.store.state import Cache, State
 from poncif.store.versions import Versions
@@ -19,6 +20,8 @@ class Store:
         self.answers = Answers(self.database)
         self.state = State(self.database, self.prompt)
         self.cache = Cache(self.database)
+        self.claims = Claims(folder)
 
     def close(self) -> None:
         self.database.close()
+        self.claims.close()

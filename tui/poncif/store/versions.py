@@ -57,7 +57,7 @@ class Versions:
         return self._select("AND number IS NOT NULL ORDER BY number")
 
     def find(self, recipe: Recipe) -> Version | None:
-        return next(iter(self._select("AND fingerprint = ?", _fingerprint(recipe))), None)
+        return next(iter(self._select("AND fingerprint = ?", fingerprint_of(recipe))), None)
 
     def get(self, version_id: int) -> Version:
         if (version := self.with_id(version_id)) is None:
@@ -73,7 +73,7 @@ class Versions:
 
     def begin_run(self, version: Version) -> Version:
         """Record that a run starts; a new recipe becomes a draft."""
-        now, fingerprint = time.time(), _fingerprint(version.recipe)
+        now, fingerprint = time.time(), fingerprint_of(version.recipe)
         source = without_credentials(version.source)
         self._database.query(
             "INSERT INTO versions"
@@ -112,7 +112,7 @@ def _encode(recipe: Recipe) -> str:
     return json.dumps(parts | {"generation": settings_of(recipe.generation)}, sort_keys=True)
 
 
-def _fingerprint(recipe: Recipe) -> str:
+def fingerprint_of(recipe: Recipe) -> str:
     return hashlib.sha256(_encode(recipe).encode()).hexdigest()
 
 
