@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from poncif.analysis.report import Report
 from poncif.engine.estimate import Estimate, estimate
@@ -21,11 +22,11 @@ from poncif.errors import PoncifError
 from poncif.project.files import read_text
 from poncif.project.project import Overrides, Project
 from poncif.store.versions import Version
+from poncif.ui.launch import Start
 from poncif.ui.view import View, first_look, full_view
 
 Part = Literal["status", "rows", "view", "history", "file"]
-Start = Literal["never", "if_free", "if_changed", "always"]
-"""When a reload may call the model. `if_changed` leaves out changes that only affect measuring."""
+T = TypeVar("T")
 
 _SHORTEST_REST = 0.04
 _QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look would be
@@ -47,6 +48,8 @@ class Live:
         self.view: View | None = None
         self.history: LoadedHistory | None = None
         self.run: Run | None = None
+        self.job = ""
+        """What a longer piece of work, such as the improve loop, is doing."""
         self.activity: Event | None = None
         self.waiting: Estimate | None = None
         """Calls that wait for the user's word."""
@@ -83,7 +86,7 @@ class Live:
                 return
             self.file_problem = None
             different = await self._adopt(project, sheet)
-            if start == "always" or different:
+            if different or start in ("always", "never"):
                 self._consider_running(start, fresh)
             self._watch(watched_paths(project))
             self.remeasure()
@@ -94,6 +97,16 @@ class Live:
         if self.workspace and sheet:
             first = likely_to_change(self.view.report) if self.view else ()
             self._launch(self.workspace.run(sheet, options or RunOptions(first=first)))
+
+    async def drive(self, job: str, work: Coroutine[Any, Any, T]) -> T | None:
+        """Do work that makes its own runs. None when it is stopped, or a save supersedes it."""
+        await self.stop()
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self.job, self.waiting, self.run_problem = job, None, ""
+        self._spawn("run", self._drive(work, outcome))
+        self._changed("status")
+        await self.finished()
+        return outcome.result() if outcome.done() else None
 
     async def stop(self) -> None:
         await self._cancel("run")
@@ -144,8 +157,8 @@ class Live:
             return project, self.workspace.live_sheet(project, limit=self._limit)
         # With no model chosen there is nothing to run, but there may be results to browse.
         self.workspace.project = project
-        stored = self.workspace.store.versions.all()
-        return project, self.workspace.sheet(self.workspace.version()) if stored else None
+        stored = self.workspace.last_run()
+        return project, self.workspace.sheet(stored) if stored else None
 
     async def _adopt(self, project: Project, sheet: Sheet | None) -> bool:
         """Make `sheet` the current one. True if it asks the model anything else than the last."""
@@ -170,7 +183,9 @@ class Live:
         return True
 
     def _consider_running(self, start: Start, fresh: bool) -> None:
-        if not (self.workspace and self.current and self.current.project.recipe) or self.run:
+        if not (self.workspace and self.current and self.current.project.recipe):
+            return
+        if self.run or self.job:
             return
         first = likely_to_change(self.view.report) if self.view else ()
         run = self.workspace.run(self.current, RunOptions(fresh=fresh, first=first))
@@ -180,8 +195,8 @@ class Live:
         too_large = expected.is_large and not self.current.project.budget
         if asked and not (expected.calls and (too_large or unknown)):
             self._launch(run)
-        elif expected.calls:
-            self.waiting = expected
+        else:
+            self.waiting = expected if expected.calls else None
 
     def _launch(self, run: Run) -> None:
         self.run, self.waiting, self.run_problem = run, None, ""
@@ -201,6 +216,21 @@ class Live:
             if self.run is run:
                 self.run = self.activity = None
             self.remeasure()
+
+    async def _drive(self, work: Coroutine[Any, Any, T], outcome: asyncio.Future[T]) -> None:
+        try:
+            outcome.set_result(await work)
+        except PoncifError as error:
+            outcome.set_exception(error)
+        finally:
+            self.job, self.activity = "", None
+            if self.workspace and (current := self.current):
+                # The work may have answered the file's own version too.
+                stored = self.workspace.store.versions.find(current.version.recipe)
+                if stored:
+                    current.version = replace(current.version, id=stored.id, number=stored.number)
+                await asyncio.to_thread(current.load)
+            self.follow(None)
 
     async def _look_at(self, version: Version | None) -> None:
         workspace, current = self.workspace, self.current
