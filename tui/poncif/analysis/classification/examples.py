@@ -1,8 +1,9 @@
-"""Finds the cases that a prompt quotes as examples."""
+"""Cases as examples: those that a prompt quotes, and those that it should."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from poncif.analysis.result import Result
 from poncif.records import Case
 from poncif.text import fold
 
@@ -16,6 +17,8 @@ _INPUT_CUE = re.compile(
     r"|avis|e?mail|phrase|sentence|ex[ae]mple)(?: \d+)?\W*?[:>]"
 )
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+_MOST_EXAMPLES = 3
+_LONG_EXAMPLE = 300
 
 Words = tuple[str, ...]
 
@@ -27,6 +30,27 @@ def cases_in_prompt(cases: Iterable[Case], prompt_text: str) -> set[str]:
     """
     prompt = _Prompt(prompt_text)
     return {case.key for case in cases if prompt.quotes(case)}
+
+
+def choose_examples(label: str, results: Sequence[Result]) -> list[Case]:
+    """Short, plain cases of `label` that the model missed, each mistake before any repeats.
+
+    An example leaves the score, so at least half of the class is kept for it.
+    """
+    own = [r for r in results if r.case.expected == (label,) and r.correct is not None]
+    own = [result for result in own if _WORD.search(result.case.text)]
+    wanted = min(_MOST_EXAMPLES, len({result.case.text for result in own}) // 2)
+    chosen: list[Result] = []
+
+    def drawback(result: Result) -> tuple[int, bool, bool, int]:
+        repeats = any(result.label == other.label for other in chosen)
+        unmistaken = result.label in (label, None)
+        return len(result.case.text) // _LONG_EXAMPLE, unmistaken, repeats, result.sample
+
+    while len(chosen) < wanted:
+        chosen.append(min(own, key=drawback))
+        own = [result for result in own if result.case.text != chosen[-1].case.text]
+    return [result.case for result in chosen]
 
 
 class _Prompt:

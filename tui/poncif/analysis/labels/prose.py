@@ -67,7 +67,9 @@ def _revision(passage: Passage, claims: list[Claim], *, answered: bool = False) 
             break
         if any(claim.stance >= Stance.STATED for claim in later):
             reading = _settle(passage, later)
-            return Reading(reading.label, "a correction", reading.span) if reading.label else reading
+            return (
+                Reading(reading.label, "a correction", reading.span) if reading.label else reading
+            )
         if _withdraws(passage, earlier, later, cue.end()):
             return Reading(None, "takes its label back")
     return None
@@ -117,7 +119,11 @@ def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
     return any(
         claim.label is None
         or (claim.label != winner.label and claim.stance == Stance.TENTATIVE)
-        or (claim.label != winner.label and claim.stance == Stance.DOUBTED and winner.stance == Stance.TENTATIVE)
+        or (
+            claim.label != winner.label
+            and claim.stance == Stance.DOUBTED
+            and winner.stance == Stance.TENTATIVE
+        )
         or (claim.label == winner.label and claim.stance in (Stance.DENIED, Stance.REJECTED))
         for claim in claims
     )
