@@ -63,7 +63,8 @@ class Roles:
         def size(name: str) -> int:
             return sum(len(as_text(row[self.places[name]])) for row in table.rows)
 
-        return max(self.inputs, key=size, default=None)
+        inputs = [n for n in self.inputs if not (self.images and columns.is_bookkeeping(n))]
+        return max(inputs, key=size, default=None)
 
 
 _last_read: dict[tuple[object, ...], CaseFile] = {}
@@ -72,12 +73,12 @@ _last_read: dict[tuple[object, ...], CaseFile] = {}
 def read_cases(path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
     """An unchanged file is parsed once, however often the prompt is saved."""
     if path.is_dir():
-        return _case_file(read_table(path), path, ())
+        return cases_in(read_table(path), path)
     data = read_bytes(path, limits.CASES_BYTES)
     identity = (path, path.absolute(), declared_images, hashlib.sha256(data).digest())
     if (known := _last_read.get(identity)) is None:
         _last_read.clear()
-        known = _last_read[identity] = _case_file(parse_table(data, path), path, declared_images)
+        known = _last_read[identity] = cases_in(parse_table(data, path), path, declared_images)
     return known
 
 
@@ -87,11 +88,16 @@ def split_labels(cell: Any) -> tuple[str, ...]:
     return tuple(label for piece in pieces if (label := piece.strip()))
 
 
+def is_sent(column: str, case: Case) -> bool:
+    """With no placeholder and no `text` column: notes stay out, unless they are the input."""
+    return not columns.is_bookkeeping(column) or case.values[column] == case.text != ""
+
+
 def is_url(source: str) -> bool:
     return bool(_URL.match(source))
 
 
-def _case_file(table: Table, path: Path, declared_images: tuple[str, ...]) -> CaseFile:
+def cases_in(table: Table, path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
     try:
         if not table.rows:
             what = "JPEG or PNG images" if table.format == "folder" else "a header and a row a case"

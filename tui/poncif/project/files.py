@@ -1,9 +1,11 @@
 """Reads text as editors and spreadsheets save it, and writes it back the same way."""
 
 import codecs
+import io
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +24,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
 # Bytes that Windows-1252 lacks, a run of non-Latin letters, or a Mac's é.
 _NOT_WESTERN = re.compile(rb"[\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{4}|[a-z]\x8e")
+_DOS_END = "\x1a"
 _SAVE_AS_UTF8 = "Save it as UTF-8."
 
 
@@ -41,13 +44,19 @@ class Decoded:
         first = _LINE_END.search(self.raw)
         return first[0] if first else "\n"
 
-    def line_start(self, line: int) -> int:
-        """The offset in `raw` of a line, counted from 1."""
-        if line > 1:
-            for number, end in enumerate(_LINE_END.finditer(self.raw), 2):
-                if number == line:
-                    return end.end()
-        return 0
+    def lines(self) -> list[str]:
+        """Each with its own line end."""
+        return io.StringIO(self.raw, newline="").readlines()
+
+    def spliced(self, start: int, end: int, text: str) -> str:
+        """`raw` with `text`, in the file's line ends, in place of that span."""
+        return self.raw[:start] + text.replace("\n", self.newline) + self.raw[end:]
+
+    def extended(self, lines: Iterable[str]) -> str:
+        """`raw` with more lines, above any blank ones at its end."""
+        end = _LINE_END.search(self.raw, len(self.raw.rstrip()))
+        place = end.start() if end else len(self.raw)
+        return self.spliced(place, place, "".join(f"\n{line}" for line in lines))
 
     def encode(self, raw: str) -> bytes:
         """In the file's encoding; in UTF-8 when that one lacks a character."""
@@ -87,7 +96,7 @@ def decode(data: bytes, path: Path) -> Decoded:
     body = data[len(mark) :]
     encoding = _BYTE_ORDER_MARKS.get(mark) or (_guess(body, path) if b"\0" in body else "utf-8")
     try:
-        return Decoded(body.decode(encoding), encoding, mark)
+        return Decoded(body.decode(encoding).removesuffix(_DOS_END), encoding, mark)
     except UnicodeDecodeError as error:
         if mark or _UTF8_ACCENT.search(body):
             line = body.count(b"\n", 0, error.start) + 1
@@ -95,7 +104,7 @@ def decode(data: bytes, path: Path) -> Decoded:
             raise PoncifError(message, hint=_SAVE_AS_UTF8, path=path, line=line) from None
     # Detectors take a short French file for Czech or Baltic, so the usual encoding goes first.
     encoding = _guess(body, path) if _NOT_WESTERN.search(body) else "cp1252"
-    return Decoded(body.decode(encoding), encoding)
+    return Decoded(body.decode(encoding).removesuffix(_DOS_END), encoding)
 
 
 def _guess(data: bytes, path: Path) -> str:
@@ -125,8 +134,11 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, old.encode(with_plain_line_ends(text).replace("\n", old.newline)))
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    """Replace the file atomically, through any symbolic link, keeping its permissions."""
+def write_bytes(path: Path, data: bytes, *, replacing: bytes | None = None) -> None:
+    """Replace the file atomically, through any symbolic link, keeping its permissions.
+
+    With `replacing`, only if that is still what the file holds.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".poncif-{os.urandom(6).hex()}.tmp")
     try:
@@ -139,6 +151,8 @@ def write_bytes(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if replacing is not None and target.read_bytes() != replacing:
+            raise PoncifError("This file has just been changed.", hint="Try again.", path=path)
         draft.replace(target)
     except OSError as error:
         message = f"Cannot write this file: {_reason(error)}."

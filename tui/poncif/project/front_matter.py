@@ -92,11 +92,7 @@ class PromptFile:
 
 
 def parse_prompt(source: str) -> PromptFile:
-    start = body_start(source)
-    if not start and _UNCLOSED.match(source):
-        hint = "Add a line of --- between the settings and the prompt."
-        raise PoncifError("The front matter is not closed.", hint=hint, line=1)
-    document = _read_keys(source[:start]) if start else Document()
+    document, start = read_keys(source), body_start(source)
     blank = _LEADING_BLANK_LINES.match(source, start)
     start = blank.end() if blank else start
     body = source[start:].rstrip()
@@ -112,12 +108,27 @@ def checked_regex(expression: str) -> str:
     return expression
 
 
-def _read_keys(head: str) -> Document:
-    opening = head.index("\n", head.index("---")) + 1
-    text = head[opening : head.rindex("---")]
+def keys_span(source: str) -> range | None:
+    """Where the YAML between the two lines of dashes stands."""
+    if start := body_start(source):
+        return range(source.index("\n", source.index("---")) + 1, source.rindex("---", 0, start))
+    if _UNCLOSED.match(source):
+        hint = "Add a line of --- between the settings and the prompt."
+        raise PoncifError("The front matter is not closed.", hint=hint, line=1)
+    return None
+
+
+def keys_text(source: str) -> str:
+    span = keys_span(source) or range(0)
     # Text pasted from a web page is indented with no-break spaces.
-    text = _ODD_INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text)
-    first_line = head.count("\n", 0, opening) + 1
+    return _ODD_INDENT.sub(lambda gap: gap[0].replace("\xa0", " "), source[span.start : span.stop])
+
+
+def read_keys(source: str) -> Document:
+    """The front matter as typed, before its keys are checked."""
+    if (span := keys_span(source)) is None:
+        return Document()
+    text, first_line = keys_text(source), source.count("\n", 0, span.start) + 1
     document = read_yaml(text, first_line=first_line)
     if not isinstance(document.value, dict | None):
         hint = "Write a space after each colon. A prompt cannot itself start with ---."

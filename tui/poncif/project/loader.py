@@ -4,7 +4,6 @@ import os
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from poncif.backends.catalog import KINDS, kind_of
 from poncif.errors import PoncifError
@@ -15,16 +14,16 @@ from poncif.project.files import missing_file_hint, read_text, with_plain_line_e
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
 from poncif.project.labelling import apply_labels, infer_labels
+from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
 from poncif.project.project import Overrides, Project
-from poncif.project.settings import Settings
 from poncif.project.tables import SUFFIXES
 from poncif.project.templates import Template
 from poncif.project.trust import Consent
 from poncif.records import Case
 
-__all__ = ["load_cases", "load_project", "parse_budget", "runs_folder", "schema"]
+__all__ = ["load_cases", "load_project", "parse_budget"]
 
 _NO_OVERRIDES = Overrides()
 
@@ -49,17 +48,6 @@ def load_cases(path: Path, project: Project) -> tuple[Case, ...]:
     except PoncifError as error:
         error.path = error.path or project.path
         raise
-
-
-def runs_folder(prompt_path: Path) -> Path:
-    """Beside the `prompts` folder, or beside a prompt that is kept anywhere else."""
-    folder = Path(os.path.normpath(prompt_path.absolute())).parent
-    return (folder.parent if folder.name == "prompts" else folder) / "runs"
-
-
-def schema() -> dict[str, Any]:
-    """The JSON Schema of the front matter."""
-    return Settings.model_json_schema()
 
 
 def _without_cases(path: Path, source: str, file: PromptFile, overrides: Overrides) -> Project:

@@ -11,10 +11,10 @@ from poncif.errors import PoncifError
 from poncif.project.front_matter import PromptFile
 from poncif.project.notation import parse_range
 from poncif.project.project import Judge, Overrides
+from poncif.project.settings import MODEL_KEYS
 from poncif.project.trust import Consent
 from poncif.records import Generation
 
-_MODEL_KEYS = ("base_url", "effort", "temperature", "max_tokens", "prefill")
 _KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
     "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
@@ -67,7 +67,7 @@ class ModelChoice:
     def _settle(self, model: str, *, own: bool) -> None:
         settings, overrides = self._file.settings, self._overrides
         kept: dict[str, Any] = {}
-        for key in _MODEL_KEYS:
+        for key in MODEL_KEYS:
             with self._file.at(key):
                 if (value := getattr(settings, key)) not in (None, "") and self._honoured(
                     key, model, own=own

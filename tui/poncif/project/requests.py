@@ -7,7 +7,8 @@ from typing import Any
 
 from poncif import limits
 from poncif.errors import PoncifError
-from poncif.project.columns import find_column, input_column, is_bookkeeping
+from poncif.project.cases import is_sent
+from poncif.project.columns import find_column, input_column
 from poncif.project.images import ImageStore
 from poncif.project.templates import Template, placeholders
 from poncif.project.values import as_text, is_blank
@@ -92,7 +93,7 @@ class _Layout:
             name: as_text(value)
             for name, value in case.values.items()
             if name != self._id and name not in case.images and not is_blank(value)
-            if value == case.text or not is_bookkeeping(name)
+            if is_sent(name, case)
         }
         if list(inputs.values()) == [case.text]:
             return case.text

@@ -1,4 +1,4 @@
-"""The keys of the front matter. docs/prompt.schema.json is generated from these models."""
+"""The keys of the front matter. docs/front-matter.schema.json is generated from these models."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -36,6 +36,9 @@ _Text = Annotated[str, BeforeValidator(lambda value: value, json_schema_input_ty
 _Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(_bare_number)]
 _Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_bare_number)]
 _Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+
+MODEL_KEYS = ("base_url", "effort", "temperature", "max_tokens", "prefill")
+"""The keys that a model may or may not honour."""
 
 
 class _Keys(BaseModel):

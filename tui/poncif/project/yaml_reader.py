@@ -12,7 +12,7 @@ from poncif.project.values import number_as_typed
 
 Location = tuple[str | int, ...]
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"true": True, "false": False, "null": None, "~": None}
 _QUOTE_IT = "Put quotes around a value that holds ': ' or starts with one of { [ * & % @ > `."
 
@@ -32,7 +32,7 @@ class Document:
 def read_yaml(text: str, *, first_line: int = 1, typed: bool = False) -> Document:
     """Every scalar is text; with `typed`, those that print as typed are numbers or booleans."""
     try:
-        return _Builder(yaml.parse(text, _LOADER), first_line, typed).document()
+        return _Builder(yaml.parse(text, LOADER), first_line, typed).document()
     except yaml.MarkedYAMLError as error:
         # An unclosed quote or bracket is noticed far below the line that opens it.
         unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))

@@ -30,7 +30,7 @@ def parse_table(data: bytes, path: Path) -> Table:
 
             return read_workbook(data)
         decoded = decode(data, path)
-        table = _parse_text(decoded.text.removesuffix("\x1a"), path.suffix.lower())
+        table = _parse_text(decoded.text, path.suffix.lower())
     except PoncifError as error:
         error.path = path
         raise

@@ -24,17 +24,17 @@ def read_delimited(text: str, usual: str) -> Table:
     if declared := _DECLARATION.match(text):
         text = text[declared.end() - 1 :]
     delimiter = declared[1] if declared and declared[1] not in '" ' else _detect(text, usual)
-    quoted = True
+    quoted, padded = True, _is_padded(text, delimiter)
     try:
-        grid, lines = _records(text, delimiter, quoted)
+        grid, lines = _records(text, delimiter, quoted, padded)
     except PoncifError:
         # Programs write tabs, and people write lists, with no thought for quoting.
         if delimiter not in ("\t", ""):
             raise
         quoted = False
-        grid, lines = _records(text, delimiter, quoted)
+        grid, lines = _records(text, delimiter, quoted, padded)
     table = table_from_grid("delimited", grid, lines)
-    table.delimiter, table.quoted = delimiter, quoted
+    table.delimiter, table.quoted, table.padded = delimiter, quoted, padded
     return table
 
 
@@ -45,12 +45,14 @@ def starts_with_header(text: str) -> bool:
     return (len(tabbed) > 1 and count_special(tabbed) > 0) or count_special(others) > 1
 
 
-def _records(text: str, delimiter: str, quoted: bool) -> tuple[list[list[str]], list[int]]:
+def _records(
+    text: str, delimiter: str, quoted: bool, padded: bool
+) -> tuple[list[list[str]], list[int]]:
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter or _NO_DELIMITER,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=_is_padded(text, delimiter),
+        skipinitialspace=padded,
         strict=True,
     )
     grid, lines, line = [], [], 1

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from poncif import limits
@@ -90,6 +90,13 @@ def json_pairs(text: str, opening: int) -> dict[str, range]:
 
 def list_start(text: str, start: int, key: str | None) -> int:
     return start if key is None else json_pairs(text, start)[key].start
+
+
+def key_for(column: str, keys: Collection[str]) -> str | None:
+    """How one object spells a column's name."""
+    if column in keys:
+        return column
+    return next((key for key in keys if key.strip().casefold() == column.casefold()), None)
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:

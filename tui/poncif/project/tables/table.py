@@ -24,6 +24,8 @@ class Table:
     """Empty for a single column, whose cells may hold any character."""
     quoted: bool = True
     """False when quotation marks are ordinary text."""
+    padded: bool = False
+    """True when a space after the delimiter belongs to no cell."""
     container: str | None = None
     """The sheet, or the key, that holds the rows."""
 

@@ -1,0 +1,75 @@
+"""Rewrites parts of a prompt file's text, and keeps the rest with its comments."""
+
+from contextlib import suppress
+from typing import Any
+
+from poncif.analysis.prompt_text import body_start
+from poncif.errors import PoncifError
+from poncif.project.edits.yaml_text import line_end, outline, with_pair, written
+from poncif.project.files import Decoded
+from poncif.project.front_matter import keys_span, keys_text, read_keys
+from poncif.project.settings import MODEL_KEYS
+from poncif.project.values import as_text
+
+_GENERATION_KEYS = ("model", "system", *MODEL_KEYS)
+
+
+def restored_source(current_source: str, version_source: str) -> str:
+    """A past version's body and generation keys, with today's other keys and comments."""
+    source, past = current_source, _keys(version_source)
+    for key in _GENERATION_KEYS:
+        source = _with_value(source, key, past.get(key), _as_written(version_source, key))
+    head, body = source[: body_start(source)], version_source[body_start(version_source) :]
+    if not head and body.lstrip().startswith("---"):
+        head = "---\n---\n"
+    return head + "\n" * (head[-1:] not in ("", "\n")) + body
+
+
+def with_key(source: str, key: str, value: str | float | None) -> str:
+    """Set one key of the front matter, which is made if there is none. None removes the key."""
+    if value is None:
+        return _with_value(source, key, None, "")
+    return _with_value(source, key, as_text(value), written(value))
+
+
+def _keys(source: str) -> dict[str, Any]:
+    return read_keys(source).value or {}
+
+
+def _as_written(source: str, key: str) -> str:
+    text = keys_text(source)
+    pair = (root := outline(text)) and root.pair(key)
+    return text[pair[1].start : pair[1].end] if pair else ""
+
+
+def _with_value(source: str, key: str, value: Any, as_written: str) -> str:
+    keys = _keys(source)
+    if keys.get(key) == value:
+        return source
+    wanted = {name: item for name, item in keys.items() if name != key}
+    wanted |= {} if value is None else {key: value}
+    if keys_span(source) is None:
+        source = f"---\n---\n{source}"
+    span, text = keys_span(source) or range(0), keys_text(source)
+    # Text that was written for another place may mean something else here.
+    for attempt in (as_written, written(value)):
+        edited = _without(text, key) if value is None else _with(text, key, attempt)
+        candidate = source[: span.start] + edited + source[span.stop :]
+        with suppress(PoncifError):
+            if _keys(candidate) == wanted:
+                return candidate
+    message = f"'{key}' cannot be changed without disturbing other keys."
+    raise PoncifError(message, hint="Change it in the editor.")
+
+
+def _with(text: str, key: str, value: str) -> str:
+    root = outline(text)
+    if root is None or not root.children:
+        return f"{text}{key}: {value}\n"
+    return with_pair(Decoded(text), root, key, value)
+
+
+def _without(text: str, key: str) -> str:
+    if not (pair := (root := outline(text)) and root.pair(key)):
+        return text
+    return text[: pair[0].start - pair[0].column] + text[line_end(text, pair[1].end) + 1 :]
