@@ -12,6 +12,7 @@ from poncif.project.settings import MODEL_KEYS
 from poncif.project.values import as_text
 
 _GENERATION_KEYS = ("model", "system", *MODEL_KEYS)
+_NO_KEYS = "---\n---\n"
 
 
 def restored_source(current_source: str, version_source: str) -> str:
@@ -21,7 +22,7 @@ def restored_source(current_source: str, version_source: str) -> str:
         source = _with_value(source, key, past.get(key), _as_written(version_source, key))
     head, body = source[: body_start(source)], version_source[body_start(version_source) :]
     if not head and body.lstrip().startswith("---"):
-        head = "---\n---\n"
+        head = _NO_KEYS
     return head + "\n" * (head[-1:] not in ("", "\n")) + body
 
 
@@ -48,9 +49,9 @@ def _with_value(source: str, key: str, value: Any, as_written: str) -> str:
         return source
     wanted = {name: item for name, item in keys.items() if name != key}
     wanted |= {} if value is None else {key: value}
-    if keys_span(source) is None:
-        source = f"---\n---\n{source}"
-    span, text = keys_span(source) or range(0), keys_text(source)
+    if (span := keys_span(source)) is None:
+        return _with_value(_NO_KEYS + source, key, value, as_written)
+    text = keys_text(source)
     # Text that was written for another place may mean something else here.
     for attempt in (as_written, written(value)):
         edited = _without(text, key) if value is None else _with(text, key, attempt)
