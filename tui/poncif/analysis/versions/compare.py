@@ -17,6 +17,7 @@ from poncif.analysis.versions.prompt_diff import (
     prompt_of,
     word_diff,
 )
+from poncif.analysis.versions.wording import listed
 from poncif.records import Recipe
 
 __all__ = ["Change", "Comparison", "compare", "compare_metric", "compare_sets", "regressions"]
@@ -30,7 +31,6 @@ _QUALITY = (
     "flagged_share",
     "fallback_rate",
 )
-_MOST_NAMED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,26 @@ class Comparison:
         names = [status.metric.name for status in self.b.targets if status.metric]
         names += [*_QUALITY, *(f"check.{name}" for name in self.b.scoring.checks)]
         return [self.changes[name] for name in dict.fromkeys(names) if name in self.changes]
+
+    @property
+    def conclusion(self) -> str:
+        """The comparison in one sentence; empty when nothing could be compared."""
+        if not self.changes:
+            return ""
+        real = [change for change in self.changes.values() if change.verdict != "noise"]
+        moved = listed([change.name for change in real])
+        if not self.paired:
+            return f"The two sets differ on {moved}." if real else "Any difference could be noise."
+        parts = [
+            f"{outcome} on {listed(names)}"
+            for outcome in ("better", "worse")
+            if (names := [change.name for change in self.watched if change.outcome == outcome])
+        ]
+        if parts:
+            return f"{self.names[1]} is {' and '.join(parts)}."
+        if real:
+            return f"No target or measure of quality got better or worse. What moved: {moved}."
+        return "No metric moved by more than noise."
 
 
 def compare(
@@ -167,14 +187,14 @@ def _paired_notes(
     yield from _one_sided(a, b, names)
     both = _valued(b).keys() & _valued(a).keys()
     if thin := [name for name in b.metrics if name in both and name not in changes]:
-        yield f"Too few shared cases have a value for {_listed(thin)}."
+        yield f"Too few shared cases have a value for {listed(thin)}."
     same = [
         spec.name
         for spec in b.fields
         if (change := changes.get(f"{spec.name}.mean")) and change.constant
     ]
     if same:
-        yield f"Every answer of both versions has the same {_listed(same)}."
+        yield f"Every answer of both versions has the same {listed(same)}."
 
 
 def _one_sided(a: Report, b: Report, names: tuple[str, str]) -> Iterator[str]:
@@ -182,7 +202,7 @@ def _one_sided(a: Report, b: Report, names: tuple[str, str]) -> Iterator[str]:
         theirs = _valued(other)
         alone = (subject for metric, subject in _valued(own).items() if metric not in theirs)
         if subjects := list(dict.fromkeys(alone)):
-            yield f"Only {name} has {_listed(subjects)}, so there is nothing to compare it with."
+            yield f"Only {name} has {listed(subjects)}, so there is nothing to compare it with."
 
 
 def _valued(report: Report) -> dict[str, str]:
@@ -195,8 +215,3 @@ def _valued(report: Report) -> dict[str, str]:
             owner = owner if owner in fields else owner.removesuffix(".length")
             subjects[name] = owner if owner in fields else name
     return subjects
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

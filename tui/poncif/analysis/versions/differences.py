@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from poncif.analysis.intervals import wilson
 from poncif.analysis.metrics import Kind
 from poncif.analysis.versions.columns import Column
 from poncif.analysis.versions.estimates import (
@@ -37,6 +38,22 @@ def difference(a: Column, b: Column, confidence: float) -> Difference:
     # The last bits of a sum are not a finding.
     dust = _ROUNDING * max(abs(found.a), abs(found.b))
     return found._replace(low=low * (abs(low) > dust) + 0.0, high=high * (abs(high) > dust) + 0.0)
+
+
+def interval(column: Column, confidence: float) -> tuple[float, float] | None:
+    """Of one version's own figure. None for one case, and for extremes and totals."""
+    if column.cases < 2:
+        return None
+    reach = critical_t(confidence, column.cases - 1)
+    if column.kind in ("rate", "f1"):
+        worth = len(column.values) / answers_per_unit(column)
+        return wilson(mean_of(column).value * worth, worth, critical_z(confidence))
+    if column.kind == "variance":
+        return log_interval(variance_of(column), reach)
+    if column.kind in ("mean", "macro_f1"):
+        found = mean_of(column) if column.kind == "mean" else macro_f1_of(column)
+        return found.value - reach * found.error, found.value + reach * found.error
+    return None
 
 
 def log_interval(variance: Estimate, reach: float) -> tuple[float, float]:

@@ -23,20 +23,24 @@ class Digest:
     answered: tuple[str, ...]
     problem: str
     sound: bool
-    """Nearly complete and mostly valid, so that its figures can be set against others'."""
 
 
 def digest(report: Report) -> Digest:
-    headline, total = headline_of(report), len(report.results) + report.missing
+    headline = headline_of(report)
     columns = {
         name: replace(column, keys=tuple(map(sys.intern, column.keys)))
         for name in headline
         if (column := column_of(report, name))
     }
-    arrived = len(report.results) - report.count("error")
-    sound = arrived >= _LEAST_ANSWERED * total and 2 * report.count("ok") > len(report.results)
     keys = tuple(map(sys.intern, answered(report.results)))
-    return Digest(_figures(report), headline, columns, keys, main_problem(report), sound)
+    return Digest(_figures(report), headline, columns, keys, main_problem(report), is_sound(report))
+
+
+def is_sound(report: Report) -> bool:
+    """Nearly complete and mostly valid, so that its figures can be set against others'."""
+    size = len(report.results)
+    nearly_complete = size - report.count("error") >= _LEAST_ANSWERED * (size + report.missing)
+    return nearly_complete and 2 * report.count("ok") > size
 
 
 def headline_of(report: Report) -> tuple[str, ...]:

@@ -15,10 +15,6 @@ class Goal:
     natural: Direction = 0
     """The metric's own direction, which a target overrides."""
 
-    @property
-    def directed(self) -> bool:
-        return bool(self.targets or self.natural)
-
     def met(self, value: float) -> bool:
         return bool(self.targets) and all(t.holds(round(value, 12)) for t in self.targets)
 

@@ -56,7 +56,8 @@ def summarise(reports: Sequence[tuple[int, Report]]) -> History:
     return summarise_digests({number: digest(report) for number, report in reports})
 
 
-def summarise_digests(digests: Mapping[int, Digest]) -> History:
+def summarise_digests(digests: Mapping[int, Digest], *, rank: bool = True) -> History:
+    """`rank=False` leaves out the best version and the plateaus, which are the slow part."""
     ordered = dict(sorted(digests.items()))
     sound = {number: entry for number, entry in ordered.items() if entry.sound}
     latest = next(reversed((sound or ordered).values()), None)
@@ -65,7 +66,7 @@ def summarise_digests(digests: Mapping[int, Digest]) -> History:
         Row(n, {name: d.figures.value(name) for name in headline}, d.problem, d.figures.missing)
         for n, d in ordered.items()
     ]
-    if not sound:
+    if not (sound and rank):
         return History(headline, rows, None, [])
     goals = _goals(headline, list(sound.values()))
     best = _best(sound, goals)
@@ -76,10 +77,10 @@ def _goals(headline: Sequence[str], digests: Sequence[Digest]) -> dict[str, Goal
     goals = {}
     for name in headline:
         having = [entry.figures for entry in digests if entry.figures.value(name) is not None]
-        if having and (goal := goal_of(having[-1], name)).directed:
-            # Ratings on the last version alone are no reason to prefer it.
-            if goal.targets or len(having) > 1:
-                goals[name] = goal
+        goal = goal_of(having[-1], name) if having else Goal()
+        # Ratings on the last version alone are no reason to prefer it.
+        if goal.targets or (goal.natural and len(having) > 1):
+            goals[name] = goal
     return goals
 
 

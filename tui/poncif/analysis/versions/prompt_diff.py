@@ -26,7 +26,7 @@ class Setting(NamedTuple):
 
 def word_diff(before: str, after: str) -> list[Piece]:
     """Without the added pieces it reads `before`; without the removed ones, `after`."""
-    pieces = []
+    pieces: list[Piece] = []
     for old, new in _aligned(before.splitlines(keepends=True), after.splitlines(keepends=True)):
         pieces += [Piece("same", old)] if old == new else _changed_words(old, new)
     runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.kind)

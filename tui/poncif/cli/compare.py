@@ -1,0 +1,93 @@
+"""`poncif compare`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from poncif.cli.console import print_json, show
+from poncif.cli.options import json_option, prompt_argument, reading_options
+from poncif.errors import PoncifError
+
+if TYPE_CHECKING:
+    from poncif.analysis.versions.compare import Comparison
+    from poncif.engine.sheet import Sheet
+    from poncif.engine.workspace import Workspace
+    from poncif.project.project import Overrides
+
+
+@click.command("compare")
+@prompt_argument()
+@click.argument("versions", nargs=-1, metavar="[vA] [vB]")
+@click.option(
+    "--against",
+    type=click.Path(path_type=Path),
+    metavar="CASES",
+    help="Compare one version on its own cases and on this second file.",
+)
+@click.option("--answers", is_flag=True, help="Show both answers to every case.")
+@click.option("--all", "everything", is_flag=True, help="List the minor metrics too.")
+@reading_options
+@json_option
+def command(
+    prompt: Path,
+    versions: tuple[str, ...],
+    against: Path | None,
+    answers: bool,
+    everything: bool,
+    overrides: "Overrides",
+    as_json: bool,
+) -> None:
+    """Tell a real change from noise between two versions, with no model call.
+
+    With one version, it is compared with the one before; with none, the current one is.
+    """
+    from poncif.cli.session import reading
+    from poncif.display.comparison import ComparisonReport, SetsReport
+    from poncif.export.versions import comparison_document
+
+    if len(versions) > (1 if against else 2):
+        raise click.UsageError("Name two versions at most, or one with --against.")
+    if against and answers:
+        raise click.UsageError("Two cases files have no answers to set side by side.")
+    with reading(prompt, overrides) as workspace:
+        found = _sets(workspace, versions, against) if against else _versions(workspace, versions)
+        if as_json:
+            print_json(comparison_document(workspace.project.name, found, answers=answers))
+        else:
+            report = SetsReport if against else ComparisonReport
+            show(report(found, answers=answers, everything=everything))
+
+
+def _versions(workspace: "Workspace", names: tuple[str, ...]) -> "Comparison":
+    from poncif.engine.comparing import compare_versions
+
+    b = workspace.version(names[-1] if names else None)
+    a = workspace.version(names[0]) if len(names) == 2 else workspace.version_before(b)
+    if a is None:
+        hint = "Name two versions, or change the prompt and run it again."
+        raise PoncifError(f"No version comes before {b.name}.", hint=hint, path=workspace.path)
+    first, second = (_usable(workspace.sheet(version)) for version in (a, b))
+    return compare_versions(workspace, first, second)
+
+
+def _sets(workspace: "Workspace", names: tuple[str, ...], path: Path) -> "Comparison":
+    from shlex import quote
+
+    from poncif.engine.comparing import compare_case_sets
+    from poncif.project.loader import load_cases
+
+    version = workspace.version(names[0] if names else None)
+    own = _usable(workspace.sheet(version))
+    other = _usable(workspace.sheet(version, load_cases(path, workspace.project)))
+    if not other.results():
+        run = f"poncif run {quote(str(workspace.path))} --cases {quote(str(path))}"
+        hint = f"Run it first: {run}" if own.is_current else f"Restore its text, then: {run}"
+        raise PoncifError(f"{version.name} has no answers on these cases.", hint=hint, path=path)
+    return compare_case_sets(own, other, path.name)
+
+
+def _usable(sheet: "Sheet") -> "Sheet":
+    if failure := sheet.problem or sheet.check_failure:
+        raise failure
+    return sheet

@@ -1,0 +1,204 @@
+"""All versions at a glance, and the life of each cliché across them."""
+
+from collections.abc import Iterator
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.table import Table
+from rich.text import Text
+
+from poncif.analysis.cliches.history import Cell
+from poncif.analysis.report import Report
+from poncif.analysis.versions.goals import goal_of
+from poncif.analysis.versions.history import Row
+from poncif.display.entry import widest
+from poncif.display.figures import (
+    ACCENT,
+    BAD,
+    GOOD,
+    MUTED,
+    WARN,
+    in_units,
+    line,
+    plain,
+    sparkline,
+    tick,
+)
+from poncif.display.sections import Section, marked, open_table, stacked
+from poncif.engine.history import LoadedHistory, Timeline
+from poncif.store.versions import Version
+from poncif.text import one_line, plural
+
+_NAME_WIDTH = 8
+_REMARKS_WIDTH = 24
+_FIGURE_WIDTH = 7
+_HEADER_WIDTH = 22
+_PATTERN_WIDTH = 28
+_CELL_WIDTH = 7
+_MOST_TRACES = 30
+_STATES = {
+    "new": ("+", WARN),
+    "persisting": ("=", ""),
+    "gone": ("−", GOOD),
+    "back": ("↺", f"bold {BAD}"),
+}
+
+
+class HistoryReport:
+    def __init__(self, loaded: LoadedHistory) -> None:
+        self._loaded = loaded
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from stacked(self._sections(options.max_width))
+
+    def _sections(self, width: int) -> Iterator[Section]:
+        summary = self._loaded.summary
+        if summary.rows:
+            yield "", self._versions(width)
+        if len(summary.rows) > 1:
+            yield "Trends", self._trends(width)
+        yield "", Group(*self._verdicts())
+
+    def _versions(self, width: int) -> Table:
+        loaded, table = self._loaded, open_table()
+        table.add_column(no_wrap=True)
+        headers = _headers(loaded.summary.headline, width - _NAME_WIDTH - _REMARKS_WIDTH)
+        for header in headers.values():
+            table.add_column(plain(header), justify="right", no_wrap=True)
+        table.add_column(overflow="fold")
+        rows = {row.number: row for row in loaded.summary.rows}
+        earlier = None
+        for version in loaded.versions:
+            best, report = version.number == loaded.summary.best, loaded.figures(version)
+            table.add_row(
+                Text.assemble((version.name, "bold" if best else ""), (" ★" * best, WARN)),
+                *(_figure(report, name) for name in headers),
+                _remarks(version, rows.get(version.number or 0), earlier),
+            )
+            earlier = version
+        return table
+
+    def _trends(self, width: int) -> Table:
+        loaded, grid = self._loaded, Table.grid(padding=(0, 2))
+        summary = loaded.summary
+        reports = [report for v in loaded.versions if (report := loaded.figures(v))]
+        room = max(8, width - widest(list(summary.headline), width // 3) - 34)
+        grid.add_column(max_width=width // 3, overflow="fold")
+        for name in summary.headline:
+            having = [report for report in reports if report.value(name) is not None]
+            if not having:
+                continue
+            first, last = (
+                in_units(r.metrics[name], r.value(name)) for r in (having[0], having[-1])
+            )
+            metric, series = having[-1].metrics[name], summary.series(name)
+            targets = goal_of(having[-1], name).targets
+            goals = (f"{t.comparator} {in_units(metric, t.threshold)}" for t in targets)
+            grid.add_row(
+                plain(name),
+                Text("…" * (len(series) > room) + sparkline(series[-room:]), ACCENT),
+                Text(f"{first} → {last}"),
+                Text(", ".join(goals), MUTED),
+            )
+        return grid
+
+    def _verdicts(self) -> Iterator[RenderableType]:
+        loaded, summary = self._loaded, self._loaded.summary
+        if not loaded.versions:
+            yield Text("No run has finished yet, so there is no version.")
+        elif not loaded.complete:
+            yield Text("Still measuring.", MUTED)
+        elif summary.best is None:
+            yield Text("No version is best: each is partial on these cases, or mostly failed.")
+        elif len(loaded.versions) > 1:
+            last = loaded.versions[-1].number == summary.best
+            words = "is the best so far." if last else "is the best: no later one clearly beats it."
+            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}"))
+        for plateau in summary.plateaus:
+            yield marked(Text("⚠", WARN), plain(plateau.sentence))
+        if loaded.drafts:
+            yield Text(f"Not shown: {plural(len(loaded.drafts), 'draft')}.", MUTED)
+
+
+def _headers(names: tuple[str, ...], room: int) -> dict[str, str]:
+    """The metrics that get a column. Names break after a dot or an underscore when they must."""
+    whole = {name: one_line(name, _HEADER_WIDTH) for name in names}
+    if sum(map(_column_width, whole.values())) <= room:
+        return whole
+    headers: dict[str, str] = {}
+    for name, header in whole.items():
+        cuts = [at + 1 for at, letter in enumerate(header[:-1]) if letter in "._ "]
+        forms = [header, *(f"{header[:cut]}\n{header[cut:]}" for cut in cuts)]
+        narrowest = min(forms, key=_column_width)
+        room -= _column_width(narrowest)
+        if room < 0 and headers:
+            break
+        headers[name] = narrowest
+    return headers
+
+
+def _column_width(header: str) -> int:
+    return max(_FIGURE_WIDTH, widest(header.split("\n"), 2 * _HEADER_WIDTH)) + 2
+
+
+def _figure(report: Report | None, name: str) -> Text:
+    if report is None or (value := report.value(name)) is None:
+        return Text("–", MUTED)
+    goal, figure = goal_of(report, name), in_units(report.metrics[name], value)
+    return Text.assemble(figure, " ", tick(goal.met(value))) if goal.targets else Text(figure)
+
+
+def _remarks(version: Version, row: Row | None, earlier: Version | None) -> Text:
+    model = version.recipe.generation.model
+    switched = earlier is not None and earlier.recipe.generation.model != model
+    remarks = [
+        line(" ".join(f"#{tag}" for tag in version.tags), "magenta"),
+        line(version.note, "italic"),
+        line(version.reason, "italic"),
+        line(f"on {model}" * switched, ACCENT, 60),
+        Text(f"{row.missing:,} missing" if row and row.missing else "", WARN),
+        line(row.problem if row else "", MUTED),
+    ]
+    return Text.assemble(Text(" · ", MUTED).join(filter(None, remarks)))
+
+
+class TimelineTable:
+    """Clichés down, versions across. Where not all fit, the latest versions."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        timeline = self._timeline
+        fit = max(1, (options.max_width - _PATTERN_WIDTH) // _CELL_WIDTH)
+        traces = [t for t in timeline.traces if any(c.state in _STATES for c in t.cells[-fit:])]
+        if not traces:
+            yield Text("No cliché was found in these versions.", MUTED)
+            return
+        widespread = sorted(traces, key=lambda t: -max(map(_share, t.cells)))[:_MOST_TRACES]
+        table = open_table()
+        table.add_column(overflow="fold")
+        for name in timeline.names[-fit:]:
+            table.add_column(Text(name), justify="right", no_wrap=True)
+        for trace in (trace for trace in traces if trace in widespread):
+            table.add_row(plain(trace.pattern), *map(_cell, trace.cells[-fit:]))
+        yield table
+        key = [Text.assemble(mark, (f" {state}", MUTED)) for state, mark in _STATES.items()]
+        yield Text("  ").join([*key, Text("(share of answers)", MUTED)])
+        earlier = timeline.earlier + max(0, len(timeline.names) - fit)
+        hidden = [plural(earlier, "earlier version")] * bool(earlier)
+        hidden += [plural(len(traces) - _MOST_TRACES, "rarer cliché")] * (
+            len(traces) > _MOST_TRACES
+        )
+        if hidden:
+            yield Text(f"Not shown: {' and '.join(hidden)}.", MUTED)
+
+
+def _share(cell: Cell) -> float:
+    return cell.count / cell.total if cell.total else 0.0
+
+
+def _cell(cell: Cell) -> Text:
+    if cell.state not in _STATES:
+        return Text("·" if cell.total else "", MUTED)
+    mark, style = _STATES[cell.state]
+    return Text(mark if cell.state == "gone" else f"{mark}{_share(cell):.0%}", style)

@@ -1,0 +1,208 @@
+"""A prompt's history, kept up to date by measuring again only the versions that changed."""
+
+import asyncio
+import threading
+import time
+from array import array
+from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from poncif.analysis.cliches.history import Trace, timeline
+from poncif.analysis.fields import text_of
+from poncif.analysis.report import Report
+from poncif.analysis.run_cliches import text_fields
+from poncif.analysis.versions.digest import Digest, digest
+from poncif.analysis.versions.history import History, summarise_digests
+from poncif.engine.sheet import Sheet, scoring_of
+from poncif.engine.workspace import Workspace
+from poncif.project.project import Project
+from poncif.store.activity import Activity
+from poncif.store.versions import Version
+
+_MEASURED_DRAFTS = 10
+_ONE_PASS_ANSWERS = 2_000  # with more to measure, figures come first and clichés after
+_SECONDS_BETWEEN_UPDATES = 0.5
+_REST = 0.25  # of the time worked: a busy thread slows the screen's own work
+_TIMELINE_VERSIONS = 12
+_TRACED_A_VERSION = 5
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedHistory:
+    versions: list[Version]
+    """The numbered ones, oldest first."""
+    drafts: list[Version]
+    summary: History
+    complete: bool
+    """False while versions are still being measured."""
+    digests: Mapping[int, Digest]
+    """By version id."""
+
+    def figures(self, version: Version) -> Report | None:
+        """Its metrics and targets, without its answers. None until it is measured."""
+        found = self.digests.get(version.id)
+        return found.figures if found else None
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    names: list[str]
+    """The versions, one for each cell of a trace."""
+    traces: list[Trace]
+    earlier: int = 0
+    """How many older versions are left out."""
+
+
+@dataclass(slots=True)
+class _Entry:
+    digest: Digest
+    requests: "array[int]"
+    """Their hashes: versions share the answers to the requests that they have in common."""
+    stamp: object
+    """None once it is out of date. It stays on show until it is measured again."""
+
+
+class Histories:
+    """Keeps no answer, only a digest of each version."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._activity = Activity(workspace.store.database)
+        self._entries: dict[int, _Entry] = {}
+        self._measuring: object = None
+        self._summary: History | None = None
+        self._summarised: list[Digest] = []
+        # A cancelled update's thread may still be at work when the next one starts.
+        self._lock = threading.Lock()
+
+    async def updates(self) -> AsyncIterator[LoadedHistory]:
+        """What is known at once, then more as versions are measured, the newest first."""
+        steps, done = self._steps(), False
+        while not done:
+            started = time.monotonic()
+            loaded = await asyncio.to_thread(self._advance, steps)
+            if loaded:
+                done = loaded.complete
+                yield loaded
+            await asyncio.sleep(0 if done else _REST * (time.monotonic() - started))
+
+    def load(self) -> LoadedHistory:
+        with self._lock:
+            versions, stale = self._refresh()
+            for version in stale:
+                self._measure(version, search=True)
+            return self._loaded(versions, complete=True)
+
+    def _advance(self, steps: Iterator[LoadedHistory | None]) -> LoadedHistory | None:
+        with self._lock:
+            return next(steps)
+
+    def _steps(self) -> Iterator[LoadedHistory | None]:
+        """Each step is short, so that cancelling an update ends its work soon."""
+        versions, stale = self._refresh()
+        project = self._workspace.project
+        answers = len(project.cases) * sum(version.samples for version in stale)
+        slow = project.task == "generate" and answers > _ONE_PASS_ANSWERS
+        work = [(version, False) for version in stale if slow]
+        work += [(version, True) for version in stale]
+        due = 0.0
+        for version, search in work:
+            if time.monotonic() >= due:
+                yield self._loaded(versions, complete=False)
+                due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+            self._measure(version, search=search)
+            yield None
+        yield self._loaded(versions, complete=True)
+
+    def _refresh(self) -> tuple[list[Version], list[Version]]:
+        """All the versions, and those to measure."""
+        project = self._workspace.project
+        measuring, touched = _measuring_of(project), self._activity.since_last_look()
+        versions = self._workspace.store.versions.all()
+        wanted = [v for v in reversed(versions) if v.number]
+        wanted += [v for v in reversed(versions) if not v.number][:_MEASURED_DRAFTS]
+        self._entries = {v.id: self._entries[v.id] for v in wanted if v.id in self._entries}
+        remeasured, self._measuring = measuring != self._measuring, measuring
+        hashes = set(map(hash, touched.requests))
+        for version_id, entry in self._entries.items():
+            shares = bool(hashes) and not hashes.isdisjoint(entry.requests)
+            if remeasured or shares or version_id in touched.versions:
+                entry.stamp = None
+        stamps = {version_id: entry.stamp for version_id, entry in self._entries.items()}
+        return versions, [v for v in wanted if stamps.get(v.id) != _stamp(v, project)]
+
+    def _measure(self, version: Version, *, search: bool) -> None:
+        sheet = self._workspace.sheet(version)
+        found = digest(sheet.report(search=search))
+        if sheet.problem:
+            found = replace(found, problem="the cases no longer fit its template")
+        requests = array("q", {hash(row.slot.request) for row in sheet.rows})
+        stamp = _stamp(version, sheet.project) if search else None
+        self._entries[version.id] = _Entry(found, requests, stamp)
+
+    def _loaded(self, versions: list[Version], *, complete: bool) -> LoadedHistory:
+        digests = {version_id: entry.digest for version_id, entry in self._entries.items()}
+        numbered = [version for version in versions if version.number]
+        known = {v.number or 0: digests[v.id] for v in numbered if v.id in digests}
+        drafts = [version for version in versions if not version.number]
+        summary = self._summarise(known, complete=complete)
+        return LoadedHistory(numbered, drafts, summary, complete, digests)
+
+    def _summarise(self, digests: dict[int, Digest], *, complete: bool) -> History:
+        """The star and the plateaus move only once every version is measured."""
+        listed = list(digests.values())
+        if self._summary and [*map(id, listed)] == [*map(id, self._summarised)]:
+            return self._summary
+        summary = summarise_digests(digests, rank=complete)
+        if complete:
+            self._summary, self._summarised = summary, listed
+        elif self._summary:
+            return replace(summary, best=self._summary.best, plateaus=self._summary.plateaus)
+        return summary
+
+
+def cliche_timeline(workspace: Workspace, last: int = _TIMELINE_VERSIONS) -> Timeline:
+    """The main clichés of the `last` versions, each counted in all of them. Blocks."""
+    numbered = workspace.store.versions.numbered()
+    if workspace.project.task == "classify":
+        return Timeline([], [])
+    shown = numbered[-last:]
+    traces = timeline([_patterns_and_texts(workspace.sheet(version)) for version in shown])
+    return Timeline([version.name for version in shown], traces, len(numbered) - len(shown))
+
+
+def _patterns_and_texts(sheet: Sheet) -> tuple[list[str], list[str]]:
+    report = sheet.report()
+    fields = text_fields(report.fields)
+    patterns = [
+        cliche.pattern
+        for rank, cliche in enumerate(report.cliches)
+        if rank < _TRACED_A_VERSION or cliche.flagged
+    ]
+    valid = (result for result in report.results if result.status == "ok")
+    return patterns, ["\n".join(text_of(r, field) or "" for field in fields) for r in valid]
+
+
+def _stamp(version: Version, project: Project) -> object:
+    """What one version's figures depend on, apart from its answers."""
+    recipe = version.recipe
+    is_current = (recipe.template, recipe.system) == (project.template, project.system)
+    return version.samples, version.last_run, project.source if is_current else version.source
+
+
+def _measuring_of(project: Project) -> object:
+    """What every version's figures depend on."""
+    files = {source for case in project.cases for source in case.images.values()}
+    files |= {c.argument.rpartition(":")[0] for c in project.checks if c.kind == "python"}
+    judge = project.judge and (project.judge.rubric, project.judge.generation)
+    allowed = [permission for permission in project.pending if permission.kind == "python"]
+    changed = {file: _last_change(Path(file)) for file in files}
+    return scoring_of(project), project.cases, project.checks, judge, allowed, changed
+
+
+def _last_change(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except (OSError, ValueError):
+        return None  # an image's URL, or a file that has just gone
