@@ -11,7 +11,10 @@ import subprocess
 from pathlib import Path
 from unittest import mock
 
+import psutil
 import pytest
+
+from support.backends import descendants
 
 INSTALLER = Path(__file__).parents[2] / ".ci" / "install-claude"
 
@@ -58,3 +61,13 @@ def isolated_claude(server, folder, program=None):
     """Replaces this process's environment with `claude_environment`, and yields the home."""
     with mock.patch.dict(os.environ, claude_environment(server, folder, program), clear=True):
         yield folder / "home"
+
+
+def cli_processes(pid=None):
+    """The CLI's running processes below this one, or below `pid`."""
+    found = []
+    for process in descendants(pid):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if "--print" in process.cmdline():
+                found.append(process)
+    return found

@@ -1,12 +1,14 @@
 """Requests and replies of Anthropic's Messages API."""
 
+from poncif.backends.blocks import content_block, content_blocks
 from poncif.backends.prefill import sent_prefill
 from poncif.backends.prices import Price
-from poncif.backends.web.reply import Json, Reply, cut_short, encode_image, token_count
-from poncif.records import Answer, Image, Request, Stop
+from poncif.backends.web.reply import Json, Reply, cut_short, token_count
+from poncif.records import Answer, Request, Stop
 
 DEFAULT_MAX_TOKENS = 8192  # the API requires a limit, and thinking counts towards it
 _SHORTEST_CACHED = 2000  # characters; the API caches no shorter prefix
+_CACHED = {"cache_control": {"type": "ephemeral"}}
 _STOPS: dict[str, tuple[Stop, str]] = {
     "max_tokens": ("cut_off", "reached max_tokens"),
     "model_context_window_exceeded": ("cut_off", "reached the model's context limit"),
@@ -17,15 +19,13 @@ _STOPS: dict[str, tuple[Stop, str]] = {
 
 def message_params(model: str, request: Request) -> Json:
     generation = request.generation
-    # The API refuses a blank text block.
-    content = [_block(part) for part in request.parts if isinstance(part, Image) or part.strip()]
-    messages: list[Json] = [{"role": "user", "content": content}]
+    messages: list[Json] = [{"role": "user", "content": content_blocks(request)}]
     if prefill := sent_prefill(generation.prefill):
         messages.append({"role": "assistant", "content": prefill})
     max_tokens = generation.max_tokens or DEFAULT_MAX_TOKENS
     params: Json = {"model": model, "max_tokens": max_tokens, "messages": messages}
     if len(request.system) >= _SHORTEST_CACHED:
-        params["system"] = [_block(request.system) | {"cache_control": {"type": "ephemeral"}}]
+        params["system"] = [content_block(request.system) | _CACHED]
     elif request.system.strip():
         params["system"] = request.system
     if generation.temperature is not None:
@@ -33,13 +33,6 @@ def message_params(model: str, request: Request) -> Json:
     if generation.effort:
         params["output_config"] = {"effort": generation.effort}
     return params
-
-
-def _block(part: str | Image) -> Json:
-    if isinstance(part, str):
-        return {"type": "text", "text": part}
-    source = {"type": "base64", "media_type": part.media_type, "data": encode_image(part)}
-    return {"type": "image", "source": source}
 
 
 class Message(Reply):

@@ -1,12 +1,13 @@
 """Which backends exist, what each can honour, and how to open one."""
 
+import contextlib
 import importlib
 import importlib.util
 import ipaddress
 import os
 import shutil
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from poncif.backends.protocol import Backend, Connection
 from poncif.errors import PoncifError, suggest
@@ -28,7 +29,7 @@ _SAMPLING = frozenset({"temperature", "max_tokens"})
 KINDS = {
     "claude": Kind("claude:NAME", "claude:ClaudeBackend", frozenset({"effort", "images"})),
     "local": Kind(
-        "local", "local:LocalBackend", _SAMPLING | {"prefill"}, concurrency=16, timeout=600.0
+        "local", "local:LocalBackend", _SAMPLING | {"prefill"}, concurrency=32, timeout=600.0
     ),
     "openai": Kind(
         "openai:NAME",
@@ -78,6 +79,16 @@ def server_url(connection: Connection) -> str:
     return connection.base_url or os.environ.get(kind_of(connection.model).url_variable, "")
 
 
+def web_address(url: str) -> SplitResult:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts
+    # The address is not repeated: it may hold a password.
+    hint = "Write it like http://localhost:8080/v1."
+    raise PoncifError("The server's base_url is not a web address.", hint=hint)
+
+
 def is_loopback(url: str) -> bool:
     try:
         host = urlsplit(url).hostname or ""
@@ -97,7 +108,7 @@ def endpoint_of(connection: Connection) -> str:
     # A loopback address in the environment is a proxy whose port changes from launch to launch.
     if not url or (not connection.base_url and is_loopback(url)):
         return ""
-    parts = urlsplit(url)
+    parts = web_address(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 

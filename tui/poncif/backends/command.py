@@ -1,8 +1,8 @@
-"""`cmd:COMMAND`: the user's own program, with a request on its input and the answer on its output."""
+"""`cmd:COMMAND`: the user's own program. The request is its input, the answer its output."""
 
 import asyncio
-import base64
 import codecs
+import errno
 import json
 import os
 import shlex
@@ -10,11 +10,12 @@ import shutil
 from pathlib import Path
 
 from poncif import limits
+from poncif.backends.blocks import content_block
 from poncif.backends.catalog import split_model
 from poncif.backends.processes import Children
 from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
 from poncif.errors import PoncifError
-from poncif.records import Answer, Image, Request
+from poncif.records import Answer, Request
 
 # From sysexits.h, then a shell's "cannot execute" and "not found".
 _FAILURES: dict[int, Failure] = {
@@ -24,6 +25,7 @@ _FAILURES: dict[int, Failure] = {
     126: "fatal",
     127: "fatal",
 }
+_NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
 class CommandBackend:
@@ -46,6 +48,8 @@ class CommandBackend:
         try:
             child = await self._children.spawn(self._command, output.feed, dict(os.environ))
         except OSError as error:
+            if error.errno in _NO_ROOM:
+                raise CallError("busy", f"Cannot run '{name}' now: {error.strerror}.") from error
             advice = "Check that it is a program, or a script whose #! line names one."
             raise CallError("fatal", f"Cannot run '{name}': {error.strerror}. {advice}") from error
         try:
@@ -117,19 +121,6 @@ def _parse(line: str) -> list[str]:
     else:
         hint = f"Write ./{program}, or put its interpreter first."
     raise PoncifError(f"Cannot run '{program}'.", hint=hint)
-
-
-def content_block(part: str | Image) -> dict[str, object]:
-    """A part of a message, as the Messages API spells it."""
-    if isinstance(part, str):
-        return {"type": "text", "text": part}
-    try:
-        data = base64.b64encode(part.path.read_bytes()).decode()
-    except OSError as error:
-        message = f"Cannot read the image {part.source}: {error.strerror}."
-        raise CallError("rejected", message) from error
-    source = {"type": "base64", "media_type": part.media_type, "data": data}
-    return {"type": "image", "source": source}
 
 
 def _encode(request: Request) -> bytes:

@@ -2,12 +2,13 @@
 
 import re
 
+from poncif.backends.blocks import encode_image
 from poncif.backends.prices import Price, price_of
 from poncif.backends.protocol import CallError, Connection, Stream
 from poncif.backends.web.address import Vendor
 from poncif.backends.web.backend import WebBackend
 from poncif.backends.web.failures import ServerError
-from poncif.backends.web.reply import Json, Reply, cut_short, encode_image, token_count
+from poncif.backends.web.reply import Json, Reply, cut_short, token_count
 from poncif.records import Answer, Image, Request, Stop
 
 _STOPS: dict[str, tuple[Stop, str]] = {

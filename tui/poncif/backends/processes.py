@@ -7,6 +7,7 @@ does even after `kill -9`. Linux's parent-death signal would reach the child but
 
 import asyncio
 import contextlib
+import errno
 import os
 import re
 import signal
@@ -138,6 +139,8 @@ class Children:
         folder: str | None = None,
     ) -> Child:
         """Start `command` with no shell, or raise `OSError`."""
+        if os.name != "posix":
+            raise OSError(errno.ENOSYS, "this backend needs Linux, macOS or WSL")
         if self._watchdog is None or self._watchdog.poll() is not None:
             self._dismiss_watchdog()
             self._watchdog = _start_watchdog()

@@ -10,8 +10,9 @@ from functools import partial
 from typing import TypeVar
 
 from poncif.backends.anthropic import BATCH_PRICE_SHARE, AnthropicBackend, split_batches
-from poncif.backends.anthropic_messages import DEFAULT_MAX_TOKENS, after_prefill
+from poncif.backends.anthropic_messages import DEFAULT_MAX_TOKENS
 from poncif.backends.catalog import split_model
+from poncif.backends.prefill import after_prefill
 from poncif.backends.prices import price_of
 from poncif.backends.protocol import Backend, CallError, Connection
 from poncif.engine import caller

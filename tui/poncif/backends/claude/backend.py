@@ -3,12 +3,12 @@
 import asyncio
 import contextlib
 
+from poncif.backends.blocks import content_blocks
 from poncif.backends.catalog import split_model
 from poncif.backends.claude import failures
 from poncif.backends.claude.exchange import Exchange, Line
 from poncif.backends.claude.launch import EFFORTS
 from poncif.backends.claude.pool import Pool
-from poncif.backends.command import content_block
 from poncif.backends.protocol import CallError, Connection, Setup, Stream
 from poncif.errors import PoncifError
 from poncif.records import Answer, Request
@@ -47,7 +47,7 @@ class ClaudeBackend:
         if effort is not None and effort not in EFFORTS:
             message = f"The Claude CLI has no effort '{effort}'. Choose from: {', '.join(EFFORTS)}."
             raise CallError("fatal", message)
-        content = _content(request)
+        content = content_blocks(request)
         system = request.system if request.system.strip() else ""
         try:
             async with self._pool.lend(system, effort) as worker:
@@ -76,14 +76,6 @@ class ClaudeBackend:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._login_fresh.wait(), _LONGEST_GATE)
         self._first_call_sent = True
-
-
-def _content(request: Request) -> list[Line]:
-    # The API refuses a blank text block, and the CLI would send "(no content)" for a blank case.
-    parts = [part for part in request.parts if not isinstance(part, str) or part.strip()]
-    if not parts:
-        raise CallError("rejected", "The message is empty. Give this case a text or an image.")
-    return [content_block(part) for part in parts]
 
 
 def _is_logged_out(account: Line) -> bool:

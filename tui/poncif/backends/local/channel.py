@@ -9,12 +9,17 @@ from typing import Any
 
 from poncif.backends.local.pipe import Message
 from poncif.backends.processes import Child, Children
+from poncif.limits import MEGABYTE
 
 _DEFAULTS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # Threads that spin while they wait starve each other on a busy machine.
     "OMP_WAIT_POLICY": "PASSIVE",
     "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc gives each step's buffers back to the kernel, and faults them in again at the next.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 * MEGABYTE),
+    "MALLOC_TRIM_THRESHOLD_": str(512 * MEGABYTE),
 }
 
 

@@ -28,7 +28,8 @@ class _Weights:
         first, last = entry["data_offsets"]
         halves = np.fromfile(self._path, "<u2", (last - first) // 2, offset=self._start + first)
         # A bfloat16 is the upper half of a float32.
-        return np.left_shift(halves, 16, dtype=np.uint32).view(np.float32).reshape(entry["shape"])
+        widened: NDArray[np.uint32] = np.left_shift(halves, 16, dtype=np.uint32)
+        return widened.reshape(tuple(entry["shape"])).view(np.float32)
 
 
 def convert(config_file: Path, tokenizer_file: Path, weights_file: Path, folder: Path) -> None:

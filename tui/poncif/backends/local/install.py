@@ -80,7 +80,7 @@ def _download(name: str, downloads: Path, bar: type[tqdm] | None = None) -> Path
 def _progress_bar(parent: Parent) -> type[tqdm]:
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
             self._reported = 0.0
 
         def update(self, n: float | None = 1) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ctranslate2
 
-from poncif.backends.local.batching import Job, Prefixes, next_batch
+from poncif.backends.local.batching import Job, Prefixes, kindred, next_batch
 from poncif.backends.local.chat import END_OF_TEXT, Chat
 from poncif.backends.local.pipe import Message, Parent
 from poncif.text import one_line
@@ -19,6 +19,7 @@ _TOP_K = 40
 _COLDEST = 0.01  # below this, sampling is greedy
 _MOST_THREADS = 8
 _GATHER_SECONDS = 0.02
+_FIRST_GUESS_TOKENS = 16.0
 _HALF_A_CHARACTER = "\ufffd"
 
 
@@ -28,6 +29,7 @@ class Worker:
         self._wanted: set[int] = set()
         self._waiting: list[Job] = []
         self._prefixes = Prefixes()
+        self._answer_tokens = _FIRST_GUESS_TOKENS
         self._parent = Parent(self._receive)
 
     def serve(self, folder: Path) -> None:
@@ -44,7 +46,7 @@ class Worker:
         while True:
             self._gather()
             if self._waiting:
-                self._generate(next_batch(self._waiting))
+                self._generate(kindred(self._waiting))
 
     def _receive(self, message: Message) -> None:
         """On the listening thread, so that a job can be cancelled while it is generated."""
@@ -74,9 +76,10 @@ class Worker:
         max_tokens = min(call["max_tokens"], ANSWER_TOKENS)
         self._waiting.append(Job(call["job"], prompt, temperature, max_tokens))
 
-    def _generate(self, batch: list[Job]) -> None:
+    def _generate(self, jobs: list[Job]) -> None:
+        batch = next_batch(jobs, self._answer_tokens)
         self._waiting = [job for job in self._waiting if job not in batch]
-        prefix = self._prefixes.choose([job.prompt for job in batch])
+        prefix = self._prefixes.choose([job.prompt for job in jobs])
         if prefix.clear_first:
             self._generator.unload_model()
             self._generator.load_model()
@@ -93,6 +96,7 @@ class Worker:
             sampling_temperature=temperature or 1,
             callback=lambda step: self._step(batch[step.batch_id], step.token, step.token_id),
         )
+        self._answer_tokens = (self._answer_tokens + max(job.generated for job in batch)) / 2
 
     def _step(self, job: Job, token: str, token_id: int) -> bool:
         """Pass one token on, and say whether the job is over."""

@@ -2,15 +2,18 @@
 
 import base64
 import os
+import re
 from dataclasses import dataclass
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from poncif.backends.catalog import is_loopback, server_url
+from poncif.backends.catalog import is_loopback, server_url, web_address
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 
-# Local servers take any word as a key; hiding such a word would garble ordinary text.
 _SHORTEST_SECRET = 8
+_SECRET_PARAMETER = re.compile("key|token|secret|pass|auth|sig|code", re.IGNORECASE)
+# Local servers take any word as a key; hiding such a word would garble an answer.
+_ORDINARY_WORDS = re.compile("[A-Z]?[a-z -]{1,15}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ class Vendor:
 class Address:
     def __init__(self, vendor: Vendor, connection: Connection) -> None:
         self.vendor = vendor
-        self._parts = _parse(server_url(connection).strip() or f"https://{vendor.host}")
+        self._parts = web_address(server_url(connection).strip() or f"https://{vendor.host}")
         self._key = os.environ.get(vendor.key_variable, "").strip()
         self.key_withheld = not connection.send_key
         self.is_vendor = self._parts.hostname == vendor.host
@@ -38,7 +41,8 @@ class Address:
         self.shown = origin + _route_path(vendor, self._parts.path)
         """The address of a model call, without credentials or query."""
         secrets = [self._key, unquote(self._parts.password or "")]
-        secrets += [value for _, value in parse_qsl(self._parts.query)]
+        query = parse_qsl(self._parts.query)
+        secrets += [value for name, value in query if _SECRET_PARAMETER.search(name)]
         self._secrets = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
 
     @property
@@ -84,17 +88,11 @@ class Address:
             text = text.replace(secret, "[hidden]")
         return text
 
-
-def _parse(url: str) -> SplitResult:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return parts
-    except ValueError:
-        pass
-    # The address is not repeated: it may hold a password.
-    hint = "Write it like http://localhost:8080/v1."
-    raise PoncifError("The server's base_url is not a web address.", hint=hint)
+    def scrub_answer(self, text: str) -> str:
+        for secret in self._secrets:
+            if secret in text and not _ORDINARY_WORDS.fullmatch(secret):
+                text = text.replace(secret, "[hidden]")
+        return text
 
 
 def _route_path(vendor: Vendor, path: str) -> str:

@@ -70,9 +70,8 @@ class Client:
                     yield self._parse(line)
 
     def scrubbed(self, answer: Answer) -> Answer:
-        scrub = self.address.scrub
-        text, detail, model = scrub(answer.text), scrub(answer.detail), scrub(answer.model)
-        return replace(answer, text=text, detail=detail, model=model)
+        text, scrub = self.address.scrub_answer(answer.text), self.address.scrub
+        return replace(answer, text=text, detail=scrub(answer.detail), model=scrub(answer.model))
 
     @contextlib.asynccontextmanager
     async def _exchange(
@@ -126,7 +125,11 @@ class Client:
         if location := response.headers.get("Location"):
             body = f"moved to {location.partition('?')[0]}".encode(errors="replace")
         said = body.strip() or response.reason or ""
-        return ServerError(self.address, response.status, said, retry_after(response.headers))
+        error = ServerError(self.address, response.status, said, retry_after(response.headers))
+        # Both vendors' own clients obey this header.
+        if error.kind == "transient" and response.headers.get("x-should-retry") == "false":
+            error.kind = "rejected"
+        return error
 
     def _network_error(self, error: Exception) -> CallError:
         place = self.address.shown + (" through the proxy" if self._proxy else "")

@@ -1,6 +1,5 @@
 """One model call's response, as it is read."""
 
-import base64
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from typing import Any
 from poncif.backends.protocol import CallError
 from poncif.backends.web.address import Address
 from poncif.limits import ANSWER_CHARACTERS
-from poncif.records import Answer, Image
+from poncif.records import Answer
 
 Json = dict[str, Any]
 
@@ -72,11 +71,3 @@ def cut_short() -> CallError:
 def token_count(usage: Json, name: str) -> int | None:
     count = usage.get(name)
     return count if isinstance(count, int) and 0 <= count < 2**40 else None
-
-
-def encode_image(image: Image) -> str:
-    try:
-        return base64.b64encode(image.path.read_bytes()).decode()
-    except OSError as error:
-        message = f"Cannot read the image {image.source}: {error.strerror}."
-        raise CallError("rejected", message) from error

@@ -1,0 +1,92 @@
+"""Calls a backend as the engine does, and watches the processes that it starts."""
+
+import asyncio
+import contextlib
+import time
+
+import psutil
+import pytest
+from PIL import Image as Picture
+
+from poncif.backends.catalog import open_backend
+from poncif.backends.protocol import CallError, Connection
+from poncif.records import Generation, Image, Request
+
+PATIENCE = 60  # seconds; only a failing test waits this long
+
+
+class Preview:
+    """Records what a backend streams."""
+
+    def __init__(self):
+        self.pieces, self.notices, self.begun = [], [], 0
+
+    @property
+    def shown(self):
+        return "".join(self.pieces)
+
+    def begin(self):
+        self.begun += 1
+        self.pieces.clear()
+
+    def text(self, piece):
+        self.pieces.append(piece)
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
+def request(*parts, system="", **settings):
+    """A backend takes its model from the connection, so the request names none."""
+    return Request(system, parts, Generation("", **settings))
+
+
+def image(folder):
+    path = folder / "red.png"
+    Picture.new("RGB", (40, 30), "red").save(path)
+    return Image("digest", "image/png", path, path.name)
+
+
+@contextlib.asynccontextmanager
+async def opened(model, report=lambda message, fraction=None: None, **connection):
+    backend = open_backend(Connection(model, **connection))
+    try:
+        await backend.start(report)
+        yield backend
+    finally:
+        await backend.close()
+
+
+async def ask(backend, *parts, preview=None, **settings):
+    return await backend.complete(request(*parts, **settings), preview or Preview())
+
+
+async def failure(backend, *parts, **settings):
+    with pytest.raises(CallError) as raised:
+        await ask(backend, *parts, **settings)
+    return raised.value
+
+
+def descendants(pid=None):
+    return running(psutil.Process(pid).children(recursive=True))
+
+
+def running(processes):
+    """Zombies do not count: a container may have no init to reap them."""
+    found = []
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+async def until(condition):
+    await asyncio.to_thread(wait_until, condition)
