@@ -65,7 +65,7 @@ class PoncifApp(App[None]):
         if screen is self.main:
             for name, command in COMMANDS.items():
                 keys = ", ".join(keys_of(name, self._launch.keys)).replace("[", "\\[")
-                yield SystemCommand(command.help, keys, partial(self.main.action_do, name))
+                yield SystemCommand(command.help, keys, partial(self.main.do, name))
         yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
 
 

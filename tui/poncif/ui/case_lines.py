@@ -12,8 +12,8 @@ from poncif.display.cliches import highlighted
 from poncif.display.entry import cell, widest
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, number, outcome_mark
 from poncif.engine.sheet import Row, Sheet
-from poncif.records import Case
 from poncif.text import one_line
+from poncif.ui.answer_text import input_of
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _MEASURED_ROWS = 200
@@ -32,27 +32,27 @@ class CaseLines:
         some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(8, widest(list(sheet.project.labels), max(8, width // 5)))
-        inputs = [_input(row.case) for row in some]
+        inputs = [input_of(row.case) for row in some]
         self._input_width = widest(inputs, width // 4) if width >= 70 else 0
         self._width = width
         self._in_json = re.compile(rf'"{re.escape(field.rpartition(".")[2])}"\s*:\s*"([^"]*)')
 
     def header(self) -> Text:
-        cells = [cell("id", self._id_width), "  "]
+        cells = [cell("id", self._id_width), Text("  ")]
         if self._classify:
             cells += [cell("expected", self._label_width), cell("answered", self._label_width)]
-            return Text.assemble(Text(" ").join(map(Text.assemble, [*cells, "input"])), style=MUTED)
+            return Text(" ", MUTED).join([*cells, Text("input")])
         cells += [cell(name, 5, right=True) for name in self._numbers + ["judge"] * self._judged]
         cells += [cell("input", self._input_width + 1)] * bool(self._input_width)
         name = line("answer" if self._field == "text" else self._field)
-        return Text.assemble(Text(" ").join(map(Text.assemble, [*cells, name])), style=MUTED)
+        return Text(" ", MUTED).join([*cells, name])
 
     def line(self, row: Row) -> Text:
         cells = [cell(self._id(row), self._id_width, MUTED), _marks(row)]
         cells += self._verdict(row) if self._classify else self._figures(row)
         used = sum(text.cell_len + 1 for text in cells)
         room = max(8, self._width - used)
-        last = line(_input(row.case), width=room) if self._classify else self._answer(row, room)
+        last = line(input_of(row.case), width=room) if self._classify else self._answer(row, room)
         return Text(" ").join([*cells, last])
 
     def _id(self, row: Row) -> str:
@@ -71,10 +71,10 @@ class CaseLines:
 
     def _figures(self, row: Row) -> list[Text]:
         result = row.result
-        values = [result and number_of(result, name) for name in self._numbers]
-        values += [result and result.judge] * self._judged
+        values = [number_of(result, name) if result else None for name in self._numbers]
+        values += [result.judge if result else None] * self._judged
         cells = [cell("" if v is None else number(v), 5, "bold", right=True) for v in values]
-        return cells + [cell(_input(row.case), self._input_width, MUTED) + " "] * bool(
+        return cells + [cell(input_of(row.case), self._input_width, MUTED) + " "] * bool(
             self._input_width
         )
 
@@ -92,11 +92,6 @@ class CaseLines:
         in_field = self._in_json.search(preview)
         words = one_line((in_field[1] if in_field else preview)[-2 * room :])
         return Text.assemble(words[-(room - 2) :], ("▌", ACCENT))
-
-
-def _input(case: Case) -> str:
-    names = [source.rpartition("/")[2] for source in case.images.values()]
-    return one_line(" ".join([*names, case.text]), 300)
 
 
 def _marks(row: Row) -> Text:

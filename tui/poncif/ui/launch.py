@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from poncif.project.project import Overrides
+
+Start = Literal["never", "if_free", "if_changed", "always"]
+"""When a reload may call the model. `if_changed` leaves out changes that only affect measuring."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,3 +19,10 @@ class Launch:
     limit: int | None = None
     keys: dict[str, str] = field(default_factory=dict)
     """The user's own keys, by command."""
+
+    @property
+    def start(self) -> Start:
+        """A paid model is not called on opening, unless the command line names it."""
+        if not self.run:
+            return "never"
+        return "always" if self.overrides.model else "if_free"

@@ -292,7 +292,8 @@ class Live:
         while await self._history_stale.wait():
             self._history_stale.clear()
             with suppress(PoncifError):  # the same fault shows through the version on show
-                async for self.history in self._histories.updates():
+                async for history in self._histories.updates():
+                    self.history = history
                     self._changed("history")
 
     def _watch(self, paths: frozenset[Path]) -> None:

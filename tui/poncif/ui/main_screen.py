@@ -46,6 +46,8 @@ class MainScreen(Screen[None]):
         self.arrangement = Layout()
         self.pane = "cases"
         """The name of the pane that has the focus."""
+        self.came_from = ""
+        """The pane whose figure chose the cases on show."""
         self.loaded = False
         self._bars = {name: Bar(name) for name in ("header", "tabs", "keys")}
         self._banner = Static(id="banner")
@@ -69,7 +71,7 @@ class MainScreen(Screen[None]):
         self._banner.display = False
         self._bars["header"].show([(Text(" poncif ", "bold cyan"), "")])
         self._frames = self.set_interval(_FRAME_SECONDS, self._next_frame, pause=True)
-        self.arrange()
+        self.lay_out()
         self.call_after_refresh(lambda: self.run_worker(self._go_live(), group="live"))
 
     async def _go_live(self) -> None:
@@ -81,9 +83,8 @@ class MainScreen(Screen[None]):
         self.loaded = True
         if not launch.run:
             self.live.on_outside_save = "never"
-        start = "always" if launch.overrides.model else "if_free"
-        await self.live.reload(start if launch.run else "never", fresh=launch.fresh)
-        self.action_do("welcome")
+        await self.live.reload(launch.start, fresh=launch.fresh)
+        self.do("welcome")
         await self.live.crashed
 
     async def shut_down(self) -> None:
@@ -102,15 +103,15 @@ class MainScreen(Screen[None]):
         return keys_of(command, self.launch.keys)[0]
 
     def tell(self, message: str, *, warning: bool = False) -> None:
-        severity = "warning" if warning else "information"
-        self.notify(printable(message), severity=severity, markup=False)
+        words = printable(message)
+        self.notify(words, severity="warning" if warning else "information", markup=False)
 
     def focus_pane(self, name: str) -> None:
         self.pane = name
-        self.arrange()
+        self.lay_out()
         self.panes.focusable(name).focus(scroll_visible=False)
 
-    def arrange(self) -> None:
+    def lay_out(self) -> None:
         layout, (width, height) = self.arrangement, self.app.size
         layout.compact = width < SMALLEST_WIDE[0] or height < SMALLEST_WIDE[1]
         if self.pane not in layout.order:
@@ -129,6 +130,10 @@ class MainScreen(Screen[None]):
         return self._draw_bars()
 
     def action_do(self, name: str) -> None:
+        self.do(name)
+
+    def do(self, name: str) -> None:
+        """Run a command by its name."""
         if not self.loaded and name != "quit":
             return
         group = COMMANDS[name].group if name in COMMANDS else "reactions"
@@ -149,7 +154,7 @@ class MainScreen(Screen[None]):
             self.tell(str(error), warning=True)
 
     def on_resize(self) -> None:
-        self.arrange()
+        self.lay_out()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         holders = (node.id for node in event.widget.ancestors_with_self if isinstance(node, Widget))
@@ -158,10 +163,10 @@ class MainScreen(Screen[None]):
         self._draw_bars()
 
     def on_bar_clicked(self, event: Bar.Clicked) -> None:
-        self.action_do(event.command)
+        self.do(event.command)
 
     def on_line_list_chosen(self) -> None:
-        self.action_do("choose")
+        self.do("choose")
 
     @on(LineList.Moved, "#history")
     def _version_moved(self) -> None:
@@ -186,7 +191,7 @@ class MainScreen(Screen[None]):
         live = self.live
         if live.sheet and live.sheet.project.task != self.arrangement.task:
             self.arrangement.task = live.sheet.project.task
-            self.arrange()
+            self.lay_out()
         self.panes.redraw(live, dirty)
         if self._frames:
             (self._frames.resume if live.run else self._frames.pause)()

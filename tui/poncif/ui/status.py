@@ -45,7 +45,9 @@ def _progress(live: Live, bar_width: int) -> Text:
         return Text.assemble(bar, line(activity.message))
     if live.run:
         notice = line(activity.message, WARN) if isinstance(activity, Notice) else ""
-        return Text.assemble(run_progress(live.run, bar_width), "  ", notice)
+        return Text.assemble(run_progress(live.run, bar_width), "  ", notice or line(live.job))
+    if live.job:
+        return line(f"{live.job}…", ACCENT)
     if not (live.view and live.view.sheet is live.sheet):
         return Text()
     report = live.view.report

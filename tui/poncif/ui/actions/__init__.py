@@ -1,1 +1,1 @@
-"""What each command does. `commands.py` names these, and they load on first use."""
+"""What each command does: one file a group of `ui/commands.py`, one function a command."""

@@ -34,6 +34,10 @@ class CasesPane(LineList):
         return self.rows[self.cursor] if self.rows else None
 
     @property
+    def is_narrowed(self) -> bool:
+        return bool(self.words or self.selection)
+
+    @property
     def shows_cursor(self) -> bool:
         return True
 

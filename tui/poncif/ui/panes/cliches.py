@@ -65,7 +65,7 @@ class ClichesPane(LineList):
 
 
 def _position_of(known: Cliche | None, cliches: list[Cliche]) -> int | None:
-    """Where a cliché is now. Its wording may have been refined since, but it has the same answers."""
+    """Where a cliché is now. Its wording may have been refined, but it has the same answers."""
     if known is None:
         return None
     members = set(map(id, known.members))

@@ -64,7 +64,8 @@ class Panes:
             self._show_figures(view, streaming=live.run is not None)
         if set(dirty) != {"view"}:
             current = live.current.version if live.current else None
-            self.history.show(live.history, current, current_label(live), sheet and sheet.version)
+            shown = sheet.version if sheet else None
+            self.history.show(live.history, current, current_label(live), shown)
 
     def _show_figures(self, view: "View", *, streaming: bool) -> None:
         if figures := view.report.classification:

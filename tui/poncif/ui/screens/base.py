@@ -1,10 +1,11 @@
 """What every screen over the main one shares: a way out, and its keys in a bar."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
@@ -28,7 +29,8 @@ class Overlay(ModalScreen[T | None]):
         return bar
 
     def action_close(self) -> None:
-        self.dismiss(None)
+        if self.is_current:  # keys that were typed ahead may ask twice
+            self.dismiss(None)
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.stop()
@@ -64,13 +66,25 @@ class Scroll(VerticalScroll):
             self.border_title = line(title)
 
 
-class Reader(Page[None]):
-    """A page with something to read, and nothing else."""
+class Reader(Page[str]):
+    """A page to read. `offers` maps keys to what they stand for; the one pressed is its result."""
 
-    def __init__(self, title: str, content: RenderableType) -> None:
+    def __init__(
+        self, title: str, content: RenderableType, offers: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__()
         self._scroll = Scroll(title, content)
-        self.hints = [("j k", "scroll", "")]
+        self._offers = offers or {}
+        hints = [(key, label, f"take({key!r})") for key, label in self._offers.items()]
+        self.hints = [*hints, ("j k", "scroll", "")]
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._offers:
+            event.stop()
+            self.action_take(event.key)
+
+    def action_take(self, key: str) -> None:
+        self.dismiss(self._offers[key])
 
     def compose(self) -> ComposeResult:
         yield self._scroll

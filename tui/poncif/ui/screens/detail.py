@@ -1,6 +1,5 @@
 """One case in full: the request as sent, the raw answer, and how it was read."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -21,10 +20,10 @@ from poncif.errors import PoncifError
 from poncif.records import Request
 from poncif.store.versions import settings_of
 from poncif.text import printable
+from poncif.ui.answer_text import clipped, fields_of
 from poncif.ui.panes.cases import CasesPane
 from poncif.ui.screens.base import Page, Scroll
 
-_LONGEST_SHOWN = 50_000
 _ROW_COMMANDS = {
     "plus,equals_sign": "rate_up",
     "minus": "rate_down",
@@ -142,12 +141,12 @@ class Detail(Page[Wish]):
         yield plain(" · ".join(f"{name} {value}" for name, value in settings), MUTED)
         if request.system:
             yield Text("\nsystem", f"bold {ACCENT}")
-            yield plain(_clipped(request.system))
+            yield plain(clipped(request.system))
         yield Text("\nuser", f"bold {ACCENT}")
         width, height = self.app.size
         for part in request.parts:
             if isinstance(part, str):
-                yield plain(_clipped(part))
+                yield plain(clipped(part))
             else:
                 caption = line(part.source.rpartition("/")[2], MUTED)
                 yield picture(part.path, width // 2 - 6, height // 2).append(caption)
@@ -163,25 +162,18 @@ class Detail(Page[Wish]):
         headings = set()
         for heading, text in _sections(row):
             headings.add(len(lines))
-            lines += [*printable(f"{heading}\n{_clipped(text)}").splitlines(), ""]
+            lines += [*printable(f"{heading}\n{clipped(text)}").splitlines(), ""]
         self._answer.headings = frozenset(headings)
         if self._answer.text != (text := "\n".join(lines)):
             self._answer.text = text
             self._answer.move_cursor((1, 0))
 
 
-def _clipped(text: str) -> str:
-    more = len(text) - _LONGEST_SHOWN
-    return text if more <= 0 else f"{text[:_LONGEST_SHOWN]}\n… and {more:,} more characters"
-
-
 def _sections(row: Row) -> Iterator[tuple[str, str]]:
     if (result := row.result) is None:
         yield "so far", row.preview or ""
         return
-    if result.fields != {"text": result.answer.text.strip()}:
-        for name, value in result.fields.items():
-            yield name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    yield from fields_of(result)
     yield "raw answer", result.answer.text
 
 

@@ -69,11 +69,11 @@ class Ask(Dialog[str]):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        self.run_worker(self._refresh_preview, group="preview", exclusive=True)
-
-    async def _refresh_preview(self) -> None:
         if self._preview:
-            self._previewed.update(await asyncio.to_thread(self._preview, self._input.value))
+            self.run_worker(self._show_preview(self._preview), group="preview", exclusive=True)
+
+    async def _show_preview(self, preview: Callable[[str], Text]) -> None:
+        self._previewed.update(await asyncio.to_thread(preview, self._input.value))
 
     def on_input_submitted(self) -> None:
         self.action_submit()

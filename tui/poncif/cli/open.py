@@ -1,0 +1,48 @@
+"""`poncif [PROMPT]`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from poncif.cli.options import calling_options, fresh_option, limit_option, prompt_argument
+from poncif.errors import PoncifError
+
+if TYPE_CHECKING:
+    from poncif.project.project import Overrides
+
+
+@click.command("open")
+@prompt_argument(required=False)
+@calling_options
+@limit_option
+@fresh_option
+@click.option("--no-run", is_flag=True, help="Only browse what is stored.")
+def command(
+    prompt: Path | None, overrides: "Overrides", limit: int | None, fresh: bool, no_run: bool
+) -> None:
+    """Open the app: run what has no answers, then watch. (The default.)"""
+    from poncif.project.files import read_text
+
+    prompt = prompt or _latest_prompt()
+    read_text(prompt)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise PoncifError("The app needs a terminal.", hint=f"Without one: poncif run {prompt}")
+
+    from poncif.ui.app import run_app
+    from poncif.ui.config import read_config
+    from poncif.ui.launch import Launch
+
+    launch = Launch(prompt, overrides, run=not no_run, fresh=fresh, limit=limit)
+    sys.exit(run_app(launch, read_config()))
+
+
+def _latest_prompt() -> Path:
+    """The prompt that was saved last: the one being worked on."""
+    folder = Path() if Path.cwd().name == "prompts" else Path("prompts")
+    prompts = [p for p in sorted(folder.glob("*.md")) if p.is_file() and p.name != "README.md"]
+    if not prompts:
+        hint = "Run 'poncif init' to write starters, or name a file: poncif PROMPT"
+        raise PoncifError("There is no prompts/ folder with a prompt here.", hint=hint)
+    return max(prompts, key=lambda path: path.stat().st_mtime)

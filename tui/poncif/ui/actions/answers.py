@@ -1,0 +1,138 @@
+"""Answers and labels."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+
+from poncif.display.health import HealthReport
+from poncif.engine.health import examine
+from poncif.engine.run import RunOptions
+from poncif.errors import PoncifError
+from poncif.project.case_edits import append_cases, input_columns, set_expected
+from poncif.records import Case, Rating
+from poncif.ui.actions.common import (
+    ask,
+    require_current,
+    require_idle,
+    result_of,
+    row_of,
+    sheet_of,
+    workspace_of,
+)
+from poncif.ui.actions.versions import note_on_version
+from poncif.ui.clipboard import copy_text
+from poncif.ui.main_screen import MainScreen
+from poncif.ui.screens.base import Reader
+from poncif.ui.screens.dialogs import Ask, Choose
+
+
+def rate_up(screen: MainScreen) -> None:
+    _rate(screen, up=True)
+
+
+def rate_down(screen: MainScreen) -> None:
+    _rate(screen, up=False)
+
+
+def _rate(screen: MainScreen, *, up: bool) -> None:
+    """The same key again clears the rating, unless that would lose its note."""
+    row = row_of(screen)
+    old = result_of(row).rating
+    if old and old.up == up and old.note:
+        raise PoncifError(f"This rating has a note. Empty it first, with {screen.key('note')}.")
+    cleared = old is not None and old.up == up
+    sheet_of(screen).rate(row, None if cleared else Rating(up, old.note if old else ""))
+    screen.panes.cases.refresh()
+    screen.live.remeasure()
+
+
+def note(screen: MainScreen) -> Awaitable[None]:
+    return note_on_version(screen) if screen.pane == "history" else _note_on_answer(screen)
+
+
+async def _note_on_answer(screen: MainScreen) -> None:
+    sheet, row = sheet_of(screen), row_of(screen)
+    rating = result_of(row).rating
+    if rating is None:
+        choices = {"bad": "rate it down", "good": "rate it up"}
+        if not (verdict := await ask(screen, Choose("This answer is…", choices))):
+            return
+        rating = Rating(verdict == "good")
+    words = await ask(screen, Ask(f"Note on the answer to {row.case.id}", value=rating.note))
+    if words is not None:
+        sheet.rate(row, Rating(rating.up, words))
+        screen.live.remeasure()
+
+
+def copy(screen: MainScreen) -> None:
+    copy_text(screen.app, result_of(row_of(screen)).answer.text)
+    screen.tell("The answer is copied.")
+
+
+def rerun_case(screen: MainScreen) -> None:
+    require_idle(screen)
+    require_current(screen)
+    screen.live.start(RunOptions(rows=[row_of(screen)], fresh=True, keep_draft=True))
+
+
+async def add_case(screen: MainScreen) -> None:
+    project = workspace_of(screen).project
+    values = {}
+    for column in input_columns(project):
+        if not (value := await ask(screen, Ask("New case", f"Its {column}:"))):
+            return
+        values[column] = value
+    if project.task == "classify":
+        if not (label := await _ask_for_label(screen, "Its label")):
+            return
+        values["expected"] = label
+    await asyncio.to_thread(append_cases, project, [values])
+    await screen.live.reload("if_changed")
+    screen.tell(f"Added to {project.cases_path.name}.")
+
+
+async def accept_label(screen: MainScreen) -> None:
+    _require_labels(screen)
+    result = result_of(row_of(screen))
+    if result.label is None:
+        raise PoncifError("This answer states no label.")
+    if result.label in result.case.expected:
+        raise PoncifError(f"{result.label} is accepted already.")
+    await _set_labels(screen, result.case, [*result.case.expected, result.label])
+
+
+async def relabel(screen: MainScreen) -> None:
+    _require_labels(screen)
+    row = row_of(screen)
+    answered = row.result.label if row.result else None
+    remarks = {answered: "the model's answer"} if answered else {}
+    remarks |= dict.fromkeys(row.case.expected, "expected now")
+    title = f"Label of case {row.case.id}"
+    if label := await _ask_for_label(screen, title, row.case.text[:400], remarks):
+        await _set_labels(screen, row.case, [label])
+
+
+def _require_labels(screen: MainScreen) -> None:
+    if workspace_of(screen).project.task != "classify":
+        raise PoncifError("These cases have no labels.", hint="Add a column named 'expected'.")
+
+
+async def _ask_for_label(
+    screen: MainScreen, title: str, message: str = "", remarks: dict[str, str] | None = None
+) -> str | None:
+    project = workspace_of(screen).project
+    choices = dict(remarks or {})
+    choices |= {label: "" for label in project.labels if label not in choices}
+    new = "" if project.labels_declared else "type to narrow, or a new label"
+    return await ask(screen, Choose(title, choices, message, open_ended=new))
+
+
+async def _set_labels(screen: MainScreen, case: Case, labels: Sequence[str]) -> None:
+    project = workspace_of(screen).project
+    await asyncio.to_thread(set_expected, project, case, labels)
+    await screen.live.reload("never")
+    screen.tell(f"Case {case.id} now expects {' or '.join(labels)}.")
+
+
+async def health(screen: MainScreen) -> None:
+    found = await asyncio.to_thread(examine, workspace_of(screen))
+    screen.app.push_screen(Reader("Health of the test set", HealthReport(found)))

@@ -1,0 +1,99 @@
+"""Flag, ban and dismiss clichés."""
+
+import asyncio
+from collections.abc import Awaitable
+from functools import partial
+
+from rich.text import Text
+
+from poncif.analysis.cliches import Pattern, add_ban, generalise
+from poncif.analysis.fields import text_of
+from poncif.analysis.report import Report
+from poncif.analysis.run_cliches import Cliche, count_pattern, text_fields
+from poncif.display.cliches import highlighted
+from poncif.display.figures import MUTED, WARN, line, plain
+from poncif.display.history import TimelineTable
+from poncif.engine.history import cliche_timeline
+from poncif.errors import PoncifError
+from poncif.project import flags
+from poncif.ui.actions.common import ask, save_and_run, workspace_of
+from poncif.ui.main_screen import MainScreen
+from poncif.ui.screens.base import Reader
+from poncif.ui.screens.dialogs import Ask
+
+_SYNTAX = "… or [X] is a gap, and a/b is either word."
+_EXAMPLES = 4
+_BEFORE_A_MATCH = 16
+
+
+def flag(screen: MainScreen) -> Awaitable[None]:
+    on_a_row = screen.pane == "cliches" and screen.panes.cliches.cliche
+    return _toggle_flag(screen) if on_a_row else type_pattern(screen)
+
+
+async def _toggle_flag(screen: MainScreen) -> None:
+    cliche, path = _chosen(screen), workspace_of(screen).project.flags_path
+    (flags.remove_flag if cliche.flagged else flags.add_flag)(path, cliche.pattern)
+    await screen.live.reload("never")
+
+
+async def type_pattern(screen: MainScreen, selected: str = "") -> None:
+    """With words selected in an answer, start from the pattern that they are a case of."""
+    path, view = workspace_of(screen).project.flags_path, screen.live.view
+    if selected and view:
+        selected = await asyncio.to_thread(generalise, selected, _texts(view.report))
+    preview = partial(_preview, view.report) if view else None
+    if pattern := await ask(screen, Ask("Flag a pattern", _SYNTAX, selected, preview)):
+        flags.add_flag(path, pattern)
+        await screen.live.reload("never")
+        screen.tell(f"Flagged in {path.name}, and counted in every version.")
+
+
+async def ban(screen: MainScreen) -> None:
+    cliche, source = _chosen(screen), screen.panes.prompt.editor.text
+    banned = add_ban(source, cliche.pattern)
+    if banned == source:
+        raise PoncifError("This pattern is banned already.", hint=cliche.advice)
+    flags.add_flag(workspace_of(screen).project.flags_path, cliche.pattern)
+    screen.tell(f"Banned: {cliche.pattern}\n{screen.key('undo')} undoes it.")
+    await save_and_run(screen, banned)
+
+
+async def dismiss(screen: MainScreen) -> None:
+    cliche, path = _chosen(screen), workspace_of(screen).project.flags_path
+    flags.dismiss(path, cliche.pattern)
+    await screen.live.reload("never")
+    screen.tell(f"Dismissed: {cliche.pattern}\nDelete its line in {path.name} to get it back.")
+
+
+async def timeline(screen: MainScreen) -> None:
+    traces = await asyncio.to_thread(cliche_timeline, workspace_of(screen))
+    screen.app.push_screen(Reader("Clichés across versions", TimelineTable(traces)))
+
+
+def _chosen(screen: MainScreen) -> Cliche:
+    if (cliche := screen.panes.cliches.cliche) is None:
+        raise PoncifError(f"No cliché is listed. Press {screen.key('type_pattern')} to flag one.")
+    return cliche
+
+
+def _texts(report: Report) -> list[str]:
+    fields = text_fields(report.fields)
+    return [text for r in report.results for field in fields if (text := text_of(r, field))]
+
+
+def _preview(report: Report, typed: str) -> Text:
+    """How many answers the pattern matches, with a few of them."""
+    if not typed.strip():
+        return Text("Type the words that repeat.", MUTED)
+    try:
+        pattern = Pattern.parse(typed)
+    except PoncifError as error:
+        return plain(str(error), WARN)
+    counted = count_pattern(pattern, report.results, text_fields(report.fields))
+    lines = [Text(f"{len(counted.members):,} of {counted.total:,} answers match", "bold")]
+    for result in counted.members[:_EXAMPLES]:
+        text = text_of(result, counted.field) or ""
+        start = max(0, next(iter(pattern.spans(text)), (0, 0))[0] - _BEFORE_A_MATCH)
+        lines.append(highlighted(line("…" * bool(start) + text[start:], width=66), [typed]))
+    return Text("\n").join(lines)

@@ -1,0 +1,95 @@
+"""What many commands need first. A `PoncifError` raised here is shown as a warning."""
+
+from typing import TypeVar
+
+from poncif.analysis.result import Result
+from poncif.engine.estimate import Estimate
+from poncif.engine.sheet import Row, Sheet
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.project.trust import allow
+from poncif.ui.main_screen import MainScreen
+from poncif.ui.screens.base import Overlay
+from poncif.ui.screens.dialogs import Confirm
+from poncif.ui.view import View
+
+T = TypeVar("T")
+
+
+def workspace_of(screen: MainScreen) -> Workspace:
+    if screen.live.workspace is None:
+        raise PoncifError("Mend the error at the top of the screen first.")
+    return screen.live.workspace
+
+
+def sheet_of(screen: MainScreen) -> Sheet:
+    """The version on show."""
+    workspace_of(screen)
+    if screen.live.sheet is None:
+        raise PoncifError(f"No model is chosen. Press {screen.key('choose_model')} to choose one.")
+    return screen.live.sheet
+
+
+def view_of(screen: MainScreen) -> View:
+    sheet, view = sheet_of(screen), screen.live.view
+    if view is None or view.sheet is not sheet or not view.report.results:
+        raise PoncifError(f"There are no answers yet. Press {screen.key('run')} to run.")
+    return view
+
+
+def row_of(screen: MainScreen) -> Row:
+    """The row under the cursor of the cases table."""
+    if (row := screen.panes.cases.row) is None:
+        raise PoncifError("Choose a case first.")
+    return row
+
+
+def result_of(row: Row) -> Result:
+    if row.result is None or row.result.status == "error":
+        raise PoncifError("This case has no answer yet.")
+    return row.result
+
+
+def require_idle(screen: MainScreen) -> None:
+    if screen.live.run or screen.live.job:
+        raise PoncifError(f"Wait for the run to end, or press {screen.key('stop')} to stop it.")
+
+
+def require_current(screen: MainScreen) -> None:
+    if screen.live.past:
+        keys = f"{screen.key('back')} to leave it, or {screen.key('restore')} to restore it"
+        raise PoncifError(f"A past version is on show. Press {keys}.")
+
+
+async def ask(screen: MainScreen, overlay: Overlay[T]) -> T | None:
+    return await screen.app.push_screen_wait(overlay)
+
+
+async def agrees_to_pay(screen: MainScreen, expected: Estimate, *, always: bool = False) -> bool:
+    if not (expected.is_large or (always and expected.paid)):
+        return True
+    return bool(await ask(screen, Confirm("Start?", f"This takes {expected}.")))
+
+
+async def ask_consent(screen: MainScreen) -> bool:
+    """Ask for what the file may not do yet. True when something was allowed."""
+    workspace = screen.live.workspace
+    if workspace is None or not (pending := workspace.project.pending):
+        return False
+    wishes = "".join(f"\n  • {permission.description}" for permission in pending)
+    message = f"{workspace.path.name} asks to:{wishes}\n\nAllow it only if you trust this file."
+    if not await ask(screen, Confirm("Allow?", message)):
+        return False
+    allow(workspace.path, pending)
+    return True
+
+
+async def save_and_run(screen: MainScreen, text: str | None = None) -> None:
+    """Save the pane's text, or `text` in its place as one step that can be undone."""
+    if text is not None:
+        screen.panes.prompt.editor.rewrite(text)
+    screen.panes.prompt.save()
+    screen.live.look_at(None)
+    await screen.live.reload("always")
+    if not screen.live.file_problem and await ask_consent(screen):
+        await screen.live.reload("always")

@@ -1,0 +1,93 @@
+"""Let a model do the rewriting."""
+
+import asyncio
+from functools import partial
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from poncif.analysis.versions.prompt_diff import word_diff
+from poncif.display.contrasts import prompt_diff
+from poncif.display.figures import plain
+from poncif.engine.events import Answered, Notice, Preparing
+from poncif.errors import PoncifError
+from poncif.improve import propose as proposing
+from poncif.improve.estimate import estimate_loop
+from poncif.improve.loop import improve
+from poncif.improve.records import Event, ImproveOptions, RoundEnded, RoundStarted, RunStarted
+from poncif.ui.actions.common import (
+    ask,
+    ask_consent,
+    require_current,
+    require_idle,
+    save_and_run,
+    view_of,
+    workspace_of,
+)
+from poncif.ui.actions.prompt import edit
+from poncif.ui.live import Live
+from poncif.ui.main_screen import MainScreen
+from poncif.ui.screens.base import Reader
+from poncif.ui.screens.dialogs import Confirm
+
+_CHOICES = {"y": "accept", "e": "edit", "n": "reject"}
+
+
+async def propose(screen: MainScreen) -> None:
+    await _get_ready(screen)
+    live, report = screen.live, view_of(screen).report
+    work = proposing.propose(workspace_of(screen), report, listener=partial(_hear, live))
+    if proposal := await live.drive("writing a rewrite", work):
+        diff = prompt_diff(word_diff(screen.panes.prompt.editor.text, proposal.source))
+        page = Group(plain(proposal.reason, "bold"), Text(), diff)
+        await _offer(screen, "A rewrite, not yet measured", page, proposal.source)
+
+
+async def loop(screen: MainScreen) -> None:
+    await _get_ready(screen)
+    live, workspace = screen.live, workspace_of(screen)
+    options = ImproveOptions(limit=screen.launch.limit)
+    expected = await asyncio.to_thread(estimate_loop, workspace, options)
+    message = (
+        f"Up to {options.rounds} rounds and {expected}. Your file changes only if you accept"
+        f" the result. {screen.key('stop')} stops the loop; starting it again goes on from there."
+    )
+    if not await ask(screen, Confirm("Run the improve loop?", message)):
+        return
+    screen.panes.history.with_drafts = True
+    summary = await live.drive("improving", improve(workspace, options, partial(_hear, live)))
+    if summary and summary.improved:
+        await _offer(screen, "The loop has ended", summary, summary.source)
+    elif summary:
+        screen.app.push_screen(Reader("The loop has ended", summary))
+
+
+async def _get_ready(screen: MainScreen) -> None:
+    require_idle(screen)
+    require_current(screen)
+    if screen.panes.prompt.editor.unsaved:
+        raise PoncifError(f"Save the prompt first, with {screen.key('save')}.")
+    if await ask_consent(screen):
+        await screen.live.reload("never")
+
+
+def _hear(live: Live, event: Event) -> None:
+    match event:
+        case RoundStarted():
+            live.job = f"round {event.number}: {event.reason}"
+            live.follow(None)
+        case RunStarted():
+            live.follow(event.run)
+        case RoundEnded():
+            live.remeasure()
+        case Preparing() | Notice() | Answered():
+            live.hear(event)
+
+
+async def _offer(screen: MainScreen, title: str, page: RenderableType, source: str) -> None:
+    match await ask(screen, Reader(title, page, _CHOICES)):
+        case "accept":
+            await save_and_run(screen, source)
+        case "edit":
+            screen.panes.prompt.editor.rewrite(source)
+            edit(screen)
