@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from poncif.analysis.report import Report, build_report
 from poncif.improve import guards
 from poncif.improve.goals import Goal
-from poncif.improve.records import Round
+from poncif.improve.records import Round, streak_of
 from poncif.improve.split import Split
 from poncif.records import Case
 
@@ -41,6 +41,10 @@ class Evidence:
     @property
     def source(self) -> str:
         return self.figures.source
+
+    @property
+    def streak(self) -> Sequence[Round]:
+        return streak_of(self.rounds)
 
     def objection(self, source: str) -> str | None:
         for past in self.rounds:

@@ -20,11 +20,15 @@ def body_of(source: str) -> str:
     return source[body_start(source) :]
 
 
+def settings_of(source: str) -> str:
+    return source[: body_start(source)]
+
+
 def with_body(source: str, body: str) -> str:
     """`source` with its own front matter, whatever `body` claims to bring."""
     while start := body_start(body):
         body = body[start:]
-    return source[: body_start(source)] + body.strip() + "\n"
+    return settings_of(source) + body.strip() + "\n"
 
 
 def placeholders(source: str) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """The rounds so far, kept in the store so that a stopped loop goes on where it was."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from poncif.engine.sheet import scoring_of
-from poncif.improve.records import ImproveOptions, Proposal, Round
+from poncif.improve.records import ImproveOptions, Proposal, Round, streak_of
 from poncif.project.project import Project
 from poncif.store.state import State
 
@@ -31,9 +32,8 @@ class Journal:
         return next((past for past in reversed(self.rounds) if past.fate == "kept"), None)
 
     @property
-    def streak(self) -> list[Round]:
-        """The rounds since the last one that was kept."""
-        return self.rounds[self.last_kept.number if self.last_kept else 0 :]
+    def streak(self) -> Sequence[Round]:
+        return streak_of(self.rounds)
 
     def begin(self, proposal: Proposal) -> None:
         self.pending = proposal
@@ -45,7 +45,9 @@ class Journal:
         self._save()
 
     def close(self) -> None:
-        self._state.delete(_NAME)
+        """A gain stays on record until the file changes, so that `--apply` can come later."""
+        if self.last_kept is None:
+            self._state.delete(_NAME)
 
     def _save(self) -> None:
         rounds = [asdict(past) for past in self.rounds]
@@ -57,5 +59,5 @@ def _key_of(project: Project, options: ImproveOptions) -> str:
     """Past verdicts hold only for the same prompt, cases and way of measuring."""
     cases = sorted((case.key, case.expected) for case in project.cases[: options.limit])
     facts = (project.source, project.generation, project.repeats, scoring_of(project))
-    text = repr((facts, cases, options.seed))
+    text = repr((facts, cases, options.seed, options.writer))
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()

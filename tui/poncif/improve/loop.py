@@ -12,7 +12,7 @@ from poncif.improve.bench import Bench, CallsFailed, report_on
 from poncif.improve.evidence import Evidence
 from poncif.improve.goals import Goal, goals_of
 from poncif.improve.journal import Journal
-from poncif.improve.moves import next_move
+from poncif.improve.moves import next_move, worn
 from poncif.improve.records import (
     ImproveOptions,
     Listener,
@@ -190,7 +190,6 @@ class _Loop:
         tries = 1 + sum(bool(past.version) for past in self._journal.rounds)
         trial = Trial(self._bench, parent, sheet, goals)
         judged = await trial.judge(aims, risk_for(tries, self._options.patience), f"round {number}")
-        cliche = judged.candidate.report.top_cliche
-        bred = cliche.pattern if cliche else ""
+        bred = [cliche.pattern for cliche in worn(judged.candidate.report.cliches, "cliche_share")]
         ended = Round(number, proposal, judged.fate, judged.detail, sheet.version.name, bred)
         return ended, judged.candidate if judged.fate == "kept" else None

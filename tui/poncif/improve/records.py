@@ -1,6 +1,6 @@
 """What the loop is asked, and what it tells its listener."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,11 +45,16 @@ class Round:
     detail: str
     version: str = ""
     """`v4`, `draft`, or empty when it never ran."""
-    bred: str = ""
-    """A cliché of its own that the candidate showed."""
+    bred: Sequence[str] = ()
+    """The clichés that the candidate showed."""
 
     def __rich__(self) -> Text:
         return round_line(self.number, self.fate, self.version, self.proposal.reason, self.detail)
+
+
+def streak_of(rounds: Sequence[Round]) -> Sequence[Round]:
+    """The rounds since the last one that was kept."""
+    return rounds[max((past.number for past in rounds if past.fate == "kept"), default=0) :]
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,10 @@ def read_rewrite(reply: str, old_body: str) -> tuple[str, str]:
     return body.replace("\r\n", "\n").strip(), one_line(reason, _LONGEST_REASON)
 
 
+def is_refusal(reply: str) -> bool:
+    return bool(_REFUSAL.match(reply))
+
+
 def _is_wrapper(fenced: re.Match[str], old_body: str) -> bool:
     """A fence around the prompt, not one inside it."""
     outside = fenced.string[: fenced.start()] + fenced.string[fenced.end() :]
@@ -42,7 +46,7 @@ def _is_wrapper(fenced: re.Match[str], old_body: str) -> bool:
 
 
 def _resembles(text: str, old_body: str) -> bool:
-    if _REFUSAL.match(text):
+    if is_refusal(text):
         return False
     old, new = (set(_WORD.findall(fold(body))) for body in (old_body, text))
     return "{{" in text or len(old & new) >= min(2, len(old))

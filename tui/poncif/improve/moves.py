@@ -1,0 +1,97 @@
+"""Changes that follow from the measurements, and so need no writer."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from poncif.analysis.classification.advice import Advice, advise
+from poncif.analysis.classification.drafts import apply_advice
+from poncif.analysis.classification.figures import Classification
+from poncif.analysis.cliches import add_ban, remove_example
+from poncif.analysis.run_cliches import Cliche
+from poncif.improve.evidence import Evidence
+from poncif.improve.guards import settings_of
+from poncif.improve.records import Proposal
+from poncif.text import one_line
+
+_MOST_BANS = 4
+_RIVAL_SHARE = 0.5  # of the top cliché's: banned alone, it would only give way to these
+_MOST_CLASSES = 12
+_FEWEST_MISTAKES = 2
+_NAMED = 3
+
+
+def next_move(evidence: Evidence) -> Proposal | None:
+    """The cheapest move that is allowed and has not been tried."""
+    figures = evidence.tuning.classification
+    moves = _class_moves(evidence, figures) if figures else _cliche_moves(evidence)
+    settings = settings_of(evidence.source)
+    for move in moves:
+        if settings_of(move.source) == settings and not evidence.objection(move.source):
+            return move
+    return None
+
+
+def _cliche_moves(evidence: Evidence) -> Iterator[Proposal]:
+    aims = [goal.metric for goal in evidence.goals if goal.direction < 0]
+    for aim in aims if evidence.goals else ["flagged_share", "cliche_share"]:
+        if cliches := worn(evidence.figures.cliches, aim):
+            yield from _against(cliches, aim, evidence)
+
+
+def worn(cliches: Sequence[Cliche], aim: str) -> list[Cliche]:
+    """The clichés that hold the metric up, the worst first."""
+    if aim == "flagged_share":
+        flagged = [cliche for cliche in cliches if cliche.flagged and cliche.members]
+        return sorted(flagged, key=lambda cliche: -cliche.share)[:_MOST_BANS]
+    found = [cliche for cliche in cliches if cliche.discovered and aim == "cliche_share"]
+    return [one for one in found if one.share >= _RIVAL_SHARE * found[0].share][:_MOST_BANS]
+
+
+def _against(cliches: Sequence[Cliche], aim: str, evidence: Evidence) -> Iterator[Proposal]:
+    source, top = evidence.source, cliches[0]
+    patterns = [cliche.pattern for cliche in cliches if not cliche.banned]
+    if top.prompt_line and not top.banned and (cut := remove_example(source, top.prompt_line)):
+        removal = f"Remove the example that {_quoted([top.pattern])} copies"
+        yield Proposal(cut, removal, "remove", aim)
+        yield Proposal(_banning(cut, patterns), f"{removal}, and ban it", "ban", aim)
+    # A ban that only made room for another cliché is tried again, with that one too.
+    bred = [pattern for past in evidence.streak if past.proposal.move for pattern in past.bred]
+    for banned in (patterns, list(dict.fromkeys(patterns + bred))):
+        if banned:
+            yield Proposal(_banning(source, banned), f"Ban {_quoted(banned)}", "ban", aim)
+
+
+def _banning(source: str, patterns: Sequence[str]) -> str:
+    for pattern in patterns:
+        source = add_ban(source, pattern)
+    return source
+
+
+def _class_moves(evidence: Evidence, figures: Classification) -> Iterator[Proposal]:
+    source, results = evidence.source, evidence.tuning.results
+    lost = {past.proposal.move for past in evidence.rounds if past.fate != "kept"}
+    advised = {advice.kind: advice for advice in advise(figures, results, source)}
+    # One class's examples alone pull answers away from the others, and seldom gain beyond noise.
+    if labels := _confused(figures):
+        title = f"Add examples of {_listed(labels)}"
+        advised["examples"] = Advice("examples", title, "", labels)
+    for kind in ("extraction", "examples", "reasoning"):
+        if (advice := advised.get(kind)) and kind not in lost:
+            yield Proposal(apply_advice(advice, source, results), advice.title, kind)
+
+
+def _confused(figures: Classification) -> tuple[str, ...]:
+    """The classes that are missed, worst first, then those that they are taken for."""
+    missed = Counter({row.label: row.support - row.right for row in figures.classes})
+    failing = [label for label, count in missed.most_common() if count >= _FEWEST_MISTAKES]
+    rivals = [pair.answered for pair in figures.pairs if pair.expected in failing]
+    return tuple(dict.fromkeys(failing + rivals))[:_MOST_CLASSES]
+
+
+def _quoted(patterns: Sequence[str]) -> str:
+    return _listed([f"“{one_line(pattern, 60)}”" for pattern in patterns])
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED
+    return ", ".join(names[:_NAMED]) + (f" and {more} more" if more > 0 else "")
