@@ -1,5 +1,6 @@
 """`poncif run`"""
 
+import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, say, say_error
+from poncif.cli.console import CALLS_FAILED, DONE, INTERRUPTED, TARGET_MISSED, say, say_error
 from poncif.cli.options import (
     calling_options,
     fresh_option,
@@ -16,6 +17,7 @@ from poncif.cli.options import (
     prompt_argument,
 )
 from poncif.errors import PoncifError
+from poncif.text import plural
 
 if TYPE_CHECKING:
     from poncif.analysis.report import Report
@@ -54,10 +56,12 @@ async def _run(workspace: "Workspace", flags: _Flags) -> int:
     from poncif.cli.progress import run_with_progress
     from poncif.cli.reporting import exit_status, print_report, say_notices
 
-    baseline = _baseline(workspace, flags.baseline) if flags.baseline else None
     say_notices(workspace.project)
     run = _plan(workspace, flags)
-    _confirm_cost(workspace, run, ask=not flags.yes)
+    baseline = _baseline(workspace, flags.baseline, run) if flags.baseline else None
+    if not _cost_is_accepted(workspace, run, ask=not flags.yes):
+        say("Nothing was called.")
+        return INTERRUPTED
     outcome = await run_with_progress(run, workspace.project.name)
     if outcome.stopped != "done":
         say_error(outcome.message)
@@ -84,7 +88,7 @@ def _plan(workspace: "Workspace", flags: _Flags) -> "Run":
     return workspace.run(sheet, options)
 
 
-def _confirm_cost(workspace: "Workspace", run: "Run", *, ask: bool) -> None:
+def _cost_is_accepted(workspace: "Workspace", run: "Run", *, ask: bool) -> bool:
     from poncif.cli.session import is_interactive
     from poncif.engine.estimate import estimate
 
@@ -92,13 +96,26 @@ def _confirm_cost(workspace: "Workspace", run: "Run", *, ask: bool) -> None:
     if expected.is_large:
         say(f"Estimate: {expected}.")
         if ask and is_interactive() and not run.meter.budget:
-            click.confirm("Start?", default=True, abort=True, err=True)
+            return _asks_to_start()
+    return True
 
 
-def _baseline(workspace: "Workspace", name: str) -> "Report":
+def _asks_to_start() -> bool:
+    # asyncio's own handler would put ctrl+c off until the question is answered.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return click.confirm("Start?", default=True, err=True)
+    except click.Abort:
+        return False
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _baseline(workspace: "Workspace", name: str, run: "Run") -> "Report":
     """Read before the run, so that `--fresh` is compared with the samples that it replaces."""
-    report = workspace.sheet(workspace.version(name)).report()
-    if not report.results:
+    cases = {row.case.key: row.case for row in run.rows}
+    report = workspace.sheet(workspace.version(name), [*cases.values()]).report()
+    if report.count("error") == len(report.results):
         raise PoncifError(
             f"The baseline {name} has no answers on these cases.",
             hint="Choose another version, or the cases that it ran on.",
@@ -117,5 +134,6 @@ def _regressions(baseline: "Report", report: "Report", name: str) -> list[str]:
         before, after = in_units(metric, change.a), in_units(metric, change.b)
         say(f"Regression from {name}: {change.name} went from {before} to {after}.")
     if not worse:
-        say(f"No regression from {name} beyond noise, on {comparison.shared} shared cases.")
+        shared = plural(comparison.shared, "shared case")
+        say(f"No regression from {name} beyond noise, on {shared}.")
     return [change.name for change in worse]

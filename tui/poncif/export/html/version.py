@@ -136,10 +136,11 @@ def _confusion(figures: Classification, results: Sequence[Result], filters: Filt
         if not members:
             return tag("td.muted", "·")
         share = len(members) / sum(figures.confusion[truth].values())
-        link = filters.add(f"Expected {truth}, answered {label}", members)
+        words = f"Expected {truth}, answered {label}"
+        link = filters.add(words, members)
         return tag(
             "td.hit" if truth == label else "td.miss",
-            tag("a", f"{len(members):,}", href=link, title=f"{percent(share)} of {truth}"),
+            tag("a", f"{len(members):,}", href=link, title=f"{words}: {percent(share)}"),
             style=f"--share:{12 + 48 * share:.0f}%",
         )
 
