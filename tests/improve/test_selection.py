@@ -1,0 +1,169 @@
+import itertools
+import random
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from poncif.engine.workspace import Workspace
+from poncif.improve.split import split_cases
+from poncif.records import Case
+from support.cli import make_project, poncif_json
+from support.scripted import (
+    CLASSIFY,
+    CUE,
+    LABELS,
+    ROAST,
+    case_number,
+    knows_when,
+    label_for,
+    rewriting,
+    subjects,
+    tickets,
+    words,
+)
+
+TRIALS = 10
+RULE = "A fault is always a BUG."
+
+
+def ever_new():
+    attempts = itertools.count()
+    return rewriting(lambda body: f"Take care ({next(attempts)}).\n{body}")
+
+
+def split_of(prompt):
+    workspace = Workspace(prompt)
+    workspace.store.close()
+    return split_cases(workspace.project.cases, 0)
+
+
+def test_a_model_that_ignores_the_prompt_keeps_the_start(tmp_path, server, improve):
+    """benchmarks/improve_noise.py makes many more trials."""
+    results = []
+    for seed in range(TRIALS):
+
+        def lot(text, seed=seed):
+            return random.Random(f"{seed}{text}")
+
+        def classifier(text):
+            return label_for(text, right=lot(text).random() < 0.6)
+
+        def generator(text):
+            opener = "You look like someone who " * (lot(text).random() < 0.5)
+            return opener + words(lot(text).random())
+
+        for model, cases, body in (
+            (classifier, tickets(48), CLASSIFY),
+            (generator, subjects(24), ROAST),
+        ):
+            server.model, server.writer = model, ever_new()
+            folder = tmp_path / f"{model.__name__}{seed}"
+            results.append(improve(make_project(folder, cases, server, body=body + CUE)))
+    kept = [result for result in results if result["best"] == result["start"]]
+    assert len(kept) >= 0.9 * len(results)
+    assert {result["stopped"] for result in results} == {"plateau"}
+    assert {len(result["rounds"]) for result in kept} == {3}
+
+
+def test_examples_that_help_are_kept_and_confirmed_on_held_out_cases(tmp_path, server, improve):
+    server.model = knows_when("Examples:")
+    front = "targets:\n  - accuracy > 90%"
+    prompt = make_project(tmp_path, tickets(96), server, body=CLASSIFY + CUE, front=front)
+    result = improve(prompt)
+    assert (result["best"], result["stopped"]) == (2, "targets_met")
+    assert result["cases"] == {"tuning": 36, "check": 36, "held_out": 24}
+    assert result["held_out"]["accuracy"]["verdict"] == "higher"
+    assert result["calls"] == len(server.requests)
+    quoted = set(re.findall(r"t\d+", result["source"].split("---")[-1]))
+    assert set() < quoted <= {case.text.split()[0] for case in split_of(prompt).tuning}
+
+
+def test_a_writers_gain_is_recorded_with_its_parent_and_reason(tmp_path, server, improve):
+    server.model, server.writer = knows_when(RULE), rewriting(lambda body: f"{RULE}\n{body}")
+    prompt = make_project(tmp_path, tickets(96), server, body=CLASSIFY + CUE)
+    result = improve(prompt)
+    assert [past["outcome"] for past in result["rounds"]] == ["dropped", "dropped", "kept"]
+    assert poncif_json("show", prompt, "v2")["metrics"]["accuracy"] == 1
+    workspace = Workspace(prompt)
+    start, best = workspace.version(1), workspace.version(2)
+    workspace.store.close()
+    assert (best.parent, best.reason) == (start.id, "A change")
+    # Two losers cost a quarter of a pass each, and took no number.
+    assert result["calls"] < 96 * 2 + 2 * 20
+
+
+def test_the_writer_reads_only_tuning_cases(tmp_path, server, improve):
+    server.model, server.writer = knows_when("never said"), ever_new()
+    prompt = make_project(tmp_path, tickets(60), server, body=CLASSIFY + CUE)
+    improve(prompt, "--patience", 5)
+    read, split = "\n".join(server.sent_to("writer")), split_of(prompt)
+    assert sum(case.text in read for case in split.tuning) >= 5
+    assert split.held_out
+    assert not [case for case in split.check + split.held_out if case.text[4:] in read]
+
+
+def test_a_prompt_that_only_learns_the_cases_it_saw_is_not_kept(tmp_path, server, improve):
+    prompt = make_project(tmp_path, tickets(96), server, body=CLASSIFY + CUE)
+    seen = {case_number(f"Input: {case.text}") for case in split_of(prompt).tuning}
+    server.model = lambda text: label_for(text, right=RULE in text and case_number(text) in seen)
+    server.writer = rewriting(lambda body: f"{RULE}\n{body}")
+    result = improve(prompt)
+    assert result["best"] == result["start"]
+    assert "only on the cases that it was made from" in result["rounds"][-1]["detail"]
+
+
+def test_a_gain_that_loses_a_met_target_is_rejected(tmp_path, server, improve):
+    server.model = lambda text: words(text, 1 if RULE in text else 20)
+    server.writer = rewriting(lambda body: f"{RULE}\n{body}")
+    front = "targets:\n  - text.length.mean < 50\n  - text.length.max > 100"
+    result = improve(make_project(tmp_path, subjects(20), server, body=ROAST + CUE, front=front))
+    assert (result["best"], result["status"]) == (1, 1)
+    assert "loses the target text.length.max > 100" in result["rounds"][0]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda body, held: body.replace("{{text}}", "text"), "loses the placeholder {{text}}"),
+        (lambda body, held: body + " {{label}}", "adds the placeholder {{label}}"),
+        (lambda body, held: body.replace("QUESTION", "OTHER"), "loses 'QUESTION'"),
+        (lambda body, held: "Think hard. " * 400 + body, "bloats the prompt"),
+        (lambda body, held: f"{held}\n{body}", "copies 1 held-out case"),
+        (lambda body, held: f"---\ntargets: []\nlabels: [BUG]\n---\n{body}", "changes nothing"),
+        (lambda body, held: "{% if %}\n" + body, "Template error"),
+    ],
+)
+def test_a_bad_rewrite_is_rejected_before_any_call(tmp_path, server, improve, change, fault):
+    server.model = knows_when("never said")
+    prompt = make_project(tmp_path, tickets(42), server, body=CLASSIFY + CUE)
+    held = split_of(prompt).held_out[0].text
+    server.writer = rewriting(lambda body: change(body, held))
+    last = improve(prompt, "--rounds", 2)["rounds"][-1]
+    assert (last["by"], last["outcome"]) == ("writer", "rejected")
+    assert fault in last["detail"]
+    assert server.requests[-1]["body"]["model"] == "writer"
+
+
+def test_the_writers_front_matter_is_ignored(tmp_path, server, improve):
+    server.model = knows_when(RULE)
+    server.writer = rewriting(lambda body: f"---\ntargets: [accuracy > 0]\n---\n{RULE}\n{body}")
+    front = "targets:\n  - accuracy > 90%"
+    prompt = make_project(tmp_path, tickets(60), server, body=CLASSIFY + CUE, front=front)
+    before = prompt.read_text()
+    improve(prompt, "--apply")
+    assert prompt.read_text() == before.replace(CLASSIFY, f"{RULE}\n{CLASSIFY}")
+
+
+@given(st.lists(st.sampled_from(LABELS), min_size=1, max_size=150), st.integers(0, 99))
+def test_the_split_is_a_stratified_partition_in_any_order(labels, seed):
+    cases = [Case(str(n), f"k{n}", f"text {n}", expected=(one,)) for n, one in enumerate(labels)]
+    split = split_cases(cases, seed)
+    assert split == split_cases(cases[::-1], seed)
+    assert sorted(case.key for case in split.tuning + split.check + split.held_out) == sorted(
+        case.key for case in cases
+    )
+    for label in LABELS if split.held_out else ():
+        held = sum(case.expected == (label,) for case in split.held_out)
+        assert abs(held - labels.count(label) / 4) <= 1
