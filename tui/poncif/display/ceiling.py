@@ -64,10 +64,12 @@ def _split(split: Split, width: int) -> Iterator[Text]:
 
 def _unstable(ceiling: Ceiling, width: int) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
-    for unstable in ceiling.unstable[:_MOST_UNSTABLE]:
-        name = line(unstable.case.id, "bold", width // 5)
-        values = line(_values(unstable, named=len(ceiling.splits) > 1), width=width // 2)
-        grid.add_row(name, values, line(unstable.case.text, MUTED, max(2, width * 3 // 10 - 4)))
+    shown = ceiling.unstable[:_MOST_UNSTABLE]
+    names = [line(unstable.case.id, "bold", width // 5) for unstable in shown]
+    values = [line(_values(u, named=len(ceiling.splits) > 1), width=width * 3 // 5) for u in shown]
+    room = width - sum(max(cell.cell_len for cell in column) + 2 for column in (names, values))
+    for unstable, *cells in zip(shown, names, values, strict=True):
+        grid.add_row(*cells, line(unstable.case.text, MUTED, max(2, room)))
     more = len(ceiling.unstable) - _MOST_UNSTABLE
     return Group(grid, Text(f"and {more:,} more", MUTED)) if more > 0 else grid
 

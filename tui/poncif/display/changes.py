@@ -10,35 +10,47 @@ from poncif.analysis.versions.compare import Change, Comparison
 from poncif.display.figures import BAD, GOOD, MUTED, in_units, line, plain
 from poncif.display.sections import open_table
 
-_ROOM_FOR_INTERVALS, _ROOM_FOR_WORDS, _ROOM_FOR_PLOTS = 72, 100, 125
+_ROOM_FOR_VERDICTS, _ROOM_FOR_WORDS = 66, 110
 _PLOT_REACH = 9
+_PLOT_WIDTH = 2 * _PLOT_REACH + 1
 _MOST_CASES_NAMED = 100_000
 
 
 def changes_table(comparison: Comparison, changes: Sequence[Change], width: int) -> Table:
     """Where the width is short, an interval goes under its change."""
-    table, stack = open_table(), width < _ROOM_FOR_INTERVALS
-    level = f"{comparison.confidence:.0%} interval"
-    table.add_column(overflow="fold")
-    names = [line(name, width=max(6, width // 9)) for name in comparison.names]
-    for header in (*names, Text("change"), *[Text(level)] * (not stack)):
-        table.add_column(header, justify="right", no_wrap=True)
-    if width >= _ROOM_FOR_PLOTS:
-        table.add_column(Text("0"), justify="center", no_wrap=True)
-    table.add_column(Text("verdict"), no_wrap=not stack)
-    watched = {change.name for change in comparison.watched}
-    for change in changes:
-        metric = comparison.b.metrics[change.name]
-        delta = Text(signed(metric, change.delta), _style(change))
-        interval = Text(f"{signed(metric, change.low)} to {signed(metric, change.high)}", MUTED)
-        table.add_row(
-            plain(change.name, "bold" if change.name in watched else ""),
-            *(Text(in_units(metric, value)) for value in (change.a, change.b)),
-            *([Text("\n").join([delta, interval])] if stack else [delta, interval]),
-            *[_plot(change)] * (width >= _ROOM_FOR_PLOTS),
-            _verdict(change, brief=width < _ROOM_FOR_WORDS),
-        )
+    rows = [_row(comparison, change, brief=width < _ROOM_FOR_WORDS) for change in changes]
+    names = (line(name, width=max(6, width // 8)) for name in comparison.names)
+    level = Text(f"{comparison.confidence:.0%} interval")
+    headers = [Text(), *names, Text("change"), level, Text("verdict")]
+    columns = zip(headers, *rows, strict=True)
+    spare = width + 2 - sum(max(cell.cell_len for cell in column) + 2 for column in columns)
+    if spare < 0:
+        for cells in (headers, *rows):
+            cells[3:5] = [Text("\n").join(cells[3:5])]
+    elif spare >= _PLOT_WIDTH + 2:
+        headers.insert(5, Text(" " * _PLOT_REACH + "0"))
+        for cells, change in zip(rows, changes, strict=True):
+            cells.insert(5, _plot(change))
+    table = open_table()
+    table.add_column(headers[0], overflow="fold")
+    for position, header in enumerate(headers[1:-1], 1):
+        table.add_column(header, justify="right" if position < 5 else "left", no_wrap=True)
+    table.add_column(headers[-1], no_wrap=width >= _ROOM_FOR_VERDICTS)
+    for cells in rows:
+        table.add_row(*cells)
     return table
+
+
+def _row(comparison: Comparison, change: Change, *, brief: bool) -> list[Text]:
+    metric = comparison.b.metrics[change.name]
+    low, high = (signed(metric, end).removesuffix(" s") for end in (change.low, change.high))
+    return [
+        plain(change.name, "bold" if change in comparison.watched else ""),
+        *(Text(in_units(metric, value)) for value in (change.a, change.b)),
+        Text(signed(metric, change.delta), _style(change)),
+        Text(f"{low} to {high}", MUTED),
+        _verdict(change, brief=brief),
+    ]
 
 
 def signed(metric: Metric, value: float) -> str:
@@ -83,8 +95,7 @@ def _plot(change: Change) -> Text:
         _PLOT_REACH + round(value / reach * _PLOT_REACH)
         for value in (change.low, change.delta, change.high)
     )
-    cells = ["─" if low <= at <= high else " " for at in range(2 * _PLOT_REACH + 1)]
+    cells = ["─" if low <= at <= high else " " for at in range(_PLOT_WIDTH)]
     cells[_PLOT_REACH] = "┼" if change.verdict == "noise" else "│"
     cells[middle] = "●"
-    # Blanks that are not spaces, which a table would trim before centring.
-    return Text("".join(cells).replace(" ", "\N{NO-BREAK SPACE}"), _style(change) or MUTED)
+    return Text("".join(cells), _style(change) or MUTED)

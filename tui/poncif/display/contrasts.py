@@ -53,8 +53,10 @@ def histograms(comparison: Comparison, width: int) -> RenderableType:
     overlays = comparison.histograms
     across = max(1, min(len(overlays), (width + _GAP) // (_OVERLAY_WIDTHS[0] + _GAP)))
     each = min(_OVERLAY_WIDTHS[-1], (width + _GAP) // across - _GAP)
-    grid = Table.grid(padding=(0, _GAP, 1, 0))
+    grid = Table.grid(padding=(0, _GAP, 0, 0))
     for start in range(0, len(overlays), across):
+        if start:
+            grid.add_row()
         grid.add_row(*(_overlay(overlay, each) for overlay in overlays[start : start + across]))
     a, b = (one_line(name, 40) for name in comparison.names)
     key = Text.assemble(("█", ACCENT), " both  ", ("░", MUTED), f" only {a}  ", ("+", WARN))

@@ -17,6 +17,7 @@ from poncif.display.figures import (
     GOOD,
     MUTED,
     WARN,
+    dotted,
     in_units,
     line,
     plain,
@@ -90,9 +91,9 @@ class HistoryReport:
             first, last = (
                 in_units(r.metrics[name], r.value(name)) for r in (having[0], having[-1])
             )
-            metric, series = having[-1].metrics[name], summary.series(name)
+            series = summary.series(name)
             targets = goal_of(having[-1], name).targets
-            goals = (f"{t.comparator} {in_units(metric, t.threshold)}" for t in targets)
+            goals = (t.text.removeprefix(t.metric).strip() for t in targets)
             grid.add_row(
                 plain(name),
                 Text("…" * (len(series) > room) + sparkline(series[-room:]), ACCENT),
@@ -158,7 +159,7 @@ def _remarks(version: Version, row: Row | None, earlier: Version | None) -> Text
         Text(f"{row.missing:,} missing" if row and row.missing else "", WARN),
         line(row.problem if row else "", MUTED),
     ]
-    return Text.assemble(Text(" · ", MUTED).join(filter(None, remarks)))
+    return dotted(remarks)
 
 
 class TimelineTable:

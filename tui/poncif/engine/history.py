@@ -13,7 +13,7 @@ from poncif.analysis.fields import text_of
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import text_fields
 from poncif.analysis.versions.digest import Digest, digest
-from poncif.analysis.versions.history import History, summarise_digests
+from poncif.analysis.versions.history import History, summarise
 from poncif.engine.sheet import Sheet, scoring_of
 from poncif.engine.workspace import Workspace
 from poncif.project.project import Project
@@ -154,7 +154,7 @@ class Histories:
         listed = list(digests.values())
         if self._summary and [*map(id, listed)] == [*map(id, self._summarised)]:
             return self._summary
-        summary = summarise_digests(digests, rank=complete)
+        summary = summarise(digests, rank=complete)
         if complete:
             self._summary, self._summarised = summary, listed
         elif self._summary:

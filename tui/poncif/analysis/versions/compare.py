@@ -8,7 +8,7 @@ from poncif.analysis.versions import contrasts
 from poncif.analysis.versions.change import FEWEST_CASES, Change, change_between, compare_metric
 from poncif.analysis.versions.columns import FALLBACK_RATES, answered, column_of
 from poncif.analysis.versions.contrasts import ClicheChange, Overlay, Pair
-from poncif.analysis.versions.goals import goal_of
+from poncif.analysis.versions.goals import goal_of, quality_names
 from poncif.analysis.versions.preference import Picks, Preference, preference
 from poncif.analysis.versions.prompt_diff import (
     Piece,
@@ -21,16 +21,6 @@ from poncif.analysis.versions.wording import listed
 from poncif.records import Recipe
 
 __all__ = ["Change", "Comparison", "compare", "compare_metric", "compare_sets", "regressions"]
-
-_QUALITY = (
-    "accuracy",
-    "macro_f1",
-    "judge.mean",
-    "rating.up_rate",
-    "cliche_share",
-    "flagged_share",
-    "fallback_rate",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +56,7 @@ class Comparison:
     def watched(self) -> list[Change]:
         """The changes that say which is better: the targets' metrics, then those of quality."""
         names = [status.metric.name for status in self.b.targets if status.metric]
-        names += [*_QUALITY, *(f"check.{name}" for name in self.b.scoring.checks)]
+        names += quality_names(self.b)
         return [self.changes[name] for name in dict.fromkeys(names) if name in self.changes]
 
     @property

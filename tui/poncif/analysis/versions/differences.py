@@ -15,6 +15,7 @@ from poncif.analysis.versions.estimates import (
     error_between,
     macro_f1_of,
     mean_of,
+    skew_of,
     variance_of,
 )
 from poncif.analysis.versions.student import critical_t, critical_z
@@ -49,21 +50,24 @@ def interval(column: Column, confidence: float) -> tuple[float, float] | None:
         worth = len(column.values) / answers_per_unit(column)
         return wilson(mean_of(column).value * worth, worth, critical_z(confidence))
     if column.kind == "variance":
-        return log_interval(variance_of(column), reach)
+        return _log_interval(variance_of(column), reach, skew_of(column))
     if column.kind in ("mean", "macro_f1"):
         found = mean_of(column) if column.kind == "mean" else macro_f1_of(column)
         return found.value - reach * found.error, found.value + reach * found.error
     return None
 
 
-def log_interval(variance: Estimate, reach: float) -> tuple[float, float]:
+def _log_interval(variance: Estimate, reach: float, skew: float) -> tuple[float, float]:
     """A variance is skewed to the right, and its logarithm much less so."""
     if not variance.value:
         return 0.0, 0.0
-    # A sample that missed the tails understates both the variance and its error.
-    relative = max(variance.error / variance.value, math.sqrt(2 / len(variance.pulls)))
-    factor = math.exp(min(reach * relative, _LARGEST_EXPONENT))
-    return variance.value / factor, variance.value * factor
+    # A sample that missed the tails understates both the variance and its error. So the error is
+    # at least a bell curve's and, upwards, that of the long tail which the data's skew implies.
+    cases = len(variance.pulls)
+    down = max(variance.error / variance.value, math.sqrt(2 / cases))
+    up = max(down, math.sqrt(2 * (1 + skew**2) / cases))
+    low, high = (math.exp(min(reach * relative, _LARGEST_EXPONENT)) for relative in (down, up))
+    return variance.value / low, variance.value * high
 
 
 def _rates(a: Column, b: Column, confidence: float) -> Difference:
@@ -108,7 +112,8 @@ def _variances(a: Column, b: Column, confidence: float) -> Difference:
     unseen = _step(a, b) ** 2 * _one_case(a, b)
     symmetric = _around(first, second, reach * math.hypot(error, unseen))
     link = _correlation(first.error, second.error, error)
-    (a_low, a_high), (b_low, b_high) = log_interval(first, reach), log_interval(second, reach)
+    skew = math.hypot(skew_of(a), skew_of(b)) / math.sqrt(2)
+    (a_low, a_high), (b_low, b_high) = (_log_interval(v, reach, skew) for v in (first, second))
     change = second.value - first.value
     low = change - _combined(second.value - b_low, a_high - first.value, link)
     high = change + _combined(b_high - second.value, first.value - a_low, link)

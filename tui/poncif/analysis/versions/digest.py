@@ -8,6 +8,7 @@ from poncif.analysis.metrics import Metric
 from poncif.analysis.report import Report
 from poncif.analysis.targets import judge_targets
 from poncif.analysis.versions.columns import Column, answered, column_of
+from poncif.analysis.versions.goals import quality_names
 from poncif.analysis.versions.problem import main_problem
 
 _LEAST_ANSWERED = 0.9
@@ -29,7 +30,7 @@ def digest(report: Report) -> Digest:
     headline = headline_of(report)
     columns = {
         name: replace(column, keys=tuple(map(sys.intern, column.keys)))
-        for name in headline
+        for name in dict.fromkeys((*headline, *quality_names(report)))
         if (column := column_of(report, name))
     }
     keys = tuple(map(sys.intern, answered(report.results)))

@@ -40,6 +40,14 @@ def variance_of(column: Column) -> Estimate:
     return mean_of(Column("mean", column.keys, [(value - mean) ** 2 for value in column.values]))
 
 
+def skew_of(column: Column) -> float:
+    size = len(column.values)
+    mean = math.fsum(column.values) / size
+    deviations = [value - mean for value in column.values]
+    spread = math.hypot(*deviations) / math.sqrt(size)
+    return sum([(deviation / spread) ** 3 for deviation in deviations]) / size if spread else 0.0
+
+
 def macro_f1_of(column: Column) -> Estimate:
     """Pulls come from leaving each case out in turn, which does not miss a class of one."""
     whole = _tally(column, column.values)

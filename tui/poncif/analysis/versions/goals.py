@@ -7,6 +7,15 @@ from poncif.analysis.report import Report
 from poncif.records import Target
 
 _WAYS: dict[str, Direction] = {"<": -1, "<=": -1, ">": 1, ">=": 1, "==": 0}
+_QUALITY = (
+    "accuracy",
+    "macro_f1",
+    "judge.mean",
+    "rating.up_rate",
+    "cliche_share",
+    "flagged_share",
+    "fallback_rate",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +42,8 @@ def goal_of(report: Report, name: str) -> Goal:
     targets = (s.target for s in report.targets if s.metric and s.metric.name == name)
     metric = report.metrics.get(name)
     return Goal(tuple(targets), metric.better if metric else 0)
+
+
+def quality_names(report: Report) -> list[str]:
+    """The metrics that tell a better version from a worse one even without a target."""
+    return [*_QUALITY, *(f"check.{name}" for name in report.scoring.checks)]
