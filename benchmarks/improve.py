@@ -41,10 +41,10 @@ FRONT = "---\nmodel: local\ntemperature: 0\nmax_tokens: 24\n---\n"
 CUE = "\n\nMessage: {{text}}\nLabel:\n"
 REFLECTION = Generation("local", max_tokens=300)
 # Model-written. The loop never sees them: the example's own 30 cases are too few to spare any.
-NEW_PRODUCTS = """garden hose, stapler, ski goggles, rice cooker, dog leash, fountain pen, hammock,
+NEW_PRODUCTS = """garden hose, stapler, ski goggles, rice cooker, pepper mill, fountain pen, hammock,
 smoke alarm, cat litter, chess set, ironing board, ukulele, shaving cream, paint roller, doormat,
 bird feeder, laundry basket, ice cream scoop, snow shovel, wall clock, picnic blanket, kayak,
-sewing machine, step ladder, hot sauce, baby monitor, nail clippers, telescope, door lock, kite"""
+sewing machine, tape measure, hot sauce, baby monitor, nail clippers, telescope, door lock, kite"""
 
 
 def instruction(workspace):
@@ -70,9 +70,10 @@ def held_out(workspace, seed):
     if workspace.project.task == "classify":
         return split_cases(cases, seed).held_out
     names = [name.strip() for name in NEW_PRODUCTS.split(",")]
-    assert not set(names) & {case.text for case in cases}
-    column = next(iter(cases[0].values))
-    return [replace(cases[0], id=name, key=name, text=name, values={column: name}) for name in names]
+    assert not any(name in case.text for name in names for case in cases)
+    return [
+        replace(cases[0], id=name, key=name, text=name, values={"text": name}) for name in names
+    ]
 
 
 async def measure(workspace, source, cases, meter):

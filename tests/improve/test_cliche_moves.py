@@ -106,4 +106,9 @@ def test_apply_spares_a_file_that_was_edited_meanwhile(tmp_path, server):
 def test_met_targets_need_no_round(tmp_path, server, improve):
     server.model = words
     result = improve(make_project(tmp_path, subjects(20), server, body=ROAST + CUE, front=TARGET))
-    assert [result[key] for key in ("start", "best", "stopped", "calls")] == [1, 1, "targets_met", 20]
+    assert [result[key] for key in ("start", "best", "stopped", "calls")] == [
+        1,
+        1,
+        "targets_met",
+        20,
+    ]

@@ -22,14 +22,14 @@ _ROUNDS_IN_VIEW = 6
 @contextmanager
 def following() -> Iterator[Listener]:
     if not sys.stderr.isatty():
-        yield _Log()
+        yield Log()
         return
     board = _Board()
     with Live(board, console=console(stderr=True), transient=True, refresh_per_second=8):
         yield board
 
 
-class _Log:
+class Log:
     def __init__(self) -> None:
         self._said = ""
 

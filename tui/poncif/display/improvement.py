@@ -52,7 +52,9 @@ def listed(items: Sequence[RenderableType]) -> Group | None:
     return Group(*items) if items else None
 
 
-def gain_table(gains: Mapping[str, Sequence[Change]], metrics: Mapping[str, Metric]) -> Table | None:
+def gain_table(
+    gains: Mapping[str, Sequence[Change]], metrics: Mapping[str, Metric]
+) -> Table | None:
     table = Table.grid(padding=(0, 2))
     for where, changes in gains.items():
         for change in changes:

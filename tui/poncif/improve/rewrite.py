@@ -101,7 +101,9 @@ def _findings(evidence: Evidence) -> Iterator[str]:
 def _telling(evidence: Evidence) -> Iterable[Result]:
     """Rated answers first, then failures, those of the most confused pair before the others."""
     figures = evidence.tuning.classification
-    pairs = {(pair.expected, pair.answered): pair.count for pair in figures.pairs} if figures else {}
+    pairs = (
+        {(pair.expected, pair.answered): pair.count for pair in figures.pairs} if figures else {}
+    )
     worn = {id(result) for cliche in evidence.figures.cliches for result in cliche.members}
 
     def interest(result: Result) -> tuple[bool, bool, int, float]:
@@ -125,5 +127,7 @@ def _case(result: Result) -> str:
     }
     if rating := result.rating:
         lines["The user's rating"] = f"{'good' if rating.up else 'bad'}. {rating.note}"
-    given = (f"{name}: {one_line(text, _QUOTED_CHARACTERS)}" for name, text in lines.items() if text)
+    given = (
+        f"{name}: {one_line(text, _QUOTED_CHARACTERS)}" for name, text in lines.items() if text
+    )
     return "\n  ".join(given)

@@ -108,6 +108,8 @@ def summarise(
 
 def _gains(start: Sheet, best: Sheet, split: Split, cases: Sequence[Case]) -> list[Change]:
     """A few cases hide a cliché from discovery, so those known from the others are counted."""
+    quoted = {result.case.key for result in best.results() if result.in_prompt}
+    cases = [case for case in cases if case.key not in quoted]
     first, last = (report_on(sheet, split.working) for sheet in (start, best))
     before = report_on(start, cases, first.top_cliche)
     after = report_on(best, cases, last.top_cliche or first.top_cliche)

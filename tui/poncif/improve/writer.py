@@ -45,14 +45,14 @@ class Writer:
         self._listener = listener
         self.model = self._connection.model
 
-    async def ask(self, system: str, text: str, *, characters: int) -> str:
-        """A reply of about `characters`. Raises `PoncifError` when none comes."""
+    async def ask(self, system: str, text: str, *, characters: int, partial: bool = False) -> str:
+        """A reply of about `characters`, whole unless `partial`; or `PoncifError`."""
         answer = await self._call(Request(system, (text,), self._generation(characters)))
         if answer.stop == "error":
             raise PoncifError(f"The writer failed: {one_line(answer.detail)}")
         if answer.stop == "refused":
             raise PoncifError("The writer refused.")
-        if answer.stop == "cut_off":
+        if answer.stop == "cut_off" and not partial:
             raise PoncifError("The writer's reply was cut off.")
         return answer.text
 
