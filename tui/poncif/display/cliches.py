@@ -7,7 +7,7 @@ from rich.text import Text
 
 from poncif.analysis.cliches import Pattern
 from poncif.analysis.run_cliches import Cliche
-from poncif.display.entry import cell
+from poncif.display.entry import Selection, cell
 from poncif.display.figures import MUTED, WARN, line
 
 MATCH = f"underline {WARN}"
@@ -25,6 +25,11 @@ def cliche_line(cliche: Cliche) -> Text:
         ("⚑ " * cliche.flagged, "magenta"),
         line(cliche.pattern, "" if cliche.members else MUTED),
     )
+
+
+def matching(cliche: Cliche) -> Selection:
+    samples = {(result.case.key, result.sample) for result in cliche.members}
+    return Selection(cliche.pattern, lambda result: (result.case.key, result.sample) in samples)
 
 
 def count_width(cliche: Cliche) -> int:

@@ -1,6 +1,6 @@
 """Numbers and marks, written the same way everywhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
@@ -11,7 +11,8 @@ from poncif.text import one_line, printable
 # Named colours, so that the terminal's or the app's theme decides the shade.
 GOOD, BAD, WARN, ACCENT, MUTED = "green", "red", "yellow", "cyan", "dim"
 
-_SPARKS = "▁▂▃▄▅▆▇█"
+_SPARKS = "▁▂▃▄▅▆▇"
+_SMALLEST_SPAN = 0.2  # of the values' size, so that a wobble is not drawn as a leap
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MARKS = {"unparsed": ("?", WARN), "refused": ("⊘", "magenta"), "error": ("!", f"bold {BAD}")}
 
@@ -24,6 +25,11 @@ def plain(text: str, style: str = "") -> Text:
 def line(text: str, style: str = "", width: int = 400) -> Text:
     """The same on one line, cut with an ellipsis where it does not fit."""
     return Text(one_line(text, width), style, no_wrap=True, overflow="ellipsis")
+
+
+def dotted(parts: Iterable[Text]) -> Text:
+    """The parts that are not empty, with a faint dot between them."""
+    return Text.assemble((" · ", MUTED)).join(filter(None, parts))
 
 
 def number(value: float | None) -> str:
@@ -71,7 +77,8 @@ def in_units(metric: Metric, value: float | None) -> str:
 def sparkline(values: Sequence[float | None]) -> str:
     known = [value for value in values if value is not None]
     low, high = min(known, default=0), max(known, default=0)
-    steps = (len(_SPARKS) - 1) / (high - low) if high > low else 0
+    span = max(high - low, _SMALLEST_SPAN * max(abs(low), abs(high)))
+    steps = (len(_SPARKS) - 1) / span if span else 0
     return "".join("·" if v is None else _SPARKS[round((v - low) * steps)] for v in values)
 
 

@@ -7,13 +7,16 @@ from rich.text import Text
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.report import Report
 from poncif.analysis.result import Result
+from poncif.analysis.run_cliches import Cliche
 from poncif.analysis.targets import TargetStatus
+from poncif.display.cliches import cliche_line, matching
 from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.figures import (
     BAD,
     MUTED,
     WARN,
     dollars,
+    dotted,
     in_units,
     line,
     number,
@@ -24,7 +27,6 @@ from poncif.text import plural
 
 _LABEL_WIDTH = 10
 _MOST_CAUSES = 4
-_DOT = Text(" · ", MUTED)
 
 
 def target_entries(report: Report) -> list[Entry]:
@@ -70,8 +72,13 @@ def figure_entries(report: Report) -> list[Entry]:
     return [*main, *_numbers(report), *_fallbacks(report), *_quality(report), _calls(report)]
 
 
+def cliche_entry(cliche: Cliche) -> Entry:
+    origin = Text(cliche.origin, WARN)
+    return _entry("cliché", cliche_line(cliche), origin, selection=matching(cliche))
+
+
 def _entry(label: str, *parts: Text | str, selection: Selection | None = None) -> Entry:
-    figures = _DOT.join(part if isinstance(part, Text) else line(part) for part in parts if part)
+    figures = dotted(part if isinstance(part, Text) else line(part) for part in parts)
     return Entry(Text.assemble(cell(label, _LABEL_WIDTH, MUTED), " ", figures), selection)
 
 

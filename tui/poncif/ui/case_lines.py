@@ -31,7 +31,7 @@ class CaseLines:
         self._judged = sheet.project.judge is not None
         some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
-        self._label_width = max(8, widest(list(sheet.project.labels), max(8, width // 5)))
+        self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
         inputs = [input_of(row.case) for row in some]
         self._input_width = widest(inputs, width // 4) if width >= 70 else 0
         self._width = width
@@ -66,7 +66,14 @@ class CaseLines:
         if result.in_prompt:
             return [expected, cell("(in prompt)", width, MUTED)]
         if result.label is None:
-            return [expected, cell(f"({result.status})", width, WARN)]
+            return [
+                expected,
+                cell(
+                    "(no label)" if result.status == "unparsed" else f"({result.status})",
+                    width,
+                    WARN,
+                ),
+            ]
         return [expected, cell(result.label, width, BAD if result.correct is False else "")]
 
     def _figures(self, row: Row) -> list[Text]:

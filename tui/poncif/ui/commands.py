@@ -85,6 +85,7 @@ _TABLE = {
         ("second_cases", "S", "2nd cases", "Run on a second cases file, and compare"),
     ),
     "improving": (
+        ("insert_draft", "T", "try next", "Insert the draft that 'Try next' advises"),
         ("propose", "i", "improve", "Propose one rewrite, as a diff"),
         ("loop", "I", "auto", "Run the improve loop"),
     ),
@@ -120,12 +121,12 @@ FOOTERS = {
         "targets": "choose:cases edit ceiling compare propose loop zoom next_pane palette",
         "histogram": "choose:cases next_field edit compare zoom next_pane palette",
         "cliches": "choose:cases ban flag dismiss timeline undo edit type_pattern zoom next_pane",
-        "matrix": "choose:cases edit health compare propose zoom next_pane palette",
-        "classes": "choose:cases edit health compare propose zoom next_pane palette",
+        "matrix": "choose:cases insert_draft edit health compare propose zoom next_pane palette",
+        "classes": "choose:cases insert_draft edit health compare propose zoom next_pane palette",
         "advice": "choose:insert edit undo propose loop health next_pane",
         "cases": "edit choose:open filter flag ban compare propose rate_up rate_down sort run zoom"
         " next_pane palette",
-        "cases-classify": "edit choose:open filter accept_label relabel compare propose health sort"
+        "cases-classify": "edit choose:open filter accept_label relabel insert_draft compare propose health sort"
         " run zoom next_pane palette",
         "history": "compare mark restore note blind tag ceiling timeline toggle_drafts next_pane",
     }.items()

@@ -191,7 +191,7 @@ class Live:
         run = self.workspace.run(self.current, RunOptions(fresh=fresh, first=first))
         expected = estimate(run, self.workspace.store)
         asked = start in ("always", "if_changed") or (start == "if_free" and not expected.paid)
-        unknown = any(p.kind == "command" for p in self.current.project.pending)
+        unknown = any(p.stops_calls for p in self.current.project.pending)
         too_large = expected.is_large and not self.current.project.budget
         if asked and not (expected.calls and (too_large or unknown)):
             self._launch(run)

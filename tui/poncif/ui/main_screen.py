@@ -123,6 +123,8 @@ class MainScreen(Screen[None]):
             group = self.get_widget_by_id(name)
             group.display = any(child.display for child in group.children)
         self._bars["tabs"].display = layout.compact
+        self.panes.targets.with_top_cliche = "cliches" not in visible
+        self.panes.targets.redraw()
         self.set_class(layout.compact, "compact")
         self.set_class(layout.zoomed, "zoomed")
         self.set_class(layout.task == "classify", "classify")

@@ -1,4 +1,4 @@
-"""Let a model do the rewriting."""
+"""Changes to the prompt that the user need not write."""
 
 import asyncio
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from poncif.analysis.classification.drafts import apply_advice
 from poncif.analysis.versions.prompt_diff import word_diff
 from poncif.display.contrasts import prompt_diff
 from poncif.display.figures import plain
@@ -31,6 +32,21 @@ from poncif.ui.screens.base import Reader
 from poncif.ui.screens.dialogs import Confirm
 
 _CHOICES = {"y": "accept", "e": "edit", "n": "reject"}
+
+
+def insert_draft(screen: MainScreen) -> None:
+    if (advice := screen.panes.advice.advice) is None:
+        raise PoncifError("There is no advice to try.", hint="It comes with a classifier's errors.")
+    if not advice.insertable:
+        raise PoncifError("There is no draft for this one.", hint=advice.evidence)
+    editor = screen.panes.prompt.editor
+    before = editor.text.split("\n")
+    editor.rewrite(apply_advice(advice, editor.text, view_of(screen).report.results))
+    pairs = zip(before, editor.text.split("\n"), strict=False)
+    edit(screen)
+    first_change = next((at for at, (old, new) in enumerate(pairs) if old != new), len(before))
+    editor.move_cursor(editor.clamp_visitable((first_change, 0)), center=True)
+    screen.tell(f"A draft is in the prompt. Edit it, then press {screen.key('save')}.")
 
 
 async def propose(screen: MainScreen) -> None:

@@ -2,12 +2,11 @@
 
 from collections.abc import Awaitable
 
-from poncif.analysis.classification.drafts import apply_advice
 from poncif.display.entry import Selection
-from poncif.errors import PoncifError
 from poncif.ui.actions.cliches import type_pattern
-from poncif.ui.actions.common import ask, ask_consent, sheet_of, view_of
-from poncif.ui.actions.prompt import choose_model, edit
+from poncif.ui.actions.common import ask, ask_consent, sheet_of
+from poncif.ui.actions.improving import insert_draft
+from poncif.ui.actions.prompt import choose_model
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.detail import Detail
 
@@ -30,7 +29,7 @@ def choose(screen: MainScreen) -> Awaitable[None] | None:
     if screen.pane == "cases":
         return _open_case(screen)
     if screen.pane == "advice":
-        _insert_draft(screen)
+        insert_draft(screen)
     elif screen.pane == "history":
         screen.focus_pane("cases")
     else:
@@ -60,18 +59,3 @@ async def _open_case(screen: MainScreen) -> None:
         await type_pattern(screen, wish.selected)
     elif wish:
         screen.do(wish.command)
-
-
-def _insert_draft(screen: MainScreen) -> None:
-    if (advice := screen.panes.advice.advice) is None:
-        return
-    if not advice.insertable:
-        raise PoncifError("There is no draft for this one.", hint=advice.evidence)
-    editor = screen.panes.prompt.editor
-    before = editor.text.split("\n")
-    editor.rewrite(apply_advice(advice, editor.text, view_of(screen).report.results))
-    pairs = zip(before, editor.text.split("\n"), strict=False)
-    edit(screen)
-    first_change = next((at for at, (old, new) in enumerate(pairs) if old != new), len(before))
-    editor.move_cursor(editor.clamp_visitable((first_change, 0)), center=True)
-    screen.tell(f"A draft is in the prompt. Edit it, then press {screen.key('save')}.")

@@ -26,6 +26,8 @@ class Bar(Widget):
         self, left: Sequence[tuple[Text, str]], right: Sequence[tuple[Text, str]] = ()
     ) -> None:
         """Each item is its text and its command. Left items give way from the end."""
+        # Texts that differ only in their own style are equal; assembled ones are not.
+        left, right = ([(Text.assemble(text), do) for text, do in side] for side in (left, right))
         if (left, right) != (self._left, self._right):
             self._left, self._right = left, right
             self.refresh()

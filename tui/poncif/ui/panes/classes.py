@@ -42,6 +42,10 @@ class AdvicePane(LineList):
     def advice(self) -> Advice | None:
         return self._advice[self.cursor] if self._advice else None
 
+    @property
+    def shows_cursor(self) -> bool:
+        return True  # this row's draft can be inserted from any pane
+
     def show(self, advice: list[Advice], *, scored: bool) -> None:
         self._advice = advice
         self.empty = "Nothing to mend." if scored else "Advice follows the first answers."

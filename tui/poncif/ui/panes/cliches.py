@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from poncif.analysis.run_cliches import Cliche, text_fields
-from poncif.display.cliches import cliche_line, count_width
+from poncif.display.cliches import cliche_line, count_width, matching
 from poncif.display.entry import Selection
-from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, percent
+from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line, percent
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.view import View
 
@@ -26,10 +26,7 @@ class ClichesPane(LineList):
 
     @property
     def selection(self) -> Selection | None:
-        if (cliche := self.cliche) is None:
-            return None
-        samples = {(result.case.key, result.sample) for result in cliche.members}
-        return Selection(cliche.pattern, lambda result: (result.case.key, result.sample) in samples)
+        return matching(self.cliche) if self.cliche else None
 
     def show(self, view: View, *, streaming: bool) -> None:
         same_version = self._view is not None and self._view.sheet is view.sheet
@@ -45,6 +42,11 @@ class ClichesPane(LineList):
         place = _position_of(chosen, cliches) if same_version and self.has_focus else 0
         self.set_count(len(cliches), place)
         self.reveal_cursor()
+        self.on_line_list_moved()
+
+    def on_line_list_moved(self) -> None:
+        advice = self.cliche.advice if self.cliche else ""
+        self.set_titles(Text("Clichés"), Text(advice, WARN))
 
     @property
     def shows_cursor(self) -> bool:
@@ -61,7 +63,7 @@ class ClichesPane(LineList):
             remarks.append(Text("new", f"bold {ACCENT}"))
         if cliche.origin:
             remarks.append(Text(cliche.origin, BAD if cliche.banned else WARN))
-        return Text.assemble(" " * (count_width(cliche) + 1), Text(" · ", MUTED).join(remarks))
+        return Text.assemble(" " * (count_width(cliche) + 1), dotted(remarks))
 
 
 def _position_of(known: Cliche | None, cliches: list[Cliche]) -> int | None:

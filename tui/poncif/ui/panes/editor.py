@@ -21,6 +21,7 @@ class Editor(TextArea):
         self.highlight_cursor_line = False
         self._copied: frozenset[int] = frozenset()
         self._faulty: int | None = None
+        self._placed = True
         self.saved = ""
         """The file's text when the pane last agreed with it."""
 
@@ -36,6 +37,21 @@ class Editor(TextArea):
             self.replace(text, (0, 0), self.document.end)
             self.history.checkpoint()
             self.move_cursor(self.clamp_visitable(cursor))
+
+    def start_at_body(self) -> None:
+        """The settings scroll out of the way where the pane is too small for all of the text."""
+        self.move_cursor(self.clamp_visitable((self._front_matter_end() + 1, 0)))
+        self._placed = False
+        self.call_after_refresh(self._place)
+
+    def on_show(self) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        if not self._placed and self.size.height:
+            self._placed = True
+            body = self.wrapped_document.location_to_offset(self.cursor_location)
+            self.scroll_to(y=body.y, animate=False)
 
     def mark_lines(self, copied: Iterable[int], faulty: int | None) -> None:
         marks = (frozenset(copied), faulty)

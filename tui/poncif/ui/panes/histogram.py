@@ -4,7 +4,7 @@ from rich.text import Text
 
 from poncif.analysis.histograms import Histogram
 from poncif.display.entry import Entry
-from poncif.display.figures import WARN, line
+from poncif.display.figures import line
 from poncif.display.histogram import histogram_entries
 from poncif.ui.panes.entry_list import EntryList
 
@@ -28,6 +28,7 @@ class HistogramPane(EntryList):
         if not self._histograms:
             return []
         histogram = self._histograms[self._chosen % len(self._histograms)]
-        self.set_titles(line(histogram.name), Text(histogram.finding, WARN))
+        place = f"{self._chosen % len(self._histograms) + 1} of {len(self._histograms)}"
+        self.set_titles(line(histogram.name), Text(place) if len(self._histograms) > 1 else None)
         declared = histogram.spec.low is not None
         return histogram_entries(histogram, self.width) if declared or any(histogram.counts) else []

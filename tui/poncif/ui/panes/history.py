@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from poncif.display.entry import cell
-from poncif.display.figures import ACCENT, MUTED, WARN, in_units, line, sparkline
+from poncif.display.figures import ACCENT, MUTED, WARN, dotted, in_units, line, sparkline
 from poncif.engine.history import LoadedHistory
 from poncif.store.versions import Version
 from poncif.text import plural
@@ -59,7 +59,7 @@ class HistoryPane(LineList):
         plateaus = history.summary.plateaus if history else []
         remarks = [Text(f"plateau: keep v{plateaus[0].keep}", WARN)] if plateaus else []
         remarks += [Text(plural(len(drafts), "draft"), MUTED)] * bool(drafts)
-        self.set_titles(Text("History"), Text(" · ").join(remarks))
+        self.set_titles(Text("History"), dotted(remarks))
 
     def on_resize(self) -> None:
         self._lay_out_columns()
@@ -98,7 +98,7 @@ class HistoryPane(LineList):
             (" ◆" * bool(self.marked and self.marked.id == version.id), "magenta"),
         )
         report = history.figures(version) if history else None
-        if report is None:
+        if report is None or not any(metric.size for metric in report.metrics.values()):
             return name
         metrics = [report.metrics.get(column) for column in self._columns]
         return self._row(name, [Text(in_units(m, m.value) if m else "–") for m in metrics])
@@ -113,7 +113,7 @@ class HistoryPane(LineList):
             line(version.reason, "italic"),
             line(row.problem if row else "", MUTED),
         ]
-        return Text.assemble("  ", Text(" · ", MUTED).join(filter(None, remarks)))
+        return Text.assemble("  ", dotted(remarks))
 
 
 def _shortened(name: str, width: int) -> str:

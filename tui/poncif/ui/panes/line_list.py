@@ -60,7 +60,7 @@ class LineList(ScrollView, can_focus=True):
         self.header: list[Text] = []
         self.empty = ""
         """What to say when there are no rows."""
-        self._titles: tuple[object, object] = (None, None)
+        self._titles: tuple[Text, Text] | None = None
 
     def line(self, index: int, part: int) -> Text:
         """Line `part` of row `index`."""
@@ -82,9 +82,18 @@ class LineList(ScrollView, can_focus=True):
 
     def set_titles(self, title: Text, subtitle: Text | None = None) -> None:
         # Setting a title repaints the whole border, so only a change is set.
-        if (title.plain, subtitle and subtitle.plain) != self._titles:
-            self._titles = (title.plain, subtitle and subtitle.plain)
-            self.border_title, self.border_subtitle = title, subtitle or None
+        titles = (Text.assemble(title), Text.assemble(subtitle or ""))
+        if titles != self._titles:
+            self._titles = titles
+            self._draw_titles()
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._draw_titles())
+
+    def _draw_titles(self) -> None:
+        """Named colours take the theme's shades when a title is set, not when it is painted."""
+        if self._titles:
+            self.border_title, self.border_subtitle = self._titles[0], self._titles[1] or None
 
     def render_line(self, y: int) -> Strip:
         if not self.count:

@@ -39,6 +39,7 @@ class PromptPane(Vertical):
             self.editor.rewrite(self._backup.read_text("utf-8"))
         if self.editor.unsaved:
             self.notify("Your unsaved text is back. Save it with ctrl+s, or drop it with ctrl+r.")
+        self.editor.start_at_body()
         self._retitle()
 
     @property
@@ -77,6 +78,7 @@ class PromptPane(Vertical):
         """Show a past version's text; with no name, go back to the editor."""
         if name and self.viewer.text != source:
             self.viewer.text = source
+            self.viewer.start_at_body()
         if name != self._past_name:
             had_focus, self._past_name = self.shown.has_focus, name
             self.viewer.display, self.editor.display = bool(name), not name
@@ -113,5 +115,5 @@ class PromptPane(Vertical):
             self.border_title = Text(f"Prompt · {self._past_name}, read-only")
         else:
             self.border_title = Text.assemble(
-                "Prompt", (" ● unsaved" * self.editor.unsaved, "yellow")
+                "Prompt", (" ● unsaved" * self.editor.unsaved, "bold")
             )

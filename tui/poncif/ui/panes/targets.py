@@ -8,7 +8,7 @@ from poncif.analysis.targets import TargetStatus
 from poncif.analysis.versions.history import History
 from poncif.display.entry import Entry
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, in_units, sparkline
-from poncif.display.summary import target_entries
+from poncif.display.summary import cliche_entry, target_entries
 from poncif.ui.panes.entry_list import EntryList
 from poncif.ui.view import View
 
@@ -20,6 +20,8 @@ class TargetsPane(EntryList):
     def __init__(self) -> None:
         super().__init__("targets")
         self.empty = "Figures appear here as answers arrive."
+        self.with_top_cliche = False
+        """For when the cliché pane is out of sight."""
         self._view: View | None = None
         self._history: History | None = None
 
@@ -39,10 +41,12 @@ class TargetsPane(EntryList):
         caveats: Sequence[str] = view.caveats or [""] * len(statuses)
         entries = target_entries(view.report)
         for entry, status, caveat in zip(entries, statuses, caveats, strict=True):
-            for remark in (*self._trend(view, status), Text(caveat, MUTED)):
-                if remark:
-                    entry.text.append("  ").append(remark)
-        return [*entries, *view.figures]
+            for remark in self._trend(view, status):
+                entry.text.append("  ").append(remark)
+            fits = entry.text.cell_len + 2 + len(caveat) <= self.width
+            entry.text.append(f"  {caveat if fits else caveat.partition(':')[0]}".rstrip(), MUTED)
+        top = view.report.top_cliche if self.with_top_cliche else None
+        return [*entries, *([cliche_entry(top)] if top else []), *view.figures]
 
     def _trend(self, view: View, status: TargetStatus) -> list[Text]:
         if (metric := status.metric) is None:
@@ -55,6 +59,7 @@ class TargetsPane(EntryList):
             words = (
                 f"{'+' if change.b > change.a else '−'}{step} {change.outcome or change.verdict}"
             )
+            words += " so far" * bool(view.report.missing)
             remarks.append(Text(words, _OUTCOME_STYLES.get(change.outcome, MUTED)))
         if self._history and any(p.metric == metric.name for p in self._history.plateaus):
             remarks.append(Text("plateau", WARN))
