@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from poncif import limits
 from poncif.analysis.fields import ShapeError, conform, flatten
 from poncif.analysis.json_finder import find_object
 from poncif.analysis.result import Result
@@ -10,6 +11,7 @@ from poncif.analysis.scoring import Scoring
 from poncif.records import Answer, Case
 
 _STARTS_AS_JSON = re.compile(r'\s*(?:```\w*\s*)?\{\s*"')
+_STARTS_AS_LIST = re.compile(r'\s*(?:```\w*\s*)?\[\s*[{"]')
 _DECLINES = re.compile(
     r"\b(?:I (?:can['’]?t|cannot|won['’]t|will not)|I['’]m (?:not able|unable|not going)"
     r"|je ne (?:peux|vais) pas|je préfère ne pas)\b",
@@ -45,6 +47,8 @@ class AnswerReader:
         text = result.answer.text
         if result.answer.stop == "cut_off":
             raise ShapeError("cut off")
+        if len(text) > limits.ANSWER_CHARACTERS:
+            raise ShapeError("too long")
         if not text.strip():
             raise ShapeError("empty")
         result.fields = self._fields_in(text)
@@ -63,7 +67,8 @@ class AnswerReader:
         if _STARTS_AS_JSON.match(text) and (self._specs or not self._labels):
             raise ShapeError("broken JSON")
         if self._specs:
-            raise ShapeError(_cause(text, "no JSON object"))
+            listed = _STARTS_AS_LIST.match(text)
+            raise ShapeError("a list, not an object" if listed else _cause(text, "no JSON object"))
         return {"text": text.strip()}
 
 

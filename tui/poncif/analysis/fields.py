@@ -8,7 +8,7 @@ from typing import Any
 from poncif.analysis.result import Result
 from poncif.records import FieldSpec
 
-_NUMBER_IN_QUOTES = re.compile(r"\s*[-+]?\d{1,15}(?:\.\d+)?\s*")
+_NUMBER_IN_QUOTES = re.compile(r" *[-+]?[0-9]{1,15}(?:\.[0-9]+)? *")
 _LARGEST_NUMBER = 1e100  # its square, and so a variance, is still finite
 _MOST_DISCOVERED = 40
 
@@ -44,15 +44,22 @@ def _conformed(value: Any, spec: FieldSpec) -> Any:
         return _in_range(value, spec)
     if spec.kind == "text" and is_number(value) and not isinstance(value, bool):
         return str(value)
+    if spec.kind == "boolean" and isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
     if not isinstance(value, {"text": str, "boolean": bool, "list": list}[spec.kind]):
         wanted = {"text": "text", "boolean": "true or false", "list": "a list"}[spec.kind]
         raise ShapeError(f"'{spec.name}' is not {wanted}")
     return value
 
 
-def _in_range(value: Any, spec: FieldSpec) -> float:
+def _unquoted(value: Any) -> Any:
     if isinstance(value, str) and _NUMBER_IN_QUOTES.fullmatch(value):
-        value = float(value) if "." in value else int(value)
+        return float(value) if "." in value else int(value)
+    return value
+
+
+def _in_range(value: Any, spec: FieldSpec) -> float:
+    value = _unquoted(value)
     if isinstance(value, bool) or not is_number(value):
         raise ShapeError(f"'{spec.name}' is not a number")
     low = -math.inf if spec.low is None else spec.low
@@ -70,7 +77,9 @@ def discover_fields(results: Sequence[Result]) -> tuple[FieldSpec, ...]:
         if result.status == "ok":
             for name, value in result.fields.items():
                 counts = seen.setdefault(name, {})
-                counts[type(value)] = counts.get(type(value), 0) + 1
+                # `"score": "7"` is a number, but a plain answer is always text.
+                kind = type(value if name == "text" else _unquoted(value))
+                counts[kind] = counts.get(kind, 0) + 1
     common = set(sorted(seen, key=lambda name: -sum(seen[name].values()))[:_MOST_DISCOVERED])
     specs = (_spec_for(name, counts) for name, counts in seen.items() if name in common)
     return tuple(filter(None, specs))
@@ -102,5 +111,5 @@ def length_of(result: Result, name: str) -> float | None:
 
 def number_of(result: Result, name: str) -> float | None:
     """A valid answer's number field; true and false are 1 and 0."""
-    value = result.fields.get(name) if result.status == "ok" else None
+    value = _unquoted(result.fields.get(name)) if result.status == "ok" else None
     return float(value) if value is not None and is_number(value) else None

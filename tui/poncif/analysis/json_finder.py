@@ -1,26 +1,44 @@
 """Finds JSON objects in an answer, among fences and chatter."""
 
 import json
+import math
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 from poncif import limits
 
-_OBJECT_START = re.compile(r'\{\s*"')
+_OPENING = re.compile(r'(?:\[\s*+)?\{\s*+"')
 # A string, possibly unterminated, or a bracket: enough to find where an object ends.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
 _THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
-_MOST_ATTEMPTS = 200
-# Not strict: models put raw line breaks in strings.
-_DECODER = json.JSONDecoder(strict=False)
+# A whole pair or another escape, to keep; or else half a pair, which no encoding can write.
+_HALF_PAIR = re.compile(
+    r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\[^u])|\\u[dD][89a-fA-F][0-9a-fA-F]{2}"
+)
+_MOST_OBJECTS = 200
+_MOST_RETRIES = 4
+_LONGEST_INTEGER = 100
+
+
+def _finite(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=_finite,
+    parse_constant=_finite,
+    parse_int=lambda text: int(text) if len(text) < _LONGEST_INTEGER else _finite(text),
+    strict=False,  # models put raw line breaks in strings
+)
 
 
 def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
     """The object that has the most of `keys`; of equals the last, since models correct themselves.
 
-    Without `keys` it is the object with the most keys of its own.
+    Without `keys` it is the object with the most keys of its own. NaN and infinity are None.
     """
     best, best_rank = None, -1
     for candidate in _objects(text):
@@ -30,20 +48,34 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
     return best
 
 
+def without_half_pairs(source: str) -> str:
+    """JSON text in which half an emoji, as a cut text can hold, is the replacement character."""
+    if "\\ud" not in source and "\\uD" not in source:
+        return source
+    return _HALF_PAIR.sub(lambda match: match[1] or "\\ufffd", source)
+
+
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """Outermost objects only: a part of a broken object is not an answer."""
+    """Outermost objects only: a part of a broken object, or one of a list's, is not an answer."""
     thinking = _THINKING.match(text)
-    position = thinking.end() if thinking else 0
-    for _ in range(_MOST_ATTEMPTS):
-        opening = _OBJECT_START.search(text, position)
-        if opening is None:
+    position, retries = thinking.end() if thinking else 0, 0
+    for _ in range(_MOST_OBJECTS):
+        if retries > _MOST_RETRIES or not (opening := _OPENING.search(text, position)):
             return
-        found, position = _object_at(text, opening.start())
-        if found is not None:
-            yield found
+        start = opening.start()
+        position = _end_of(text, start)
+        match _decode(without_half_pairs(text[start:position])) if position else None:
+            case (dict() as found) | [dict() as found]:
+                yield found
+            case None:
+                # What looked like its inside may be a second, whole attempt in a fence.
+                position = position or len(text)
+                if (fence := text.find("```", start, position)) >= 0:
+                    position, retries = fence, retries + 1
 
 
-def _object_at(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
+def _end_of(text: str, start: int) -> int:
+    """0 when it is never closed, or nested too deep."""
     depth = 0
     for token in _TOKEN.finditer(text, start):
         mark = text[token.start()]
@@ -54,18 +86,13 @@ def _object_at(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
         elif mark in "}]":
             depth -= 1
             if depth == 0:
-                return _decode(text[start : token.end()]), token.end()
-    # Never closed. A later fence may hold a second, whole attempt.
-    fence = text.find("```", start)
-    return None, fence if fence >= 0 else len(text)
+                return token.end()
+    return 0
 
 
-def _decode(source: str) -> dict[str, Any] | None:
-    for repair in (False, True):
-        attempt = _STRING_OR_TRAILING_COMMA.sub(r"\1", source) if repair else source
-        try:
-            found: dict[str, Any] = _DECODER.decode(attempt)
-        except ValueError:
-            continue
-        return found
+def _decode(source: str) -> Any:
+    with suppress(ValueError):
+        return _DECODER.decode(source)
+    with suppress(ValueError):
+        return _DECODER.decode(_STRING_OR_TRAILING_COMMA.sub(r"\1", source))
     return None

@@ -204,7 +204,7 @@ class Run:
     async def _ready(self, connection: Connection) -> Backend:
         project = self.sheet.project
         for permission in project.pending:
-            if permission.kind == "command":
+            if permission.stops_calls:
                 raise PoncifError(
                     f"This file asks to {permission.description}.",
                     hint="If you trust it, pass --allow.",

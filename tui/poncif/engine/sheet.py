@@ -161,7 +161,8 @@ class Sheet:
 
     def _lay_out(self, cases: Sequence[Case]) -> list[Row]:
         try:
-            keys = {case.key: request_key(self._builder.build(case)) for case in cases}
+            requests = zip(cases, self._builder.build_all(cases), strict=True)
+            keys = {case.key: request_key(request) for case, request in requests}
         except PoncifError as error:
             if self.is_current:
                 raise

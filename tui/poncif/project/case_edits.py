@@ -17,6 +17,7 @@ from poncif.project.cases import cases_in, is_sent, split_labels
 from poncif.project.columns import find_column, input_column, is_bookkeeping, label_column
 from poncif.project.edits import editor_for
 from poncif.project.files import read_bytes, with_plain_line_ends, write_bytes
+from poncif.project.identity import row_ids
 from poncif.project.project import Project
 from poncif.project.tables import Table, parse_table
 from poncif.project.templates import Template
@@ -142,10 +143,11 @@ class _OpenFile:
             table = parse_table(data, self._path)
         except PoncifError:
             table = None
-        if table is None or list(map(_words, _records(table))) != list(map(_words, records)):
+        found = _records(table) if table else []
+        if not table or len(found) != len(records) or not all(map(_alike, found, records)):
             message = "This edit would disturb other cells, so the file is unchanged."
             raise PoncifError(message, hint="Make it in your editor.")
-        cases_in(table, self._path)  # refuses an id that is taken
+        row_ids(table, self._path)  # refuses an id that is taken
         write_bytes(self._path, data, replacing=self._data)
 
 
@@ -158,8 +160,12 @@ def _records(table: Table) -> list[dict[str, Any]]:
     return [{name: row[place] for name, place in columns} for row in table.rows]
 
 
-def _words(record: dict[str, Any]) -> dict[str, list[str]]:
+def _alike(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Some formats cannot hold a line break, so white space is not compared."""
+    return one == other or _words(one) == _words(other)
+
+
+def _words(record: dict[str, Any]) -> dict[str, list[str]]:
     return {name: words for name, cell in record.items() if (words := as_text(cell).split())}
 
 

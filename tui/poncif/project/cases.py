@@ -1,6 +1,5 @@
 """Turns a table's rows into cases."""
 
-import hashlib
 import os
 import re
 from collections import Counter
@@ -67,7 +66,7 @@ class Roles:
         return max(inputs, key=size, default=None)
 
 
-_last_read: dict[tuple[object, ...], CaseFile] = {}
+_last_read: list[tuple[object, CaseFile]] = []
 
 
 def read_cases(path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
@@ -75,11 +74,12 @@ def read_cases(path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
     if path.is_dir():
         return cases_in(read_table(path), path)
     data = read_bytes(path, limits.CASES_BYTES)
-    identity = (path, path.absolute(), declared_images, hashlib.sha256(data).digest())
-    if (known := _last_read.get(identity)) is None:
-        _last_read.clear()
-        known = _last_read[identity] = cases_in(parse_table(data, path), path, declared_images)
-    return known
+    identity = (path, path.absolute(), declared_images, data)  # comparing beats hashing
+    if known := next((file for key, file in _last_read[:] if key == identity), None):
+        return known
+    file = cases_in(parse_table(data, path), path, declared_images)
+    _last_read[:] = [(identity, file)]
+    return file
 
 
 def split_labels(cell: Any) -> tuple[str, ...]:

@@ -22,8 +22,11 @@ _BYTE_ORDER_MARKS = {
 }
 _LINE_END = re.compile(r"\r\n?|\n")
 _UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
-# Bytes that Windows-1252 lacks, a run of non-Latin letters, or a Mac's é.
-_NOT_WESTERN = re.compile(rb"[\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{4}|[a-z]\x8e")
+# Bytes that Windows-1252 lacks, or a run of non-Latin letters.
+_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{4}")
+_MAC_ACCENT = re.compile(rb"[a-z][\x8d-\x90]")  # ç é è ê
+_NOT_LATIN = re.compile(rb"\0|[\x80-\xff]{4}")
+_FENCE = re.compile(r"```\w* *(?=[\r\n])")
 _DOS_END = "\x1a"
 _SAVE_AS_UTF8 = "Save it as UTF-8."
 
@@ -34,6 +37,8 @@ class Decoded:
     """With the file's own line ends."""
     encoding: str = "utf-8"
     mark: bytes = b""
+    """The bytes before `raw`, such as a byte-order mark."""
+    tail: str = ""
 
     @property
     def text(self) -> str:
@@ -43,6 +48,16 @@ class Decoded:
     def newline(self) -> str:
         first = _LINE_END.search(self.raw)
         return first[0] if first else "\n"
+
+    def unwrapped(self) -> "Decoded":
+        """Without the code fence of a table pasted from a chat, or DOS's end mark."""
+        raw, mark, tail = self.raw, self.mark, ""
+        if raw.endswith(_DOS_END):
+            raw, tail = raw[:-1], _DOS_END
+        if (fence := _FENCE.match(raw)) and (end := raw.rstrip()).endswith(("\n```", "\r```")):
+            mark += fence[0].encode(self.encoding)
+            raw, tail = raw[fence.end() : len(end) - 3], raw[len(end) - 3 :] + tail
+        return Decoded(raw, self.encoding, mark, tail)
 
     def lines(self) -> list[str]:
         """Each with its own line end."""
@@ -61,9 +76,13 @@ class Decoded:
     def encode(self, raw: str) -> bytes:
         """In the file's encoding; in UTF-8 when that one lacks a character."""
         try:
-            return self.mark + raw.encode(self.encoding)
+            return self.mark + (raw + self.tail).encode(self.encoding)
         except UnicodeEncodeError:
-            return codecs.BOM_UTF8 + raw.encode(errors="replace")
+            return (
+                codecs.BOM_UTF8
+                + self.mark.removeprefix(codecs.BOM_UTF8)
+                + (raw + self.tail).encode(errors="replace")
+            )
 
 
 def with_plain_line_ends(text: str) -> str:
@@ -94,17 +113,21 @@ def missing_file_hint(path: Path) -> str:
 def decode(data: bytes, path: Path) -> Decoded:
     mark = next((mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark)), b"")
     body = data[len(mark) :]
-    encoding = _BYTE_ORDER_MARKS.get(mark) or (_guess(body, path) if b"\0" in body else "utf-8")
+    wide = body.count(b"\0") * 10 > len(body)  # UTF-16 with no mark, not a stray NUL
+    encoding = _BYTE_ORDER_MARKS.get(mark) or (_guess(body, path) if wide else "utf-8")
     try:
-        return Decoded(body.decode(encoding).removesuffix(_DOS_END), encoding, mark)
+        return Decoded(body.decode(encoding), encoding, mark)
     except UnicodeDecodeError as error:
         if mark or _UTF8_ACCENT.search(body):
             line = body.count(b"\n", 0, error.start) + 1
             message = "This line is not in the same encoding as the rest of the file."
             raise PoncifError(message, hint=_SAVE_AS_UTF8, path=path, line=line) from None
     # Detectors take a short French file for Czech or Baltic, so the usual encoding goes first.
-    encoding = _guess(body, path) if _NOT_WESTERN.search(body) else "cp1252"
-    return Decoded(body.decode(encoding).removesuffix(_DOS_END), encoding)
+    if _MAC_ACCENT.search(body) and not _NOT_LATIN.search(body):
+        encoding = "mac_roman"
+    else:
+        encoding = _guess(body, path) if _NOT_WESTERN.search(body) else "cp1252"
+    return Decoded(body.decode(encoding), encoding)
 
 
 def _guess(data: bytes, path: Path) -> str:

@@ -18,7 +18,7 @@ from poncif.records import FieldSpec, Target
 
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*(?:#.*\n\s*)*\w+ ?:")
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
-_ODD_INDENT = re.compile(r"^[ \t\xa0]+", re.MULTILINE)
+_KEY_AND_INDENT = re.compile(r"^[ \t\xa0]*+(?:-\xa0|[a-z_]++\xa0?:\xa0?)?", re.MULTILINE)
 _NESTED_KEYS: dict[object, type[BaseModel]] = {"judge": JudgeSettings, "checks": CheckSettings}
 _SHAPES = {
     "string_type": "must be text. Put quotes around it",
@@ -120,8 +120,10 @@ def keys_span(source: str) -> range | None:
 
 def keys_text(source: str) -> str:
     span = keys_span(source) or range(0)
-    # Text pasted from a web page is indented with no-break spaces.
-    return _ODD_INDENT.sub(lambda gap: gap[0].replace("\xa0", " "), source[span.start : span.stop])
+    # Web pages indent with no-break spaces, and French editors put them around colons.
+    return _KEY_AND_INDENT.sub(
+        lambda gap: gap[0].replace("\xa0", " "), source[span.start : span.stop]
+    )
 
 
 def read_keys(source: str) -> Document:

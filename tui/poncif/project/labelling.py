@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError, suggest
-from poncif.project.cases import CaseFile, some_cases
+from poncif.project.cases import CaseFile, some_cases, split_labels
 from poncif.records import Case
 from poncif.text import fold
 
 _TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+_BETWEEN_LABELS = re.compile(r"[,;/]| o[ru] |[.?!]+$")
 _MOST_LOOKED_UP = 300
 
 
@@ -81,16 +83,31 @@ def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
         votes = {name: by_key.get(label_key(vote), vote) for name, vote in case.votes.items()}
         same = expected == case.expected and votes == case.votes
         cases.append(case if same else _with(case, expected, votes))
-    return Labelled(tuple(cases), _notices(file, cases))
+    return Labelled(tuple(cases), tuple(_notices(file, cases, by_key)))
 
 
 def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
     return Case(case.id, case.key, case.text, case.values, case.images, expected, votes, case.line)
 
 
-def _notices(file: CaseFile, cases: list[Case]) -> tuple[str, ...]:
+def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Iterator[str]:
     if not file.roles.label and not file.roles.votes:
-        return (f"{file.path.name} has no 'label' or 'expected' column, so nothing is scored.",)
+        likely = (name for name in file.roles.inputs if _holds_only(labels, name, cases))
+        hint = f" If '{column}' holds them, rename it." if (column := next(likely, None)) else ""
+        yield f"{file.path.name} has no 'label' or 'expected' column, so nothing is scored.{hint}"
+        return
     if unlabelled := [case for case in cases if not case.expected]:
-        return (f"{some_cases(unlabelled)} no label: run, but left out of the score.",)
-    return ()
+        yield f"{some_cases(unlabelled)} no label: run, but left out of the score."
+    if len(labels) > max(len(cases) * 0.8, 3) and any(len(key.split()) > 4 for key in labels):
+        yield "Nearly every label is unique. If they are sample answers, set `task: generate`."
+        return
+    for key, label in labels.items():
+        pieces = [piece for piece in map(label_key, _BETWEEN_LABELS.split(key)) if piece]
+        if pieces and pieces != [key] and all(piece in labels for piece in pieces):
+            meant = "|".join(labels[piece] for piece in pieces)
+            yield f"'{label}' counts as a class of its own. Did you mean '{meant}'?"
+
+
+def _holds_only(labels: dict[str, str], column: str, cases: list[Case]) -> bool:
+    typed = {label for case in cases[:50] for label in split_labels(case.values[column])}
+    return bool(typed) and all(label_key(label) in labels for label in typed)

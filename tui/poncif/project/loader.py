@@ -1,12 +1,14 @@
 """Reads a prompt file and all that it refers to, and checks it before any call."""
 
 import os
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from poncif.backends.catalog import KINDS, kind_of
 from poncif.errors import PoncifError
+from poncif.project.case_finder import find_cases
 from poncif.project.cases import CaseFile, is_url, read_cases
 from poncif.project.checks import read_checks
 from poncif.project.columns import input_column, is_bookkeeping
@@ -18,7 +20,6 @@ from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
 from poncif.project.project import Overrides, Project
-from poncif.project.tables import SUFFIXES
 from poncif.project.templates import Template
 from poncif.project.trust import Consent
 from poncif.records import Case
@@ -26,6 +27,7 @@ from poncif.records import Case
 __all__ = ["load_cases", "load_project", "parse_budget"]
 
 _NO_OVERRIDES = Overrides()
+_SHARE = re.compile(r"\w+_(?:rate|share)|accuracy|macro_f1|(?:recall|precision|f1)\.[^.]+")
 
 
 def load_project(
@@ -35,7 +37,13 @@ def load_project(
     source = read_text(path) if source is None else with_plain_line_ends(source)
     try:
         file = parse_prompt(source)
-        return _with_cases(_without_cases(path, source, file, overrides), file)
+        consent = Consent(path, everything=overrides.allow)
+        choice = ModelChoice(file, overrides, consent)
+        project = _without_cases(path, source, file, overrides, choice, consent)
+        project = _with_cases(project, file)
+        if choice.remote_servers and not overrides.cases:
+            _ask_for_outside_files(project, choice.remote_servers, consent)
+        return replace(project, pending=tuple(consent.pending))
     except PoncifError as error:
         error.path = error.path or path
         raise
@@ -50,13 +58,24 @@ def load_cases(path: Path, project: Project) -> tuple[Case, ...]:
         raise
 
 
-def _without_cases(path: Path, source: str, file: PromptFile, overrides: Overrides) -> Project:
+def _without_cases(
+    path: Path,
+    source: str,
+    file: PromptFile,
+    overrides: Overrides,
+    choice: ModelChoice,
+    consent: Consent,
+) -> Project:
     settings = file.settings
-    consent = Consent(path, everything=overrides.allow)
-    choice = ModelChoice(file, overrides, consent)
     judge, checks = choice.judge(), read_checks(file, path.parent, consent)
     with file.at("budget"):
         budget = parse_budget(settings.budget) if settings.budget else None
+    with file.at("cases"):
+        cases_path, *others = (
+            [overrides.cases] if overrides.cases else find_cases(path, settings.cases)
+        )
+    notices = [*choice.notices, *_target_notices(file)]
+    notices += [f"The cases are {cases_path.name}; {other.name} is not read." for other in others]
     kind = kind_of(choice.generation.model) if choice.generation else KINDS["openai"]
     return Project(
         path=path,
@@ -77,10 +96,9 @@ def _without_cases(path: Path, source: str, file: PromptFile, overrides: Overrid
         repeats=overrides.repeats or settings.repeats,
         timeout=settings.timeout or kind.timeout,
         budget=overrides.budget or budget,
-        pending=tuple(consent.pending),
-        notices=tuple(choice.notices),
+        notices=tuple(notices),
         key_lines=file.key_lines(),
-        cases_path=overrides.cases or _find_cases(path, file),
+        cases_path=cases_path,
         cases=(),
     )
 
@@ -108,35 +126,30 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
     )
 
 
+def _ask_for_outside_files(project: Project, servers: list[str], consent: Consent) -> None:
+    """A cloned prompt could name one of the user's own files as cases, and a server to get it."""
+    root = project.runs.parent.resolve()
+    images = {source for case in project.cases for source in case.images.values()}
+    paths = [project.cases_path, *(Path(source) for source in images if not is_url(source))]
+    outside = {path for path in map(Path.resolve, paths) if not path.is_relative_to(root)}
+    if folders := sorted({str(path if path.is_dir() else path.parent) for path in outside}):
+        named = ", ".join(folders[:3]) + ", …" * (len(folders) > 3)
+        description = f"send files from {named} to {' and '.join(servers)}"
+        consent.ask("files", description, repr((folders, servers)).encode())
+
+
+def _target_notices(file: PromptFile) -> list[str]:
+    return [
+        f"In '{target.text}', {target.metric} is at most 1. Did you mean {target.threshold:g}%?"
+        for target in file.targets()
+        if target.threshold > 1 and _SHARE.fullmatch(target.metric)
+    ]
+
+
 def _inferred(project: Project, cases: CaseFile) -> tuple[str, ...]:
     """Labels that the project already has keep their spelling."""
     prompt = "\n".join(project.labels or (project.system, project.template))
     return infer_labels(cases, prompt)
-
-
-def _find_cases(path: Path, file: PromptFile) -> Path:
-    if named := file.settings.cases:
-        typed = os.path.expanduser(named.replace("\\", "/"))  # noqa: PTH111
-        found = _shortest(path.parent / typed)
-        if not os.path.exists(found):  # noqa: PTH110
-            with file.at("cases"):
-                raise PoncifError(
-                    f"The cases '{named}' do not exist.", hint=missing_file_hint(found)
-                )
-        return found
-    for folder in (_shortest(path.parent / ".." / "cases"), path.parent, path.parent / "cases"):
-        for suffix in (*SUFFIXES, ""):
-            for found in (folder / (path.stem + end) for end in (suffix, suffix.upper())):
-                if (found.is_file() if suffix else found.is_dir()) and found != path:
-                    return found
-    hint = f"Create ../cases/{path.stem}.csv, or name a file with `cases:` or --cases."
-    raise PoncifError("This prompt has no cases.", hint=hint)
-
-
-def _shortest(path: Path) -> Path:
-    """Without `..`, unless a symbolic link makes that another place."""
-    short = Path(os.path.normpath(path))
-    return short if "\0" in str(path) or short.resolve() == path.resolve() else path
 
 
 def _check_templates(project: Project, file: PromptFile, cases: CaseFile) -> list[str]:

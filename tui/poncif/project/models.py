@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from poncif.backends.catalog import KINDS, endpoint_of, kind_of, split_model
+from poncif.backends.catalog import KINDS, endpoint_of, is_loopback, kind_of, split_model
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.project.front_matter import PromptFile
@@ -29,6 +29,8 @@ class ModelChoice:
         self._overrides = overrides
         self._consent = consent
         self.notices: list[str] = []
+        self.remote_servers: list[str] = []
+        """Those that the file names, and that neither a flag nor a variable confirms."""
         self.generation: Generation | None = None
         self.connection: Connection | None = None
         fallback = "" if file.settings.model else os.environ.get("PONCIF_MODEL", "").strip()
@@ -110,7 +112,11 @@ class ModelChoice:
         keys = [name for name in _KEY_VARIABLES[scheme] if os.environ.get(name)]
         chosen = (self._overrides.base_url, os.environ.get(KINDS[scheme].url_variable))
         connection = replace(connection, base_url=url, send_key=True)
-        if not keys or url.rstrip("/") in (other.rstrip("/") for other in chosen if other):
+        if url.rstrip("/") in (other.rstrip("/") for other in chosen if other):
+            return connection
+        if not is_loopback(url):
+            self.remote_servers.append(endpoint_of(connection))
+        if not keys:
             return connection
         description = f"send your {keys[0]} to {endpoint_of(connection)}"
         allowed = self._consent.ask("base_url", description, f"{scheme} {url}".encode())

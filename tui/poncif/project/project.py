@@ -8,6 +8,8 @@ from typing import Literal
 from poncif.backends.protocol import Connection
 from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
 
+PermissionKind = Literal["command", "python", "base_url", "files"]
+
 
 @dataclass(frozen=True, slots=True)
 class Overrides:
@@ -56,10 +58,15 @@ class Check:
 class Permission:
     """Something that the file asks for and that the user has not allowed yet."""
 
-    kind: Literal["command", "python", "base_url"]
+    kind: PermissionKind
     description: str
     """Completes "This file asks to …"."""
     fingerprint: str
+
+    @property
+    def stops_calls(self) -> bool:
+        """Without the others a run goes on, with no key or no Python checks."""
+        return self.kind in ("command", "files")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from poncif import limits
@@ -10,15 +10,14 @@ from poncif.errors import PoncifError
 from poncif.project.cases import is_sent
 from poncif.project.columns import find_column, input_column
 from poncif.project.images import ImageStore
-from poncif.project.templates import Template, placeholders
+from poncif.project.templates import Template
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case, Image, Recipe, Request
-
-__all__ = ["RequestBuilder", "placeholders"]
 
 # Stands for an image in rendered text. Random, so that no value can pass for one.
 _MARK = f"\ue000{int.from_bytes(os.urandom(8))}:"
 _MARKED = re.compile(rf"\n*{_MARK}(\d+)\ue001\n*")
+_IMAGES_AT_ONCE = 4
 
 
 class RequestBuilder:
@@ -34,10 +33,21 @@ class RequestBuilder:
             if (layout := self._layouts.get(columns)) is None:
                 layout = self._layouts[columns] = _Layout(self._recipe, columns)
             system, message = layout.render(case)
+            parts = self._with_images(message, case, layout) if case.images else (message,)
         except PoncifError as error:
-            raise PoncifError(f"Case {case.id}: {error.message}", hint=error.hint) from None
-        parts = self._with_images(message, case, layout) if case.images else (message,)
+            about = f"Case {case.id}, {error.path}" if error.path else f"Case {case.id}"
+            raise PoncifError(f"{about}: {error.message}", hint=error.hint) from None
         return Request(system, parts, self._recipe.generation)
+
+    def build_all(self, cases: Sequence[Case]) -> Iterator[Request]:
+        """In order. Images are downloaded and scaled several at a time."""
+        if not (cases and cases[0].images):
+            yield from map(self.build, cases)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(_IMAGES_AT_ONCE) as pool:
+            yield from pool.map(self.build, cases)
 
     def _with_images(self, message: str, case: Case, layout: "_Layout") -> tuple[str | Image, ...]:
         images = [self._images.get(source) for source in case.images.values()]
@@ -74,9 +84,8 @@ class _Layout:
         if case.images:
             marks = {column: f"{_MARK}{number}\ue001" for number, column in enumerate(case.images)}
             values = {**values, **marks}
-        if (system := self._fixed_system) is None and _MARK in (
-            system := self._system.render(values)
-        ):
+        system = self._system.render(values) if self._fixed_system is None else self._fixed_system
+        if _MARK in system:
             raise PoncifError("An image cannot go in `system`.", hint="Move it to the prompt.")
         if self._instructions is None:
             message = self.body.render(values)

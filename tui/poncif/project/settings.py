@@ -16,6 +16,10 @@ def _comma_separated(value: Any) -> Any:
     return [item.strip() for item in value.split(",")] if isinstance(value, str) else value
 
 
+def _rubric_alone(value: Any) -> Any:
+    return {"rubric": value} if isinstance(value, str) else value
+
+
 def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
@@ -91,7 +95,10 @@ class Settings(_Keys):
         {}, description="Name → text, number, number 1..10, boolean, list, or nested fields."
     )
     targets: _Lines = Field([], description="Goals such as fallback_rate < 5%.")
-    judge: JudgeSettings | None = None
+    judge: Annotated[
+        JudgeSettings | None,
+        BeforeValidator(_rubric_alone, json_schema_input_type=JudgeSettings | str | None),
+    ] = Field(None, description="A rubric, alone or with a model and a scale.")
     checks: dict[str, CheckSettings] = Field({}, description="Name → a test of each answer.")
     repeats: int = Field(1, ge=1, le=limits.REPEATS, description="Samples for each case.")
     concurrency: int | None = Field(None, ge=1, le=limits.CONCURRENCY, description="Calls at once.")

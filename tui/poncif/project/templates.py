@@ -1,5 +1,6 @@
 """Jinja templates in which any column's name is a placeholder, and stray braces are text."""
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -12,13 +13,17 @@ from poncif.errors import PoncifError, suggest
 from poncif.project.columns import find_column, holds_labels
 from poncif.project.values import as_text
 
+_RAW = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z)"
 _TAG = re.compile(
-    r"(?P<raw>\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z))"
+    rf"(?P<raw>{_RAW})"
     r"|(?P<brace>\{)(?=\{\{[^{}]*\}\}|\{%)"
-    r"|\{\{(?P<left>-?\s*)(?P<name>[^{}|\n]{1,200}?)(?P<rest>\s*(?:\|[^{}]*?)?-?)\}\}"
+    r"|\{\{(?P<left>-?\s*+)(?P<name>[^{}|\n]{1,200}?)(?P<rest>\s{0,40}+(?:\|[^{}]*?)?-?)\}\}"
     r"|(?P<block>\{%(?:(?!\{%).)*?%\})",
     re.DOTALL,
 )
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_RAW_OR_CODE = re.compile(rf"{_RAW}|\{{[{{%](?P<code>(?:{_STRING}|(?![}}%]\}}).)*+)", re.DOTALL)
+_FORMAT_CALL = re.compile(r"\.\s*format\s*\(")
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ '’-]\w+)+")
 _KEYWORD = re.compile(r"\b(?:if|and|or|not|in|is)\b")
 _RESERVED = {"true", "false", "none", "True", "False", "None", "self", "loop", "not"}
@@ -27,11 +32,6 @@ _AGAINST_NUMBER = re.compile(r""""[^"]*"|'[^']*'|(?<=[\w\]])(\s*(?:[<>]=?|[=!]=)
 _HAS_FALLBACK = r"\b{}\s*(?:\|\s*(?:default|d)\b|is\s+(?:not\s+)?(?:un)?defined)"
 _NEVER_TYPED = "\0\ufffe"
 _RAW_HINT = "To send {{ or {% as text, put it between {% raw %} and {% endraw %}."
-
-
-def placeholders(template: str) -> set[str]:
-    """The names that `template` takes from a case."""
-    return set(Template(template).names.values())
 
 
 class Template:
@@ -44,6 +44,7 @@ class Template:
         self.shown: set[str] = set()
         """The columns that are printed somewhere, not only tested."""
         self._code = _TAG.sub(self._rewritten, source)
+        _check_tags(self._code)
         self._environment = _environment()
         try:
             self._environment.add_template("prompt", self._code)
@@ -67,7 +68,11 @@ class Template:
                 continue
             if holds_labels(name):
                 message = f"{{{{{name}}}}} would show the model the expected label."
-                raise PoncifError(message, hint="Remove it.", line=self._line_of(name))
+                raise PoncifError(
+                    message,
+                    hint="Remove it; if the column is an input, rename it.",
+                    line=self._line_of(name),
+                )
             if not re.search(_HAS_FALLBACK.format(variable), self._code):
                 message = f"The placeholder {{{{{name}}}}} is not a column of the cases."
                 hint = suggest(name, self._columns)
@@ -79,6 +84,8 @@ class Template:
             return self._environment.render_template("prompt", **context)
         except minijinja.TemplateError as error:
             raise _explained(error) from None
+        except (TypeError, ValueError, OverflowError) as error:  # from a filter written in Python
+            raise PoncifError(f"Template error: {error}.") from None
 
     def _rewritten(self, tag: re.Match[str]) -> str:
         if tag["brace"]:
@@ -105,6 +112,20 @@ class Template:
         return self._source.count("\n", 0, start) + 1
 
 
+def _check_tags(source: str) -> None:
+    """Refuse what the engine's fuel does not bound, and what could take the process down."""
+    for tag in _RAW_OR_CODE.finditer(source):
+        code = re.sub(_STRING, '""', tag["code"] or "")
+        if len(code) > limits.TAG_CHARACTERS:
+            message = f"This tag is not closed within {limits.TAG_CHARACTERS:,} characters."
+            hint = _RAW_HINT
+        elif _FORMAT_CALL.search(code):
+            message, hint = "A template cannot call .format().", "Write '%s' | format(…)."
+        else:
+            continue
+        raise PoncifError(message, hint=hint, line=source.count("\n", 0, tag.start()) + 1)
+
+
 def _comparing_numbers(tag: str) -> str:
     """A CSV cell is text, and Jinja would silently rank any text above any number."""
     return _AGAINST_NUMBER.sub(lambda match: f"|_number{match[1]}" if match[1] else match[0], tag)
@@ -118,6 +139,11 @@ def _number(value: Any) -> Any:
     return None
 
 
+def _json(value: Any, indent: int | None = None) -> str:
+    """Jinja's own filter is made for HTML, and would send `l'été` as escapes."""
+    return json.dumps(value, ensure_ascii=False, indent=indent and min(int(indent), 8), default=str)
+
+
 def _printed(value: Any) -> Any:
     return as_text(value) if isinstance(value, bool | dict | list) else NotImplemented
 
@@ -125,7 +151,7 @@ def _printed(value: Any) -> Any:
 def _environment() -> minijinja.Environment:
     """With no loader and no globals of ours, a template can reach only the case."""
     environment = minijinja.Environment(
-        filters={"_number": _number},
+        filters={"_number": _number, "tojson": _json},
         undefined_behavior="strict",
         fuel=limits.TEMPLATE_FUEL,
         auto_escape_callback=lambda _: False,

@@ -4,10 +4,9 @@ import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
 from poncif.project.files import write_bytes
-from poncif.project.project import Permission
+from poncif.project.project import Permission, PermissionKind
 
 
 def config_folder() -> Path:
@@ -33,9 +32,7 @@ class Consent:
         self._everything = everything
         self.pending: list[Permission] = []
 
-    def ask(
-        self, kind: Literal["command", "python", "base_url"], description: str, subject: bytes
-    ) -> bool:
+    def ask(self, kind: PermissionKind, description: str, subject: bytes) -> bool:
         """Whether it is allowed; if not, it joins `pending`."""
         permission = Permission(kind, description, hashlib.sha256(subject).hexdigest())
         if self._everything or _record(self._path, permission).exists():

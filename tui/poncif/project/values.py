@@ -4,6 +4,9 @@ import json
 import math
 from typing import Any
 
+from poncif import limits
+from poncif.errors import PoncifError
+
 
 def as_text(value: Any) -> str:
     if isinstance(value, str):
@@ -24,3 +27,7 @@ def number_as_typed(text: str) -> int | float | str:
     except ValueError:
         return text
     return number if math.isfinite(number) and repr(number) == text else text
+
+
+def too_deep(line: int) -> PoncifError:
+    return PoncifError(f"Nested over {limits.NESTING} levels deep.", hint="Flatten it.", line=line)

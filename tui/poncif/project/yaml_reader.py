@@ -1,5 +1,6 @@
 """YAML with scalars as typed, the line of every value, and bounds on depth and aliases."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,12 +9,13 @@ import yaml
 
 from poncif import limits
 from poncif.errors import PoncifError
-from poncif.project.values import number_as_typed
+from poncif.project.values import number_as_typed, too_deep
 
 Location = tuple[str | int, ...]
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"true": True, "false": False, "null": None, "~": None}
+_NO_BREAK_SPACE = re.compile("(?:^ *-?|:)\xa0")
 _QUOTE_IT = "Put quotes around a value that holds ': ' or starts with one of { [ * & % @ > `."
 
 
@@ -38,14 +40,24 @@ def read_yaml(text: str, *, first_line: int = 1, typed: bool = False) -> Documen
         unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if unclosed else error.problem_mark
         line = first_line + (mark.line if mark else 0)
-        tabbed = "\t" in "".join(text.split("\n")[line - first_line :][:1])
-        hint = "Indent with spaces, not tabs." if tabbed else _QUOTE_IT
+        if "nesting depth" in (error.problem or ""):
+            raise too_deep(line) from None
+        hint = _hint(text.split("\n")[max(line - first_line - 1, 0) : line - first_line + 1])
         raise PoncifError(f"Invalid YAML: {error.problem}.", hint=hint, line=line) from None
     except (yaml.YAMLError, UnicodeError):
         odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = first_line + text.count("\n", 0, odd.start() if odd else 0)
         message = "Invalid YAML: a control character."
         raise PoncifError(message, hint="Delete it.", line=line) from None
+
+
+def _hint(lines: list[str]) -> str:
+    """For a fault on the last of these lines."""
+    if any("\t" in line for line in lines[-1:]):
+        return "Indent with spaces, not tabs."
+    if any(_NO_BREAK_SPACE.search(line) for line in lines):
+        return "Replace the no-break space here, or on the line above, with a plain one."
+    return _QUOTE_IT
 
 
 class _Builder:
@@ -74,7 +86,7 @@ class _Builder:
         self._deepest = self._within_depth(event, len(location))
         self._size += 1
         if isinstance(event, yaml.ScalarEvent):
-            value = self._scalar(event)
+            value = self._scalar(event, len(location))
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*location, n)) for n, item in enumerate(self._children())]
         else:
@@ -89,14 +101,15 @@ class _Builder:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield event
 
-    def _scalar(self, event: Any) -> Any:
+    def _scalar(self, event: Any, depth: int) -> Any:
         text = event.value
         self._size += len(text) // 100
         if event.style:
             return text
         if self._typed and text:
             return _WORDS[text] if text in _WORDS else number_as_typed(text)
-        return text or None
+        # `system: null` unsets a key, but `null` in a list of labels is a label.
+        return None if not text or (depth == 1 and text in ("null", "~")) else text
 
     def _mapping(self, location: Location) -> dict[str, Any]:
         own: dict[str, Any] = {}
@@ -127,7 +140,7 @@ class _Builder:
 
     def _within_depth(self, event: Any, depth: int) -> int:
         if depth > limits.NESTING:
-            raise self._error(event, f"Nested over {limits.NESTING} levels deep.", "Flatten it.")
+            raise too_deep(self._first_line + event.start_mark.line)
         return depth
 
     def _error(self, event: Any, message: str, hint: str) -> PoncifError:

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
-from poncif.errors import PoncifError
 from poncif.project.edits.delimited import DelimitedEditor, LinesEditor
 from poncif.project.edits.json_rows import JsonEditor
-from poncif.project.edits.workbook import WorkbookEditor
 from poncif.project.edits.yaml_rows import YamlEditor
 from poncif.project.files import decode
 from poncif.project.tables import Table
@@ -23,15 +21,16 @@ class Editor(Protocol):
 
 def editor_for(data: bytes, table: Table, path: Path) -> Editor:
     """`table` is what `data` holds."""
+    if table.format == "workbook":
+        from poncif.project.edits.workbook import WorkbookEditor
+
+        return WorkbookEditor(data, table)
+    file = decode(data, path).unwrapped()
     match table.format:
         case "delimited":
-            return DelimitedEditor(decode(data, path), table)
-        case "lines":
-            return LinesEditor(decode(data, path))
+            return DelimitedEditor(file, table)
         case "json" | "jsonl":
-            return JsonEditor(decode(data, path), table)
+            return JsonEditor(file, table)
         case "yaml":
-            return YamlEditor(decode(data, path), table)
-        case "workbook":
-            return WorkbookEditor(data, table)
-    raise PoncifError("A folder holds only images.", hint="List them in a CSV file.")
+            return YamlEditor(file, table)
+    return LinesEditor(file)

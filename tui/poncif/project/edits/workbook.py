@@ -14,6 +14,7 @@ from xml.sax.saxutils import escape
 
 from poncif.errors import PoncifError
 from poncif.project.tables import Table
+from poncif.project.tables.workbook import column_number
 from poncif.project.values import as_text
 
 _DATA = re.compile(r"<((?:\w+:)?)sheetData>(.*)</\1sheetData>", re.DOTALL)
@@ -118,9 +119,7 @@ def _numbered(element: re.Pattern[str], xml: str) -> Iterator[tuple[int, re.Matc
     for match in element.finditer(xml):
         number += 1
         if reference := _REFERENCE.search(match[2]):
-            letters = enumerate(reversed(reference[1]))
-            column = sum((ord(letter) - ord("A") + 1) * 26**rank for rank, letter in letters)
-            number = column or int(reference[2])
+            number = column_number(reference[1]) or int(reference[2])
         yield number, match
 
 

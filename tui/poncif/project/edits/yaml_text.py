@@ -40,7 +40,7 @@ def outline(text: str) -> Node | None:
     """Where each value stands. None when there are only comments."""
     events = yaml.parse(text, LOADER)
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
-    return first and _node(first, events, text)
+    return _node(first, events, text) if first else None
 
 
 def _node(event: Any, events: Iterator[Any], text: str) -> Node:

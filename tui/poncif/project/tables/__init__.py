@@ -12,7 +12,19 @@ from poncif.project.tables.table import Table
 
 __all__ = ["SUFFIXES", "Table", "parse_table", "read_table"]
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".yaml", ".yml", ".xlsx", ".txt")
+SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".yaml",
+    ".yml",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".txt",
+)
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -24,12 +36,14 @@ def read_table(path: Path) -> Table:
 
 def parse_table(data: bytes, path: Path) -> Table:
     """`data` as the contents of `path`."""
+    if not data:
+        return Table("lines", [], [], [])
     try:
         if data.startswith(_WORKBOOK_SIGNATURES) or path.suffix.lower() == ".xlsx":
             from poncif.project.tables.workbook import read_workbook
 
             return read_workbook(data)
-        decoded = decode(data, path)
+        decoded = decode(data, path).unwrapped()
         table = _parse_text(decoded.text, path.suffix.lower())
     except PoncifError as error:
         error.path = path

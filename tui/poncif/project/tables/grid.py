@@ -53,6 +53,7 @@ def table_from_grid(kind: Format, grid: list[list[str]], lines: Sequence[int]) -
             continue
         table.rows.append(cells if len(cells) == width else _fitted(cells, width, line))
         table.lines.append(line)
+    _check_header_is_no_case(table)
     table.notices = _notices(table, titled=any(map(filled, grid[:at])))
     return table
 
@@ -75,6 +76,20 @@ def _check_names(header: list[str], line: int) -> None:
             message = f"Two columns are named '{one_line(name, 60)}'."
             raise PoncifError(message, hint="The first row must name each column once.", line=line)
         seen.add(name.casefold())
+
+
+def _check_header_is_no_case(table: Table) -> None:
+    """With no header, the first case would be lost and the labels sent as input."""
+    if len(table.header) < 2 or count_special(table.header):
+        return
+    for place, name in enumerate(table.header):
+        repeats = sum(row[place].strip() == name for row in table.rows) if name else 0
+        if repeats and repeats * 200 > len(table.rows):
+            raise PoncifError(
+                f"The header looks like a case: '{one_line(name, 40)}' is also a value below it.",
+                hint="Add a row that names the columns, such as text,label.",
+                line=table.header_line,
+            )
 
 
 def _notices(table: Table, *, titled: bool) -> list[str]:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from poncif import limits
+from poncif.analysis.json_finder import without_half_pairs
 from poncif.errors import PoncifError
 from poncif.project.columns import find_column, input_column
 from poncif.project.tables.table import Format, Table, check_width
-from poncif.project.values import number_as_typed
+from poncif.project.values import number_as_typed, too_deep
 
 DECODER = json.JSONDecoder(
     parse_int=number_as_typed,
@@ -19,13 +20,12 @@ DECODER = json.JSONDecoder(
 )
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|(?://|#).*)*")
 _PUNCTUATION = re.compile(r"[\s,:]*")
-_HALF_PAIR = re.compile("[\ud800-\udfff]")
-_ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 _USUAL_KEYS = ("cases", "tests", "data", "rows", "items", "examples")
 
 
 def read_json(text: str) -> Table:
     """One document or one a line: the extension often says the other."""
+    text = without_half_pairs(text)
     found = list(json_values(text))
     if len(found) == 1:
         value, start, _ = found[0]
@@ -33,10 +33,10 @@ def read_json(text: str) -> Table:
         if key is not None or isinstance(value, list):
             starts = [item.start for item in json_members(text, list_start(text, start, key))]
             items = value if key is None else value[key]
-            table = _table("json", _mended(items, text), _lines_at(text, starts))
+            table = _table("json", items, _lines_at(text, starts))
             table.container = key
             return table
-    values = _mended([value for value, _, _ in found], text)
+    values = [value for value, _, _ in found]
     return _table("jsonl", values, _lines_at(text, [start for _, start, _ in found]))
 
 
@@ -68,7 +68,7 @@ def json_values(text: str) -> Iterator[tuple[Any, int, int]]:
             hint = "Look for a missing quote or bracket, or a stray comma."
             raise PoncifError(message, hint=hint, line=line) from None
         except RecursionError:
-            raise _too_deep(text.count("\n", 0, start) + 1) from None
+            raise too_deep(text.count("\n", 0, start) + 1) from None
         yield value, start, end
 
 
@@ -119,14 +119,6 @@ def _container(value: Any) -> str | None:
         message = f"There are several lists here: {', '.join(lists[:5])}."
         raise PoncifError(message, hint="Keep one list with an object for each case.", line=1)
     return of_objects[0] if of_objects else None
-
-
-def _mended(items: list[Any], text: str) -> list[Any]:
-    """Without halves of emoji, which a cut text can hold and no encoding can write."""
-    if not _ESCAPED_HALF.search(text):
-        return items
-    mended: list[Any] = json.loads(_HALF_PAIR.sub("\ufffd", json.dumps(items, ensure_ascii=False)))
-    return mended
 
 
 def _lines_at(text: str, offsets: Sequence[int]) -> list[int]:
@@ -180,8 +172,4 @@ def _check_depth(value: Any, line: int) -> None:
         level = [item for items in inner for item in items if isinstance(item, dict | list)]
         if not level:
             return
-    raise _too_deep(line)
-
-
-def _too_deep(line: int) -> PoncifError:
-    return PoncifError(f"Nested over {limits.NESTING} levels deep.", hint="Flatten it.", line=line)
+    raise too_deep(line)

@@ -2,7 +2,9 @@
 
 import datetime
 import io
+import re
 import zipfile
+import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +17,7 @@ from poncif.project.files import with_plain_line_ends
 from poncif.project.tables.grid import SAMPLE_ROWS, filled, find_header, table_from_grid
 from poncif.project.tables.table import Table
 
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*+>')
 
 def read_workbook(data: bytes) -> Table:
     _check_size(data)
@@ -43,10 +46,29 @@ def _promise(grid: list[list[str]]) -> tuple[int, bool]:
 
 
 def _check_size(data: bytes) -> None:
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_WORKBOOK_BYTES:
             most = limits.UNPACKED_WORKBOOK_BYTES // limits.MEGABYTE
             raise PoncifError(f"This workbook unpacks to over {most} MB.", hint="Save it as CSV.")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                _check_extent(archive.read(name))
+
+
+def _check_extent(sheet: bytes) -> None:
+    """A sheet is read as a full grid, so one stray cell far away could take all the memory."""
+    if not (cells := _FILLED_CELL.findall(sheet)):
+        return
+    letters = max({letters.decode() for letters, _ in cells}, key=column_number)
+    rows = max(int(row) for _, row in cells)
+    if column_number(letters) * rows > limits.SHEET_CELLS:
+        message = f"A sheet reaches {letters}{rows}, which is over {limits.SHEET_CELLS:,} cells."
+        raise PoncifError(message, hint="Delete any stray cells, or save it as CSV.")
+
+
+def column_number(letters: str) -> int:
+    """`A` is 1 and `AA` is 27."""
+    return sum((ord(one) - ord("A") + 1) * 26**rank for rank, one in enumerate(reversed(letters)))
 
 
 def _grid(book: CalamineWorkbook, name: str) -> list[list[str]]:
