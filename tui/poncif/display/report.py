@@ -28,7 +28,7 @@ _WIDEST = 110
 _SAMPLES = 5
 _MOST_CLICHES = 8
 _MOST_PAIRS = 5
-_MOST_CLASSES = 25
+_MOST_CLASSES = 15
 _BAR_WIDTH = 50
 
 
@@ -118,9 +118,8 @@ def _classification(
     yield "Classes, worst first", Group(*rows)
     matrix = Matrix(figures, width)
     shown = min(len(matrix.rows), matrix.columns_shown)
-    title = (
-        "Confusion" if matrix.fits else f"Confusion, first {shown} of {len(matrix.rows)} classes"
-    )
+    part = "" if matrix.fits else f" among {shown} of the {len(matrix.rows)} classes"
+    title = f"Confusion{part} (expected ↓, answered →)"
     yield title, Group(matrix.header(), *map(matrix.row, range(shown)))
     if advice := advise(figures, report.results, report.source):
         steps = Table.grid(padding=(0, 1))
