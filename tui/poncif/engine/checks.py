@@ -1,12 +1,16 @@
 """The user's own checks, as functions of a result."""
 
+import functools
 import inspect
+import json
 import re
 import sys
 import types
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from poncif.analysis.fields import text_of
 from poncif.analysis.result import Result
 from poncif.errors import PoncifError
 from poncif.project.project import Check, Project
@@ -25,10 +29,9 @@ def load_checks(project: Project) -> dict[str, Test]:
     }
 
 
+@functools.lru_cache(maxsize=64)  # a history builds a sheet for every version
 def _test_for(check: Check) -> Test:
-    def subject(result: Result) -> str:
-        return str(result.fields.get(check.field, "")) if check.field else result.answer.text
-
+    subject = functools.partial(_subject, check.field)
     if check.kind == "contains":
         words = fold(check.argument)
         return lambda result: (words in fold(subject(result))) != check.negate
@@ -39,6 +42,14 @@ def _test_for(check: Check) -> Test:
     return lambda result: function(subject(result), result) != check.negate
 
 
+def _subject(field: str | None, result: Result) -> str:
+    """The raw answer, a text field, a list of texts with one a line, or else the field's JSON."""
+    if field is None:
+        return result.answer.text
+    value = result.fields.get(field)
+    return text_of(result, field) or ("" if value in (None, "", []) else json.dumps(value))
+
+
 class _PythonCheck:
     """Calls `function(text)`, with `fields` and `case` too when it has parameters so named."""
 
@@ -47,11 +58,11 @@ class _PythonCheck:
         self._name = check.name
         self._path = Path(file)
         module = types.ModuleType(f"poncif_check_{self._path.stem}")
-        module.__file__ = file
+        module.__dict__.update(__file__=file, print=_print_aside)
         sys.modules[module.__name__] = module  # dataclasses look their module up there
         try:
             # Compiled from the source that the user allowed, never from cached bytecode.
-            exec(compile(self._path.read_bytes(), file, "exec"), module.__dict__)
+            exec(compile(check.code, file, "exec"), module.__dict__)
             self._function = getattr(module, name)
             self._parameters = inspect.signature(self._function).parameters
         except (Exception, SystemExit) as error:
@@ -61,7 +72,11 @@ class _PythonCheck:
         extras = {"fields": dict(result.fields), "case": dict(result.case.values)}
         wanted = {name: value for name, value in extras.items() if name in self._parameters}
         try:
-            return bool(self._function(text, **wanted))
+            verdict = self._function(text, **wanted)
+            if inspect.iscoroutine(verdict):
+                verdict.close()
+                raise TypeError("it is async, and must be a plain function")
+            return bool(verdict)
         except (Exception, SystemExit) as error:
             raise self._failure(f"failed on case {result.case.id}", error) from error
 
@@ -76,3 +91,8 @@ class _PythonCheck:
             path=self._path,
             line=lines[-1] if lines else getattr(error, "lineno", None),
         )
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """A check's `print` goes to standard error, which keeps `--json` clean."""
+    print(*values, **{"file": sys.stderr, **options})

@@ -34,12 +34,13 @@ def _check(name: str, settings: CheckSettings, folder: Path, consent: Consent) -
         case None, str(expression), None:
             return Check(name, "regex", checked_regex(expression), field, negate)
         case None, None, str(function):
-            return Check(name, "python", _function(function, folder, consent), field, negate)
+            place, code = _function(function, folder, consent)
+            return Check(name, "python", place, field, negate, code)
     hint = "Give it exactly one of contains, regex and python."
     raise PoncifError(f"The check '{name}' needs one test.", hint=hint)
 
 
-def _function(typed: str, folder: Path, consent: Consent) -> str:
+def _function(typed: str, folder: Path, consent: Consent) -> tuple[str, bytes]:
     if not (match := _FUNCTION.fullmatch(typed.strip())):
         raise PoncifError(f"Cannot read '{typed}'.", hint="Write it as file.py:function.")
     path = (folder / match[1]).absolute()
@@ -48,4 +49,4 @@ def _function(typed: str, folder: Path, consent: Consent) -> str:
     except PoncifError as error:
         raise PoncifError(f"{match[1]}: {error.message}", hint=error.hint) from None
     consent.ask("python", f"run the Python code in {match[1]}", code)
-    return f"{path.resolve()}:{match[2]}"
+    return f"{path.resolve()}:{match[2]}", code

@@ -52,6 +52,8 @@ class Check:
     field: str | None = None
     """The field to test; the raw answer when None."""
     negate: bool = False
+    code: bytes = b""
+    """The Python file as it was when consent was checked: what runs, whatever it holds later."""
 
 
 @dataclass(frozen=True, slots=True)
