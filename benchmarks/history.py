@@ -22,11 +22,12 @@ GENERATE = "fields: {line: text, score: number 1..10}\ntargets: [score.variance 
 CLASSIFY = "targets: [accuracy > 95%]\n"
 
 
-def answer_to(case: Case, dice: random.Random) -> str:
+def answer_to(case: Case, take: int, dice: random.Random) -> str:
     if case.expected:
         return case.expected[0] if dice.random() < 0.8 else dice.choice(LABELS)
-    opening = "This is the photo of " * (dice.random() < 0.3)
-    line = opening + " ".join(dice.choices(WORDS, k=14))
+    first = 4 * (take % 10 * 3 + dice.randrange(6))  # six clichés, three of them new
+    opening = WORDS[first : first + 4] * (dice.random() < 0.7)
+    line = " ".join([*opening, *dice.choices(WORDS, k=14)])
     return json.dumps({"line": line, "score": dice.randint(3, 8)})
 
 
@@ -45,7 +46,9 @@ def stored(folder: Path, front: str, versions: int, cases: int) -> Workspace:
         version = store.versions.give_number(store.versions.begin_run(sheet.version))
         with store.database.transaction():
             for row in sheet.rows:
-                answer = Answer(answer_to(row.case, dice), duration=dice.random(), tokens_out=20)
+                answer = Answer(
+                    answer_to(row.case, take, dice), duration=dice.random(), tokens_out=20
+                )
                 store.answers.add(row.slot, answer, version.id)
     return workspace
 
@@ -72,6 +75,20 @@ def long_history(folder: Path, versions: int) -> None:
             if loaded.summary.rows:
                 return
 
+    async def longest_stall() -> float:
+        """How late the event loop gets while a whole history loads behind it."""
+
+        async def load() -> None:
+            async for _ in Histories(workspace).updates():
+                pass
+
+        loading, longest = asyncio.create_task(load()), 0.0
+        while not loading.done():
+            started = time.process_time()
+            await asyncio.sleep(0.001)
+            longest = max(longest, time.process_time() - started)
+        return longest
+
     before = process.memory_info().rss
     size = f"{versions} versions of 1,000 cases"
     report(f"{size}: the first rows", lambda: asyncio.run(first_figures()))
@@ -82,6 +99,7 @@ def long_history(folder: Path, versions: int) -> None:
     sheet = workspace.sheet(workspace.version(versions))
     sheet.rate(sheet.rows[0], Rating(up=True))
     report("again, after a rating", histories.load)
+    print(f"| longest wait of the screen meanwhile | {asyncio.run(longest_stall()):.2f} s |")
     print(f"| memory that the history takes | {grown:.0f} MB |")
 
 

@@ -8,7 +8,7 @@ from statistics import NormalDist, fmean, pstdev
 from poncif.analysis.answer_reader import AnswerReader
 from poncif.analysis.report import build_report
 from poncif.analysis.scoring import Scoring
-from poncif.records import Answer, Case
+from poncif.records import Answer, Case, Target
 from support.cli import make_project, poncif, write_prompt
 from support.messages_server import Reply
 
@@ -63,14 +63,19 @@ def scores_with_variance(variance, seed, *, size=30, kinship=0.0):
     return [round(6 + (value - mean) * scale, 4) for value in drawn]
 
 
-def report_of(answers, *, expected=None, first=0, **scoring):
+def report_of(answers, *, expected=None, **scoring):
     """A list among `answers` is one case's repeats; None is a failed call."""
     scoring = Scoring(**scoring)
     reader, results = AnswerReader(scoring), []
     for at, given in enumerate(answers):
-        name = str(first + at + 1)
+        name = str(at + 1)
         case = Case(name, name, f"case {name}", expected=(expected[at],) if expected else ())
         for sample, one in enumerate(given if isinstance(given, list) else [given]):
             answer = Answer("", "error") if one is None else Answer(written(one))
             results.append(reader.read(case, sample, answer))
     return build_report(results, scoring, discoveries=[])
+
+
+def target(text):
+    metric, comparator, threshold = text.split()
+    return Target(text, metric, comparator, float(threshold))

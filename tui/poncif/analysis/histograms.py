@@ -27,7 +27,7 @@ class Scale:
         edges = [round(self.start + self.step * at, 10) + 0.0 for at in range(self.size + 1)]
         if self.per_integer:
             return [f"{edge:.0f}" for edge in edges[:-1]]
-        return [f"{edges[at]:.12g}–{edges[at + 1]:.12g}" for at in range(self.size)]
+        return [f"{edges[at]:.15g}–{edges[at + 1]:.15g}" for at in range(self.size)]
 
     def bucket(self, value: float) -> int:
         # Half rounds up; the nudge keeps 0.3 / 0.1 out of the bucket below.
@@ -73,10 +73,12 @@ def scale_for(values: Sequence[float], spec: FieldSpec) -> Scale:
     high = max(values, default=low) if spec.high is None else spec.high
     span = high - low
     whole = all(float(value).is_integer() for value in (low, high, *values))
-    if span <= _WIDEST_SMALL_SCALE and (span >= 2 or whole):
+    # Marks such as 6.5 and 7 are on a small scale too, however little of it they use.
+    marks = low >= 1 and all(float(2 * value).is_integer() for value in (low, high, *values))
+    if span <= _WIDEST_SMALL_SCALE and (span >= 2 or whole or marks):
         first, last = math.floor(low + 0.5), math.floor(high + 0.5)
         return Scale(first, 1, last - first + 1, per_integer=True)
-    rough = max(span or abs(low) or 1, 1e-8) / _BINS
+    rough = max(span or abs(low) or 1, 1e-8, abs(low) * 1e-12) / _BINS
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
     start = math.floor(low / step + 1e-9) * step

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -32,6 +32,8 @@ class Metric:
     """What one result contributes; None when it takes no part."""
     better: Direction = 0
     """1 when higher is better, -1 when lower is; a target on it overrides this."""
+    label: str | None = None
+    """For a metric of one class: only results that expect or answer it take part."""
 
 
 def statistic(kind: Kind, values: Sequence[float]) -> float | None:
@@ -115,12 +117,14 @@ def class_metrics(figures: Classification) -> Iterator[Metric]:
     yield Metric("majority_baseline", "count", baseline, scored, _correct)
     yield metric("macro_f1", "macro_f1", figures.macro_f1, scored, _correct)
     for row in figures.classes:
-        label = row.label
-        yield metric(f"recall.{label}", "rate", row.recall, row.support, partial(_recalls, label))
-        yield metric(
-            f"precision.{label}", "rate", row.precision, row.answered, partial(_right, label)
-        )
-        yield metric(f"f1.{label}", "f1", row.f1, row.support, partial(_concerns, label))
+        parts: list[tuple[str, Kind, float | None, int, Callable[[str, Result], float | None]]] = [
+            ("recall", "rate", row.recall, row.support, _recalls),
+            ("precision", "rate", row.precision, row.answered, _right),
+            ("f1", "f1", row.f1, row.support, _concerns),
+        ]
+        for name, kind, value, size, observe in parts:
+            whole = metric(f"{name}.{row.label}", kind, value, size, partial(observe, row.label))
+            yield replace(whole, label=row.label)
 
 
 def _correct(result: Result) -> float | None:

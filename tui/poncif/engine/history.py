@@ -21,7 +21,6 @@ from poncif.store.activity import Activity
 from poncif.store.versions import Version
 
 _MEASURED_DRAFTS = 10
-_ONE_PASS_ANSWERS = 2_000  # with more to measure, figures come first and clichés after
 _SECONDS_BETWEEN_UPDATES = 0.5
 _REST = 0.25  # of the time worked: a busy thread slows the screen's own work
 _TIMELINE_VERSIONS = 12
@@ -70,6 +69,7 @@ class Histories:
         self._workspace = workspace
         self._activity = Activity(workspace.store.database)
         self._entries: dict[int, _Entry] = {}
+        self._project = workspace.project
         self._measuring: object = None
         self._summary: History | None = None
         self._summarised: list[Digest] = []
@@ -91,7 +91,7 @@ class Histories:
         with self._lock:
             versions, stale = self._refresh()
             for version in stale:
-                self._measure(version, search=True)
+                self._measure(version)
             return self._loaded(versions, complete=True)
 
     def _advance(self, steps: Iterator[LoadedHistory | None]) -> LoadedHistory | None:
@@ -101,23 +101,18 @@ class Histories:
     def _steps(self) -> Iterator[LoadedHistory | None]:
         """Each step is short, so that cancelling an update ends its work soon."""
         versions, stale = self._refresh()
-        project = self._workspace.project
-        answers = len(project.cases) * sum(version.samples for version in stale)
-        slow = project.task == "generate" and answers > _ONE_PASS_ANSWERS
-        work = [(version, False) for version in stale if slow]
-        work += [(version, True) for version in stale]
         due = 0.0
-        for version, search in work:
+        for version in stale:
             if time.monotonic() >= due:
                 yield self._loaded(versions, complete=False)
                 due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
-            self._measure(version, search=search)
+            self._measure(version)
             yield None
         yield self._loaded(versions, complete=True)
 
     def _refresh(self) -> tuple[list[Version], list[Version]]:
         """All the versions, and those to measure."""
-        project = self._workspace.project
+        project = self._project = self._workspace.project
         measuring, touched = _measuring_of(project), self._activity.since_last_look()
         versions = self._workspace.store.versions.all()
         wanted = [v for v in reversed(versions) if v.number]
@@ -132,13 +127,14 @@ class Histories:
         stamps = {version_id: entry.stamp for version_id, entry in self._entries.items()}
         return versions, [v for v in wanted if stamps.get(v.id) != _stamp(v, project)]
 
-    def _measure(self, version: Version, *, search: bool) -> None:
+    def _measure(self, version: Version) -> None:
         sheet = self._workspace.sheet(version)
-        found = digest(sheet.report(search=search))
+        found = digest(sheet.report())
         if sheet.problem:
             found = replace(found, problem="the cases no longer fit its template")
         requests = array("q", {hash(row.slot.request) for row in sheet.rows})
-        stamp = _stamp(version, sheet.project) if search else None
+        # The files may have been read again since this update began.
+        stamp = _stamp(version, sheet.project) if sheet.project is self._project else None
         self._entries[version.id] = _Entry(found, requests, stamp)
 
     def _loaded(self, versions: list[Version], *, complete: bool) -> LoadedHistory:
@@ -194,7 +190,6 @@ def _stamp(version: Version, project: Project) -> object:
 def _measuring_of(project: Project) -> object:
     """What every version's figures depend on."""
     files = {source for case in project.cases for source in case.images.values()}
-    files |= {c.argument.rpartition(":")[0] for c in project.checks if c.kind == "python"}
     judge = project.judge and (project.judge.rubric, project.judge.generation)
     allowed = [permission for permission in project.pending if permission.kind == "python"]
     changed = {file: _last_change(Path(file)) for file in files}

@@ -13,7 +13,7 @@ from poncif.analysis.versions.differences import interval
 from poncif.analysis.versions.digest import is_sound
 from poncif.analysis.versions.goals import Goal
 from poncif.analysis.versions.spread import (
-    FEWEST_CASES,
+    FEWEST_STUDIED,
     Split,
     Unstable,
     split_of,
@@ -135,13 +135,15 @@ def _hope(name: str, target: Target, tried: Sequence[Report]) -> str:
     """Why it is too soon to give the target up, if it is."""
     best = _best(name, target, tried)
     column = column_of(best, name)
-    if column is None or column.cases < FEWEST_CASES:
+    if column is None or column.cases < FEWEST_STUDIED:
         return "rests on too few cases to tell"
     if target.holds(best.value(name) or 0.0):
         return "is within reach: another version meets it"
     if (ends := interval(column, _CONFIDENCE)) and _allows(target, *ends):
         return "is within reach: the best figure so far misses it by no more than noise"
-    if len(tried) < _FEWEST_TRIES and len(column.values) < 2 * column.cases:
+    # Repeats show what the cases do to a variance. Only other wordings can tell for the rest.
+    splittable = column.kind == "variance" and len(column.values) > column.cases
+    if len(tried) < _FEWEST_TRIES and not splittable:
         return "is missed, but it is too early to tell why"
     if len(tried) > 1 and best is tried[-1]:
         runner_up = _best(name, target, tried[:-1])
@@ -197,7 +199,7 @@ def _always_wrong(target: Target, tried: Sequence[Report]) -> Iterator[tuple[Cau
     if ids and not _allows(target, 0.0, most := 1 - len(ids) / len(answers)):
         cap = f"which caps accuracy at {figure(most, 'rate')}"
         never = f"No answer was ever right for {plural(len(ids), 'case')}, {cap}."
-        yield "always_wrong", f"{never} Check the expected labels of {listed(ids)}."
+        yield "always_wrong", f"{never} Check their labels, then read them: {listed(ids)}."
 
 
 def _allows(target: Target, low: float, high: float) -> bool:
@@ -219,6 +221,6 @@ def _notes(
         yield f"Every answer has the same {listed(same)}, so there is no variance to split."
     repeated = len(report.results) > (report.value("cases") or 0)
     if len(unsplit) > len(same) and (repeated or tried > 1):
-        yield f"It takes {FEWEST_CASES} cases with several answers each to split a variance."
+        yield f"It takes {FEWEST_STUDIED} cases with several answers each to split a variance."
     elif not repeated and (len(numbers) > len(same) or report.classification):
         yield "To measure sampling noise on its own, run with repeats: 3."

@@ -1,11 +1,13 @@
 """One metric between two versions: its change, the interval and the verdict."""
 
+import functools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from poncif.analysis.report import Report
-from poncif.analysis.versions.columns import Column, answered, column_of
+from poncif.analysis.versions.columns import FALLBACK_RATES, Column, Columns, answered
 from poncif.analysis.versions.differences import Difference, difference
 from poncif.analysis.versions.goals import Goal, goal_of
 
@@ -43,12 +45,31 @@ class Change:
 
 def compare_metric(a: Report, b: Report, name: str, *, confidence: float = 0.95) -> Change | None:
     """Paired on the cases that both answered. None when fewer than two give it a value."""
-    first, second = column_of(a, name), column_of(b, name)
-    if first is None or second is None:
-        return None
-    shared = answered(a.results, name) & answered(b.results, name)
-    columns = first.on(shared), second.on(shared)
-    return change_between(name, *columns, goal_of(b, name), confidence, len(shared))
+    return compare_metrics(a, b, [name], confidence).get(name)
+
+
+def compare_metrics(
+    a: Report, b: Report, names: Iterable[str], confidence: float
+) -> dict[str, Change]:
+    @functools.cache
+    def paired(with_errors: bool) -> tuple[Columns, Columns, int]:
+        """A failed call is an answer only for the rates that count it."""
+        first, second = (
+            {result.case.key for result in side.results} if with_errors else answered(side.results)
+            for side in (a, b)
+        )
+        shared = first & second
+        return Columns(a, shared), Columns(b, shared), len(shared)
+
+    changes = {}
+    for name in names:
+        before, after, size = paired(name in FALLBACK_RATES)
+        first, second = before.of(name), after.of(name)
+        if first is None or second is None or first.kind != second.kind:
+            continue
+        if change := change_between(name, first, second, goal_of(b, name), confidence, size):
+            changes[name] = change
+    return changes
 
 
 def change_between(

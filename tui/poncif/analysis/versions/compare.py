@@ -5,8 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from poncif.analysis.report import Report
 from poncif.analysis.versions import contrasts
-from poncif.analysis.versions.change import FEWEST_CASES, Change, change_between, compare_metric
-from poncif.analysis.versions.columns import FALLBACK_RATES, answered, column_of
+from poncif.analysis.versions.change import (
+    FEWEST_CASES,
+    Change,
+    change_between,
+    compare_metric,
+    compare_metrics,
+)
+from poncif.analysis.versions.columns import FALLBACK_RATES, Columns, answered
 from poncif.analysis.versions.contrasts import ClicheChange, Overlay, Pair
 from poncif.analysis.versions.goals import goal_of, quality_names
 from poncif.analysis.versions.preference import Picks, Preference, preference
@@ -92,8 +98,7 @@ def compare(
     """Paired on the cases that both answered. Without `recipes`, the diff is of the files."""
     shared = answered(a.results) & answered(b.results)
     first, second = ([r for r in side.results if r.case.key in shared] for side in (a, b))
-    found = (compare_metric(a, b, name, confidence=confidence) for name in b.metrics)
-    changes = {change.name: change for change in found if change}
+    changes = compare_metrics(a, b, b.metrics, confidence)
     prompts = map(prompt_of, recipes) if recipes else (a.source, b.source)
     labels = [row.label for row in b.classification.classes] if b.classification else []
     comparison = Comparison(
@@ -125,9 +130,9 @@ def compare_sets(
 ) -> Comparison:
     """One version on two sets of cases. Nothing is paired, and totals are left out."""
     sizes = [len(answered(side.results)) for side in (a, b)]
-    changes = {}
+    changes, sides = {}, (Columns(a), Columns(b))
     for name in b.metrics:
-        first, second = column_of(a, name), column_of(b, name)
+        first, second = (side.of(name) for side in sides)
         if first and second and first.kind != "total":
             # Two files may use the same ids for different cases.
             apart = replace(second, keys=["\0" + key for key in second.keys])

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from poncif.analysis.cliches import Pattern
+from poncif.analysis.cliches.pattern import Pattern, members_of
+from poncif.analysis.fields import text_of
 from poncif.analysis.histograms import Scale, scale_for
 from poncif.analysis.metrics import observations
 from poncif.analysis.report import Report
 from poncif.analysis.result import Result
-from poncif.analysis.run_cliches import count_pattern, text_fields
+from poncif.analysis.run_cliches import text_fields
 from poncif.records import Case
 
 NO_LABEL = "(none)"
@@ -97,17 +98,32 @@ def matrix_change(
 def cliche_changes(
     a: Report, b: Report, first: Sequence[Result], second: Sequence[Result]
 ) -> list[ClicheChange]:
-    parsed = (Pattern.parse(cliche.pattern) for cliche in (*b.cliches, *a.cliches))
-    changes = []
-    for pattern in {pattern.key: pattern for pattern in parsed}.values():
-        before = count_pattern(pattern, first, text_fields(a.fields))
-        after = count_pattern(pattern, second, text_fields(b.fields))
-        if before.total and after.total and (before.members or after.members):
-            state = _state(before.share, after.share)
-            changes.append(
-                ClicheChange(pattern.text, len(before.members), len(after.members), state)
-            )
+    patterns: list[Pattern] = []
+    for pattern in (Pattern.parse(cliche.pattern) for cliche in (*b.cliches, *a.cliches)):
+        if not any(pattern.resembles(known) for known in patterns):
+            patterns.append(pattern)
+    sizes = [sum(result.status == "ok" for result in side) for side in (first, second)]
+    counts = _holders(patterns, a, first), _holders(patterns, b, second)
+    changes = [
+        ClicheChange(pattern.text, before, after, _state(before / sizes[0], after / sizes[1]))
+        for pattern, before, after in zip(patterns, *counts, strict=True)
+        if all(sizes) and (before or after)
+    ]
     return sorted(changes, key=lambda change: (change.state == "kept", -max(change.a, change.b)))
+
+
+def _holders(patterns: Sequence[Pattern], report: Report, results: Sequence[Result]) -> list[int]:
+    """How many of `results` hold each pattern. Only those that the report lacks are searched."""
+    among = set(map(id, results))
+    known = {c.pattern: sum(id(r) in among for r in c.members) for c in report.cliches}
+    unknown = [pattern for pattern in patterns if pattern.text not in known]
+    found: dict[str, set[int]] = {pattern.text: set() for pattern in unknown}
+    for field in text_fields(report.fields) if unknown else ():
+        texts = [text_of(result, field) or "" for result in results]
+        for pattern, members in zip(unknown, members_of(unknown, texts), strict=True):
+            found[pattern.text].update(members)
+    known |= {text: len(members) for text, members in found.items()}
+    return [known[pattern.text] for pattern in patterns]
 
 
 def _state(before: float, after: float) -> Literal["gone", "new", "kept"]:

@@ -129,7 +129,7 @@ def _macro_f1s(a: Column, b: Column, confidence: float) -> Difference:
 
 def _maxima(a: Column, b: Column, confidence: float) -> Difference:
     """A maximum has risen only when several cases, not one, pass the other version's."""
-    tops = [sorted(map(max, column.by_case().values()), reverse=True) for column in (a, b)]
+    tops = [sorted(column.highest_by_case(), reverse=True) for column in (a, b)]
     floor = min(*a.values, *b.values)
     runs = _telling_run(a, b, confidence), _telling_run(b, a, confidence)
     a_low, b_low = (

@@ -21,6 +21,8 @@ class Estimate:
 
 def error_between(a: Estimate, b: Estimate) -> float:
     """The standard error of b − a: what a case does to both versions cancels out."""
+    if list(a.pulls) == list(b.pulls):
+        return math.dist(list(a.pulls.values()), list(b.pulls.values()))
     pulls = dict(b.pulls)
     for key, pull in a.pulls.items():
         pulls[key] = pulls.get(key, 0.0) - pull
@@ -93,8 +95,8 @@ def _tally(column: Column, values: Iterable[float]) -> Counter[tuple[str, int]]:
 def _f1(
     whole: Counter[tuple[str, int]], label: int, less: Counter[tuple[str, int]]
 ) -> float | None:
-    """None for a class that no case expects: it is not in the average."""
+    """None for a class that is neither expected nor answered: it is not in the average."""
     right, expected, given = (
         whole[part, label] - less[part, label] for part in ("right", "expected", "given")
     )
-    return 2 * right / (expected + given) if expected else None
+    return 2 * right / (expected + given) if expected or given else None

@@ -17,7 +17,7 @@ from poncif.records import Case
 
 Basis = Literal["repeats", "versions"]
 
-FEWEST_CASES = 5
+FEWEST_STUDIED = 5
 _FEWEST_FLIPS = 2  # one change of label may be a mended prompt; a change back is not
 
 
@@ -97,7 +97,7 @@ def unstable_labels(report: Report, versions: Sequence[Report]) -> Iterator[Unst
 
 def _share_of_cases(groups: Sequence[Sequence[float]]) -> float | None:
     """The intraclass correlation, by one-way analysis of variance with unequal groups."""
-    if sum(len(group) > 1 for group in groups) < FEWEST_CASES:
+    if sum(len(group) > 1 for group in groups) < FEWEST_STUDIED:
         return None
     size = sum(map(len, groups))
     total = _variance([value for group in groups for value in group]) * size
@@ -113,7 +113,7 @@ def _standardised(field: str, versions: Sequence[Report]) -> Mapping[str, list[f
     scaled = []
     for column in _columns(field, versions):
         mean, spread = fmean(column.values), math.sqrt(_variance(column.values))
-        if spread and column.cases >= FEWEST_CASES:
+        if spread and column.cases >= FEWEST_STUDIED:
             scaled.append(Column("mean", column.keys, [(v - mean) / spread for v in column.values]))
     return _gathered(scaled)
 
