@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin
+from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin, members_of
 from poncif.analysis.fields import text_of
 from poncif.analysis.result import Result
 from poncif.analysis.scoring import Scoring
-from poncif.errors import PoncifError
 from poncif.records import FieldSpec
 
 _MOST_DISCOVERED = 10
@@ -37,6 +36,8 @@ class Cliche:
     """The line of the prompt file that it echoes."""
     banned: bool = False
     """That line is a ban, which leaks if there are members."""
+    ban_line: int | None = None
+    """Where it is banned, even if an example on another line is its origin."""
 
     @property
     def ids(self) -> list[str]:
@@ -52,7 +53,8 @@ class Cliche:
             return ""
         if self.banned:
             return f"banned on line {self.prompt_line}, and still leaks"
-        return f"copied from line {self.prompt_line}"
+        despite = f", though banned on line {self.ban_line}" if self.ban_line else ""
+        return f"copied from line {self.prompt_line}{despite}"
 
     @property
     def advice(self) -> str:
@@ -72,12 +74,13 @@ def discover_in(
 ) -> list[Discovery]:
     """The slow step: search each text field on its own, then rank all that is found."""
     unwanted = _parsed(dismissed)
+    # An image has no words to echo, but its repeats are still one case.
+    all_inputs = [_input_of(result) for result in results]
     ranked: list[tuple[float, Discovery]] = []
     for field in text_fields(specs):
         texts = {at: text for at, result in enumerate(results) if (text := text_of(result, field))}
         positions = list(texts)
-        # An image has no words to echo, but its repeats are still one case.
-        inputs = [_input_of(results[at]) for at in positions]
+        inputs = [all_inputs[at] for at in positions]
         for found in discover(
             list(texts.values()), inputs=inputs, prompt=prompt, dismissed=unwanted
         ):
@@ -100,11 +103,11 @@ def list_cliches(
         Cliche(found.field, found.pattern, tuple(results[at] for at in found.members), total, True)
         for found in discoveries
     ]
-    fields = text_fields(specs)
-    watched = [(pattern, True) for pattern in _parsed(scoring.flagged)]
-    watched += [(pattern, False) for pattern in _parsed(banned_patterns(source))]
-    for pattern, flagged in watched:
-        counted = replace(count_pattern(pattern, results, fields), flagged=flagged)
+    flags = _parsed(scoring.flagged)
+    watched = list(dict.fromkeys(flags + _parsed(banned_patterns(source))))
+    for pattern, found in zip(watched, _count(watched, results, text_fields(specs)), strict=True):
+        flagged = pattern in flags
+        counted = replace(found, flagged=flagged)
         twins = [at for at, other in enumerate(cliches) if _is_same(other, counted, pattern)]
         if twins and flagged and not cliches[twins[0]].flagged:
             cliches[twins[0]] = replace(counted, discovered=cliches[twins[0]].discovered)
@@ -115,16 +118,24 @@ def list_cliches(
 
 def count_pattern(pattern: Pattern, results: Sequence[Result], fields: Sequence[str]) -> Cliche:
     """The answers that hold `pattern` in any text field, under the field that has it most."""
-    hits = dict.fromkeys(fields, 0)
-    members = []
-    for result in results:
-        matching = [field for field in fields if pattern.matches(text_of(result, field) or "")]
-        for field in matching:
-            hits[field] += 1
-        if matching:
-            members.append(result)
+    return _count([pattern], results, fields)[0]
+
+
+def _count(
+    patterns: Sequence[Pattern], results: Sequence[Result], fields: Sequence[str]
+) -> list[Cliche]:
     total = sum(result.status == "ok" for result in results)
-    return Cliche(max(hits, key=hits.__getitem__, default="text"), pattern.text, (*members,), total)
+    by_field = {
+        field: members_of(patterns, [text_of(result, field) or "" for result in results])
+        for field in (fields if patterns else ())
+    }
+    counted = []
+    for index, pattern in enumerate(patterns):
+        hits = {field: found[index] for field, found in by_field.items()}
+        members = tuple(results[at] for at in sorted(set().union(*hits.values())))
+        field = max(hits, key=lambda name: len(hits[name]), default="text")
+        counted.append(Cliche(field, pattern.text, members, total))
+    return counted
 
 
 def _input_of(result: Result) -> str:
@@ -134,13 +145,8 @@ def _input_of(result: Result) -> str:
 
 
 def _parsed(texts: Sequence[str]) -> list[Pattern]:
-    patterns = []
-    for text in texts:
-        try:
-            patterns.append(Pattern.parse(text))
-        except PoncifError:
-            continue  # a line with nothing to match, typed into the banned block
-    return patterns
+    """Leaves out a line with nothing to match, such as one half typed into the banned block."""
+    return [pattern for text in texts if (pattern := Pattern.try_parse(text))]
 
 
 def _is_same(known: Cliche, counted: Cliche, pattern: Pattern) -> bool:
@@ -154,4 +160,6 @@ def _is_same(known: Cliche, counted: Cliche, pattern: Pattern) -> bool:
 
 def _with_origin(cliche: Cliche, source: str) -> Cliche:
     origin = find_origin(Pattern.parse(cliche.pattern), source)
-    return replace(cliche, prompt_line=origin.line, banned=origin.banned) if origin else cliche
+    if origin is None:
+        return cliche
+    return replace(cliche, prompt_line=origin.line, banned=origin.banned, ban_line=origin.ban_line)

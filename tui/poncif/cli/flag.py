@@ -40,7 +40,8 @@ def command(prompt: Path, pattern: str, remove: bool, dismiss: bool, as_json: bo
     click.echo(one_line(f"{verb} {'from' if remove else 'in'} {path}: {pattern}"))
     if stored:
         version, ids, total = stored
-        click.echo(f"It matches {len(ids):,} of the {total:,} valid answers of v{version}.")
+        where = f"v{version}" if version else "the last run"
+        click.echo(f"It matches {len(ids):,} of the {total:,} valid answers of {where}.")
 
 
 def _record(path: Path, pattern: str, action: str) -> bool:

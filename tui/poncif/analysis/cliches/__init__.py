@@ -2,8 +2,9 @@
 
 from poncif.analysis.cliches.bans import add_ban, banned_patterns
 from poncif.analysis.cliches.discovery import Cliche, Finding, discover, find_cliches
+from poncif.analysis.cliches.examples import remove_example
 from poncif.analysis.cliches.history import Cell, Trace, timeline
-from poncif.analysis.cliches.origin import Origin, find_origin, remove_example
+from poncif.analysis.cliches.origin import Origin, find_origin
 from poncif.analysis.cliches.pattern import Pattern, members_of
 from poncif.analysis.cliches.selection import generalise
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from poncif.analysis.cliches.tokens import END, SENTENCE_ENDS, START
+from poncif.analysis.cliches.tokens import EMOJI, END, SENTENCE_ENDS, START, is_emoji
 
 
 class Slot(NamedTuple):
@@ -35,8 +35,17 @@ class Corpus:
 
     def mask(self, token: str) -> int:
         if token not in self._masks:
-            self._masks[token] = mask_of(self.positions.get(token, ()))
+            same = filter(is_emoji, self.positions) if token == EMOJI else ()
+            places = [at for one in (token, *same) for at in self.positions.get(one, ())]
+            self._masks[token] = mask_of(places)
         return self._masks[token]
+
+    def ends_of(self, run: Sequence[str]) -> int:
+        """The last position of each occurrence of these tokens in a row."""
+        ends = self.everywhere
+        for token in run:
+            ends = ends << 1 & self.mask(token) if token != START else self.mask(START)
+        return ends
 
     def across_gap(self, cursors: int) -> int:
         """Where a gap can lead: along its sentence, and up to the first word of the next."""
@@ -48,9 +57,9 @@ class Corpus:
         """One bit for each text that holds any of `hits`."""
         return (((hits & self._inside) + self._inside) | hits) & self._ends
 
-    def trail(self, slots: Sequence[Slot]) -> Iterator[int]:
+    def trail(self, slots: Sequence[Slot], starts: int = -1, avoid: int = 0) -> Iterator[int]:
         """For each slot, the positions just after it in a match of the pattern up to there."""
-        cursors = self.everywhere
+        cursors = self.everywhere & starts
         for slot in slots:
             if slot.after_gap:
                 cursors = self.across_gap(cursors)
@@ -58,14 +67,15 @@ class Corpus:
             for option in slot.options:
                 moved = before
                 for token in option:
-                    moved = (moved & self.mask(token)) << 1
+                    moved &= self.mask(token)
+                    moved = (moved ^ moved & avoid) << 1
                 cursors |= moved
             yield cursors
 
-    def holders(self, slots: Sequence[Slot]) -> int:
-        """One bit for each text that matches."""
+    def holders(self, slots: Sequence[Slot], starts: int = -1, avoid: int = 0) -> int:
+        """One bit for each text with a match that begins in `starts` and keeps off `avoid`."""
         cursors = 0
-        for cursors in self.trail(slots):
+        for cursors in self.trail(slots, starts, avoid):
             if not cursors:
                 break
         return self.owners(cursors >> 1)
@@ -96,7 +106,7 @@ class Corpus:
             starts = [
                 end - len(option)
                 for option in slot.options
-                if tuple(self.tokens[end - len(option) : end]) == option
+                if len(slot.options) == 1 or tuple(self.tokens[end - len(option) : end]) == option
             ]
             start = previous = min(starts)
             if index:

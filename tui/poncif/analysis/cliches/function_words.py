@@ -1,9 +1,11 @@
-"""The closed word classes of a few languages. `a/b` are forms of one word."""
+"""The closed word classes of a few languages. `a/b` are forms of one word, or stand-ins."""
 
 from typing import NamedTuple
 
 
 class FunctionWords(NamedTuple):
+    commonest: str
+    """Those of the words below that make up about 1% of prose or more."""
     determiners: str
     links: str
     """Prepositions, `and` and `or`."""
@@ -17,89 +19,132 @@ class FunctionWords(NamedTuple):
 
 FUNCTION_WORDS = (
     FunctionWords(
+        "the a of to in and for with is be have it you i that not",
         "the a/an this/these those my your his her its our their 's some each",
-        "of to in on for with at by from and or as into about over up out off after under",
+        "of to in on for with at by from and or as into about over up out off after under without",
         "is/are/was/were be been am have/has/had do does did not no i you he she it we they me"
-        " him us them that there will one all so if can which who when than",
-        "but because though although while whether yet however why how what where here may might"
-        " could would should must just only even very too more most less bit little really quite"
-        " rather never always ever still also like someone something nothing everything every any"
-        " such much almost maybe perhaps sometimes without until then now let yourself enough",
+        " him us them that there will one all so if can which who when than very",
+        "but because though/although while whether yet however why how what where here may might"
+        " could would should must just/merely only even too more most less bit/little really"
+        " quite rather never always ever still also like someone/somebody something nothing"
+        " everything every any such much almost maybe/perhaps sometimes until then now let"
+        " yourself enough",
         ("s",),
     ),
     FunctionWords(
+        "le un de a en et pour est ne pas que ce il je tu vous",
         "le/la/les un/une mon/ma/mes ton/ta/tes son/sa/ses notre/nos votre/vos leur/leurs"
         " cet/cette/ces",
         "de/du/des a/au/aux en dans sur pour par avec et ou sous chez vers entre depuis apres"
-        " avant pendant",
+        " avant pendant sans",
         "est/sont/etait/etaient etre ete suis es sommes etes ai as avons avez ont avait ne pas je"
         " tu il elle on nous vous ils elles me te se lui moi toi y ce ca que qui si tout/tous"
-        " toute/toutes plus",
+        " toute/toutes plus tres",
         "mais car parce donc pourtant cependant pourquoi comment quand comme dont voici voila"
-        " peut/peuvent pourrait/pourraient/aurait/auraient serait doit faut tres trop peu bien"
+        " peut/peuvent pourrait/pourraient/aurait/auraient serait doit faut trop peu bien"
         " assez plutot vraiment juste seulement seul/seule/seuls meme jamais toujours encore deja"
-        " aussi rien quelque/quelques aucun/aucune chaque presque parfois sans non ni alors moins",
+        " aussi rien quelque/quelques aucun/aucune chaque presque parfois non ni alors moins",
         ("s", "e"),
     ),
     FunctionWords(
+        "el un de a en con y es no que se",
         "el/la/los/las un/una/unos/unas mi/mis tu/tus su/sus este/esta/estos/estas ese/esa"
         " nuestro/nuestra/nuestros/nuestras",
-        "de/del a/al en con por para y o sobre entre desde hasta",
+        "de/del a/al en con por para y o sobre entre desde hasta sin",
         "es/son/era/eran/fue ser estan estaba ha/han he hay no yo me te se le les lo nos que si"
-        " todo/toda/todos/todas",
-        "pero sino porque aunque donde como cuando quien mientras puede/pueden podria muy mas"
-        " menos poco tan solo tambien nunca siempre ya nada algo alguien cada casi sin ni aqui",
+        " todo/toda/todos/todas muy",
+        "pero sino porque aunque donde como cuando quien mientras puede/pueden podria mas"
+        " menos poco tan solo tambien nunca siempre ya nada algo alguien cada casi ni aqui",
         ("s", "a", "o"),
     ),
     FunctionWords(
+        "der ein in zu und mit von ist nicht es sie ich",
         "der/die/das/den/dem/des ein/eine/einen/einem/einer/eines mein/meine dein/deine/deinen"
         " ihre/ihren/ihrem seine unser/unsere diese/dieser/dieses/diesem",
-        "in/im von/vom zu/zum/zur an/am auf mit für aus bei nach über um und oder als vor",
+        "in/im/ins von/vom zu/zum/zur an/am auf mit für/fürs aus bei nach über um und oder als"
+        " vor ohne",
         "ist/sind/war/waren sein hat/haben/hatte habe wird/werden nicht ich du er sie es wir ihr"
-        " man sich mich dich mir dir uns dass so wenn kein/keine alle",
+        " man sich mich dich mir dir uns dass so wenn kein/keine alle sehr",
         "aber sondern weil obwohl doch ob warum wie was wo wer hier kann/können könnte sollte"
-        " muss nur auch sehr mehr etwas bisschen wirklich nie immer noch schon nichts jeder ohne",
+        " muss nur auch mehr etwas bisschen wirklich nie immer noch schon nichts jeder",
         ("n", "e"),
     ),
     FunctionWords(
+        "il un di a in e per con sono non che si",
         "il/lo/la/le/i/gli un/una/uno mio/mia tuo/tua suo/sua nostro/nostra questo/questa",
         "di/de/del/della/dei/delle/dell/degli a/al/alla/ai/alle/all in/nel/nella/nelle/nell"
-        " da/dal/dalla su/sul/sulla/sulle con per tra e ed o",
-        "sono era/erano essere ha/hanno ho non io mi ti si ci vi che se tutto/tutta/tutti",
-        "ma perché anche dove come quando chi mentre può potrebbe molto più meno poco po troppo"
-        " solo mai sempre ancora già niente qualcosa ogni quasi senza ecco davvero",
+        " da/dal/dalla su/sul/sulla/sulle con per tra e/ed o senza",
+        "sono/era/erano essere ha/hanno ho non io mi ti si ci vi che se tutto/tutta/tutti molto",
+        "ma perché anche dove come quando chi mentre può potrebbe più meno poco po troppo"
+        " solo mai sempre ancora già niente qualcosa ogni quasi ecco davvero",
         ("a", "e", "i", "o"),
     ),
     FunctionWords(
+        "o um de em e com para não que se",
         "o/a/os/as um/uma meu/minha seu/sua/seus/suas nosso/nossa este/esta esse/essa",
-        "de/do/da/dos/das em/no/na/nos/nas ao/aos com por/pelo/pela para e ou sobre entre até",
-        "são era/eram foi ser tem há não eu você ele ela me te se lhe que todo/toda/todos",
-        "mas porque embora onde como quando quem enquanto pode poderia muito mais menos pouco tão"
-        " só apenas também nunca sempre ainda já nada algo alguém cada quase sem nem aqui",
+        "de/do/da/dos/das em/no/na/nos/nas ao/aos com por/pelo/pela para e ou sobre entre até sem",
+        "são era/eram foi ser tem há não eu você ele ela me te se lhe que todo/toda/todos muito",
+        "mas porque embora onde como quando quem enquanto pode poderia mais menos pouco tão"
+        " só apenas também nunca sempre ainda já nada algo alguém cada quase nem aqui",
         ("s", "a", "o"),
     ),
     FunctionWords(
+        "de een van in op en te is niet je dat",
         "de/het een mijn jouw uw onze hun deze/dit",
-        "van in op met voor aan bij naar uit door om over tot en of als te",
+        "van in op met voor aan bij naar uit door om over tot en of als te zonder",
         "is/zijn/was/waren heeft/hebben wordt/worden niet geen ik je jij u hij ze we wij er zich"
         " dat die dan",
         "maar omdat hoewel want waarom hoe wat waar wie hier kan/kunnen zou moet alleen ook heel"
-        " erg meer beetje echt nooit altijd nog al niets iets elke zonder",
+        " erg meer beetje echt nooit altijd nog al niets iets elke",
     ),
     FunctionWords(
+        "un de la în și cu a este nu",
+        "un/o unei/unui acest/această meu/mea nostru/noastră",
+        "de la în/într/din pe cu pentru și sau prin despre după fără al/ale",
+        "a/au/am este/sunt/era/erau fost fi nu se să că care ce ne mi îți te tot/toate foarte",
+        "dar însă deși unde cum când poate/putea ar mai prea puțin destul doar chiar nici"
+        " mereu niciodată nimic ceva fiecare aici",
+    ),
+    FunctionWords(
+        "w na z i do nie się to",
+        "ten/ta/te twój/twoja/twoje nasz/nasza/nasze",
+        "w/we na z/ze do od po za dla o przy przez i oraz lub bez",
+        "nie się to jest/są/był/była/było że czy ja ty my cię ci który/która/które",
+        "ale lecz bo choć dlaczego jak gdzie kiedy może można tylko bardzo więcej także też nawet"
+        " nigdy zawsze już jeszcze każdy",
+    ),
+    FunctionWords(
+        "en i och på är att det som",
+        "en/ett den din/ditt/dina vår/vårt/våra denna/detta",
+        "i och på av för med till från om eller utan",
+        "är/var har/hade att det som inte jag du vi de sig dig oss så",
+        "men eftersom varför hur vad där när här kan skulle bara också mycket mer lite aldrig"
+        " alltid redan varje",
+    ),
+    FunctionWords(
+        "bir ve bu",
+        "bir bu şu",
+        "ve ile için veya olarak",
+        "da/de mi/mı/mu/mü ben sen biz siz var yok olan ki",
+        "ama ancak fakat çünkü neden nasıl değil sadece çok daha biraz gibi kadar hiç her bile hem",
+    ),
+    FunctionWords(
+        "в на с и не что",
         "этот/эта/эти ваш/ваша/ваши наш/наша/наши твой/твоя свой/свои",
-        "в/во на с/со к по из от до за для о у и или а при",
-        "не я ты он она мы вы они это что был/была/было/были все его их вас вам если",
-        "но потому хотя почему как где когда кто может можно только просто очень более также"
-        " даже никогда всегда уже ещё каждый без",
+        "в/во на с/со к по из от до за для о у и или а при без",
+        "не я ты он она мы вы они это что был/была/было/были все его их вас вам если очень",
+        "но потому хотя почему как где когда кто может можно только просто более также"
+        " даже никогда всегда уже ещё каждый",
     ),
     FunctionWords(
+        "的 是 在 了 一 不 有",
         "这 那 一 个",
         "的 在 和 与 了 到 从 对 为 地 得 里 上 中",
         "是 有 不 我 你 您 他 她 它 们 也 都 就 会 要 可 以 能 很",
         "但 却 仅 更 而 让 最 如 虽 只 还 太",
     ),
     FunctionWords(
+        "の に は を が と で ま す し た て い る な",
         "こ そ",
         "の に は を が と で も へ や",
         "ま す し た て い る な っ れ あ り ん か ら だ う く き お ご",

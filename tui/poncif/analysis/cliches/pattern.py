@@ -12,8 +12,9 @@ from poncif.text import fold
 GAP = "…"
 
 _SYNTAX = re.compile(
-    r"(?P<named>\[(?i:start|end|ellipsis)\])"
+    r"(?P<named>\[(?i:start|end|ellipsis|emoji)\])"
     r"|(?P<gap>…|\.{3}|\[[^\[\]]*\])"
+    r"|(?P<stem>[^\W\d_]{2,}+)\((?P<suffix>[^\W\d_]{1,3})\)(?![\w/])"
     r"|\((?P<group>[^()…/]+(?:/[^()…/]+)+)\)"
     r"|(?P<chunk>(?:(?!\.{3})[^\s…\[(])+|\()"
 )
@@ -108,10 +109,16 @@ class Pattern:
 def members_of(patterns: Sequence[Pattern], texts: Sequence[str]) -> list[list[int]]:
     """For each pattern, the indexes of the texts that match; each text is read only once."""
     members: list[list[int]] = [[] for _ in patterns]
-    for offset in range(0, len(texts) if patterns else 0, _BATCH):
-        corpus = Corpus(map(tokenise, texts[offset : offset + _BATCH]))
+    worth_reading = [
+        index
+        for index, folded in enumerate(map(fold, texts if patterns else ()))
+        if any(pattern._may_match(folded) for pattern in patterns)
+    ]
+    for offset in range(0, len(worth_reading), _BATCH):
+        batch = worth_reading[offset : offset + _BATCH]
+        corpus = Corpus(tokenise(texts[index]) for index in batch)
         for pattern, found in zip(patterns, members, strict=True):
-            found += (offset + index for index in corpus.members(pattern.slots))
+            found += (batch[at] for at in corpus.members(pattern.slots))
     return members
 
 
@@ -127,6 +134,8 @@ def _slots(text: str) -> Iterator[Slot]:
 def _choices(piece: re.Match[str]) -> list[tuple[tuple[str, ...], ...]]:
     if piece["named"]:
         return [((piece["named"].lower(),),)]
+    if piece["stem"]:
+        return _alternation(f"{piece['stem']}/{piece['stem']}{piece['suffix']}")
     if piece["group"]:
         return _alternation(piece["group"])
     chunk = piece["chunk"] or ""

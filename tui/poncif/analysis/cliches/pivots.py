@@ -2,12 +2,11 @@
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.sample import Sample
-from poncif.analysis.cliches.vocabulary import Role
+from poncif.analysis.cliches.vocabulary import PAUSES, Role
 
 _LONGEST_SUBJECT = 3
 _MOST_VERBS = 5
 _LEAST_SHARE = 0.2
-_BEFORE_CLAUSE = (Role.BOUNDARY, Role.COMMA, Role.MARK, Role.FLOURISH)
 
 
 def find_pivot(sample: Sample) -> Slot | None:
@@ -21,7 +20,7 @@ def find_pivot(sample: Sample) -> Slot | None:
     verbs = sorted(verbs, key=lambda verb: -len(uses[verb]))[:_MOST_VERBS]
     verbs = [verb for verb in verbs if 4 * len(uses[verb]) >= len(uses[verbs[0]])]
     support = sample.count(sum(map(sample.corpus.mask, verbs)))
-    sentences = (sample.sentence_starts & ~sample.sentence_ends).bit_count()
+    sentences = sample.sentence_starts.bit_count()
     enough = max(sample.support + 2, _LEAST_SHARE * sample.size, _LEAST_SHARE / 2 * sentences)
     if support < max(enough, 3 * len(verbs)):
         return None
@@ -38,10 +37,13 @@ def _is_pivot(positions: list[int], sample: Sample) -> bool:
 
 def _follows_subject(position: int, sample: Sample) -> bool:
     tokens, role = sample.corpus.tokens, sample.vocabulary.role
-    if role[tokens[position - 1]] is not Role.CONTENT or role[tokens[position + 1]] is Role.BOUNDARY:
+    if (
+        role[tokens[position - 1]] is not Role.CONTENT
+        or role[tokens[position + 1]] is Role.BOUNDARY
+    ):
         return False
     start = position - 1
-    while role[tokens[start - 1]] not in _BEFORE_CLAUSE:
+    while role[tokens[start - 1]] not in PAUSES:
         start -= 1
         if position - start > _LONGEST_SUBJECT + 1:
             return False

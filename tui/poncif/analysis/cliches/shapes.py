@@ -2,43 +2,46 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.tokens import END, START
-from poncif.analysis.cliches.vocabulary import Role
+from poncif.analysis.cliches.vocabulary import PLAIN, Role
 
 Run = tuple[str, ...]
 
 LONG_RUN = 9
-"""From this many tokens, three texts are enough: they are near copies."""
+"""From this many tokens, three texts are enough."""
+TIGHT = 2
+"""A gap of at most this many tokens is a slot in a phrase."""
 _FEWEST_COPIES = 3
-_LONGEST_RUN = 40
-_BEAM = 120
+_LONGEST_RUN = 30
+_PHRASES, _LONE_WORDS, _TEMPLATES = 70, 20, 20
 _MOST_GAPS = 3
-_GAP_COST = 1.0
-_ENOUGH_RARITY = 30.0
+_WIDTHS = (1, 2, 4, 8)
+_ANY_WIDTH = 16
+_LEAST_GAIN, _CLEAR_GAIN = 0.2, 1.0
+_NO_NEWS, _ENOUGH_RARITY = 1.5, 24.0
 _JOIN_SURPRISE = 5.0
-_TIGHT_REACH = 2
+
+
+class Gap(NamedTuple):
+    width: int
+    """Nearly all matches have at most this many tokens in it."""
+    places: float
+    """How many places a text offers to the run that follows."""
 
 
 class Shape(NamedTuple):
     runs: tuple[Run, ...]
     ends: int
     """The last position of each match."""
-    starts: int
-    """Where its first run occurs."""
     support: int
     rarity: float
-    reaches: tuple[float, ...] = ()
-    """For each gap, how many places the next run could have stood in."""
-
-    @property
-    def weight(self) -> float:
-        """Breadth counts for more than length, so that a template outranks its variants."""
-        return self.support * math.sqrt(min(self.rarity, _ENOUGH_RARITY) + self.rarity / 100)
+    weight: float
+    gaps: tuple[Gap, ...] = ()
 
     @property
     def tokens(self) -> list[str]:
@@ -46,25 +49,30 @@ class Shape(NamedTuple):
 
     @property
     def slots(self) -> list[Slot]:
-        return [
-            Slot(((token,),), after_gap=index > 0 and place == 0)
-            for index, run in enumerate(self.runs)
-            for place, token in enumerate(run)
-        ]
+        return slots_of(self.runs)
 
 
-def find_shapes(sample: Sample) -> list[Shape]:
-    shapes = _runs(sample)
-    parts = _best([shape for shape in shapes if shape.support >= sample.support])
-    followers = [part for part in parts if part.runs[0][0] != START]
-    growing = parts
-    for _ in range(_MOST_GAPS):
-        growing = _best([new for shape in growing for new in _joins(shape, followers, sample)])
-        shapes += growing
-    return shapes
+class _Follower(NamedTuple):
+    starts: int
+    shape: Shape
+    widest_gap: int
 
 
-def surprise(hits: int, trials: float, chance: float) -> float:
+def slots_of(runs: Sequence[Run]) -> list[Slot]:
+    return [
+        Slot(((token,),), index > 0 and place == 0)
+        for index, run in enumerate(runs)
+        for place, token in enumerate(run)
+    ]
+
+
+def weigh(support: int, rarity: float) -> float:
+    """Breadth counts for more than length, so that a template outranks its variants."""
+    telling = min(rarity, _ENOUGH_RARITY) + rarity / 100 - _NO_NEWS
+    return support * math.pow(max(telling, 0.1), 0.55)
+
+
+def surprise(hits: float, trials: float, chance: float) -> float:
     """About -ln of the probability of so many hits; 0 if they are no more than expected."""
     share = min(hits / trials, 1.0)
     if share <= chance:
@@ -73,45 +81,78 @@ def surprise(hits: int, trials: float, chance: float) -> float:
     return trials * (share * math.log(share / max(chance, 1e-300)) + missed)
 
 
-def _best(shapes: list[Shape]) -> list[Shape]:
-    return sorted(shapes, key=lambda shape: -shape.weight)[:_BEAM]
+def find_shapes(sample: Sample) -> list[Shape]:
+    shapes = _runs(sample)
+    lone: list[Shape] = []
+    phrases: list[Shape] = []
+    for shape in shapes:
+        if shape.support >= sample.support:
+            is_lone = len(shape.runs[0]) == 1 and shape.ends & sample.content
+            (lone if is_lone else phrases).append(shape)
+    growing = _best(phrases, _PHRASES) + _best(lone, _LONE_WORDS)
+    followers = [
+        _Follower(part.ends >> len(part.runs[0]) - 1, part, _widest_gap(part, sample))
+        for part in growing
+        if part.runs[0][0] != START and not _is_article(part, sample)
+    ]
+    for _ in range(_MOST_GAPS):
+        joined = [new for shape in growing for new in _joins(shape, followers, sample)]
+        shapes += joined
+        growing = _best(joined, _TEMPLATES)
+    return shapes
+
+
+def _is_article(shape: Shape, sample: Sample) -> bool:
+    words = [token for token in shape.tokens if token != START]
+    return len(words) == 1 and sample.vocabulary.is_article(words[0])
+
+
+def _best(shapes: list[Shape], count: int) -> list[Shape]:
+    return sorted(shapes, key=lambda shape: -shape.weight)[:count]
 
 
 def _runs(sample: Sample) -> list[Shape]:
     shapes: dict[Run, Shape] = {}
-    role, rarity = sample.vocabulary.role, sample.vocabulary.rarity
     for repeat in _repeats(sample):
-        for run in _trimmed(repeat):
-            if run in shapes or all(role[token] is Role.BOUNDARY for token in run):
-                continue
-            ends = sample.corpus.mask(run[0])
-            for token in run[1:]:
-                ends = ends << 1 & sample.corpus.mask(token)
-            information = sum(rarity[token] for token in run)
-            shapes[run] = Shape((run,), ends, ends >> len(run) - 1, sample.count(ends), information)
-    return list(shapes.values())
+        for run in _trimmed(repeat, sample):
+            if run not in shapes:
+                ends = sample.corpus.ends_of(run)
+                support = sample.count(ends)
+                rarity = sample.vocabulary.rarity_of(run)
+                shapes[run] = Shape((run,), ends, support, rarity, weigh(support, rarity))
+    return [shape for shape in shapes.values() if shape.rarity]
 
 
-def _trimmed(run: Run) -> Iterator[Run]:
-    """The run without the full stops at its edges, then as an opener if it is one."""
+def _trimmed(run: Run, sample: Sample) -> Iterator[Run]:
+    """The run without stray ends of the sentences around it, then as an opener if it is one."""
+    role = sample.vocabulary.role
     start, stop = 0, len(run)
+    if stop > 2 and run[-2] in ".," and role[run[-1]] is Role.DETERMINER:
+        stop -= 1
+    if stop > 2 and run[stop - 2] == "." and role[run[stop - 1]] in PLAIN:
+        stop -= 1
     while start < stop and run[start] in (START, "."):
         start += 1
     while start < stop and run[stop - 1] == ".":
         stop -= 1
-    yield run[start:stop]
-    if run[0] == START:
-        yield run[:stop]
+    if start < stop:
+        yield run[start:stop]
+        if run[0] == START:
+            yield (START, *run[start:stop])
 
 
 def _repeats(sample: Sample) -> Iterator[Run]:
     """The runs in enough texts that cannot be lengthened without losing an occurrence."""
     tokens, text_at = sample.corpus.tokens, sample.text_at
     fewest = max(_FEWEST_COPIES, sample.support // 2)
-    pending = [(1, starts) for token, starts in sample.corpus.positions.items() if token != END]
+    pending = [
+        (1, starts)
+        for token, starts in sample.corpus.positions.items()
+        if token != END and len(starts) >= fewest
+    ]
     while pending:
         length, starts = pending.pop()
-        support = len({text_at[at] for at in starts}) if len(starts) >= fewest else 0
+        support = len({text_at[at] for at in starts})
         if support < fewest:
             continue
         if tokens[starts[0]] != START and len({tokens[at - 1] for at in starts}) == 1:
@@ -123,34 +164,73 @@ def _repeats(sample: Sample) -> Iterator[Run]:
         if closed and (support >= sample.support or length >= LONG_RUN):
             yield tuple(tokens[starts[0] : starts[0] + length])
         if length < _LONGEST_RUN:
-            pending += ((length + 1, group) for token, group in following.items() if token != END)
+            pending += (
+                (length + 1, group)
+                for token, group in following.items()
+                if token != END and len(group) >= fewest
+            )
 
 
-def _joins(shape: Shape, followers: list[Shape], sample: Sample) -> Iterator[Shape]:
+def _joins(shape: Shape, followers: list[_Follower], sample: Sample) -> Iterator[Shape]:
     """`shape`, a gap, and each run that follows it far more often than chance would have it."""
     after = shape.ends << 1
     reachable = sample.corpus.across_gap(after)
-    reach = reachable.bit_count() / shape.support
-    for part in followers:
-        hits = reachable & part.starts
-        if hits.bit_count() < sample.support:
+    windows = _windows(after, reachable, shape.support)
+    owners, least = sample.corpus.owners, sample.support
+    # An article only ever frames the one word after it: `a … year-old`.
+    widest, touching = (1, 0.2) if _is_article(shape, sample) else (_ANY_WIDTH, 0.8)
+    widest = min(widest, _widest_gap(shape, sample))
+    for starts, part, part_widest in followers:
+        hits = reachable & starts
+        rarer = part.support if part.support < shape.support else shape.support
+        if not hits or (found := hits.bit_count()) < least or found < 0.6 * rarer:
             continue
-        support = sample.count(hits)
-        if support < max(sample.support, 0.4 * min(shape.support, part.support)):
+        support = owners(hits).bit_count()
+        if support < least or support < 0.6 * rarer:
             continue
-        if sample.count(hits & after) > 0.85 * support:
+        if owners(hits & after).bit_count() > touching * support:
             continue  # a plain run says it better
-        tight = sample.count(hits & (after | after << 1 | after << 2)) >= 0.85 * support
-        places = min(reach, _TIGHT_REACH) if tight else reach
-        rate = part.starts.bit_count() / len(sample.corpus.tokens)
-        chance = 1 - (1 - rate) ** places
-        beats_chance = support >= shape.support * min(2 * chance, 0.9)
-        if beats_chance and surprise(support, shape.support, chance) >= _JOIN_SURPRISE:
-            yield Shape(
-                shape.runs + part.runs,
-                hits << len(part.runs[0]) - 1,
-                shape.starts,
-                support,
-                shape.rarity + part.rarity - _GAP_COST,
-                (*shape.reaches, places),
-            )
+        for window, gap in windows:
+            if gap.width > min(widest, part_widest):
+                break
+            if owners(hits & window).bit_count() >= 0.8 * support:
+                rate = starts.bit_count() / len(sample.corpus.tokens)
+                if gain := _gain(shape, part, gap, support, rate):
+                    rarity = max(shape.rarity, part.rarity) + gain
+                    ends = hits << len(part.runs[0]) - 1
+                    runs, gaps = shape.runs + part.runs, (*shape.gaps, gap)
+                    yield Shape(runs, ends, support, rarity, weigh(support, rarity), gaps)
+                break
+
+
+def _gain(shape: Shape, part: Shape, gap: Gap, support: int, rate: float) -> float:
+    """The rarity that the weaker side adds to the other; 0 if the two are not worth joining."""
+    # A word that could stand anywhere in a wide gap says little, and is worth as little.
+    gain = min(shape.rarity, part.rarity) - math.log(1 + gap.width)
+    if gap.width > TIGHT or "," not in part.runs[0]:
+        loses_texts = support < 0.75 * min(shape.support, part.support)
+        if gain < (_CLEAR_GAIN if loses_texts else _LEAST_GAIN) or shape.runs == ((",",),):
+            return 0.0
+    chance = 1 - (1 - rate) ** gap.places
+    if support < shape.support * min(2 * chance, 0.9):
+        return 0.0
+    is_habit = surprise(support, shape.support, chance) >= _JOIN_SURPRISE
+    return max(gain, _LEAST_GAIN) if is_habit else 0.0
+
+
+def _widest_gap(shape: Shape, sample: Sample) -> int:
+    """A lone `is` or `it` turns up in any sentence, so it only counts close by."""
+    token, vocabulary = shape.runs[0][0], sample.vocabulary
+    lone = len(shape.runs) == len(shape.runs[0]) == 1 and token in vocabulary.common
+    return TIGHT if lone and vocabulary.role[token] is Role.GRAMMAR else _ANY_WIDTH
+
+
+def _windows(after: int, reachable: int, support: int) -> list[tuple[int, Gap]]:
+    """The positions within each width of gap."""
+    windows = []
+    window = after
+    for width in range(1, _WIDTHS[-1] + 1):
+        window |= window << 1 & reachable
+        if width in _WIDTHS:
+            windows.append((window, Gap(width, max(1, window.bit_count() / support - 1))))
+    return [*windows, (reachable, Gap(_ANY_WIDTH, reachable.bit_count() / support))]

@@ -11,6 +11,7 @@ from poncif.text import fold
 START = "[start]"
 END = "[end]"
 ELLIPSIS = "[ellipsis]"
+EMOJI = "[emoji]"
 SENTENCE_ENDS = (".", "!", "?")
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han: no spaces, so a character is a token.
@@ -23,13 +24,14 @@ _COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _APOSTROPHES = "'’‘ʼ`´"
 _LETTERS = rf"[^\W_{_UNSPACED}]++(?:[{_COMBINING}]++[^\W_{_UNSPACED}]*+)*+"
 _PIECE = re.compile(
-    rf"\d++(?:[.,]\d++)++|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*+"
+    rf"\d++(?:[.,]\d++)++|[a-z]\.[a-z]\.|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*+"
     r"|\.{3,}|[!?]++|\*++|#++|(?<= )--?(?= )|--"
     r"|\n(?<=[^\s.!?:,;。！？]\n)"
     rf"|[^\s\-‐‑/\\\[\]_{_APOSTROPHES}\x00-\x1f\ufe0f\u200b-\u200f]"
 )
 _APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
 _MARKS = {
     **dict.fromkeys("«»“”„「」『』", '"'),
     **dict.fromkeys(("–", "―", "-", "--"), "—"),
@@ -69,6 +71,10 @@ def locate(text: str) -> list[Located]:
 
 def is_word(token: str) -> bool:
     return token[0].isalnum() or token == "'s" or is_unspaced(token)
+
+
+def is_emoji(token: str) -> bool:
+    return _EMOJI.match(token) is not None
 
 
 def is_unspaced(token: str) -> bool:

@@ -1,15 +1,17 @@
 """Writes a match as a pattern that a person can read, in the answers' own spelling."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import mode
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.pattern import GAP
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.tokens import (
     ELLIPSIS,
+    EMOJI,
     END,
     START,
     Located,
@@ -23,7 +25,10 @@ Stretch = list[range]
 """The same part of a pattern in each of its matches."""
 
 _MOST_READ = 40
+_MOST_SPELT = 5
 _MOST_OPTIONS = 5
+_STRAY_FORM = 0.08
+_LONGEST_SUFFIX = 2
 _HUGS_LEFT = tuple(",.)。，、！？：；")
 
 
@@ -35,11 +40,15 @@ class Wording:
     def write(self, slots: Sequence[Slot], matches: list[list[range]]) -> str:
         matches = matches[:: len(matches) // _MOST_READ + 1]
         edges = [0, *(at for at, slot in enumerate(slots) if slot.after_gap), len(slots)]
+        opens = _mostly([self._opens(match[0].start) for match in matches])
         parts = [
-            self._run([range(match[start].start, match[stop - 1].stop) for match in matches])
+            self._run(
+                [range(match[start].start, match[stop - 1].stop) for match in matches],
+                capital=opens and not start,
+            )
             for start, stop in pairwise(edges)
         ]
-        if not _mostly([self._opens(match[0].start) for match in matches]):
+        if not opens:
             parts.insert(0, "")
         if not _mostly([self._closes(match[-1].stop) for match in matches]):
             parts.append("")
@@ -57,36 +66,56 @@ class Wording:
 
     def _closes(self, position: int) -> bool:
         tokens = self._sample.literal.tokens
-        return bool(self._sample.sentence_ends >> position & 1) or tokens[position - 1] in "?!"
+        ended = tokens[position - 1] in ("?", "!", END)
+        return ended or bool(self._sample.sentence_ends >> position & 1)
 
-    def _run(self, stretch: Stretch) -> str:
+    def _run(self, stretch: Stretch, *, capital: bool) -> str:
         """Written word by word, where `isn't` and `d'un` are one word."""
         length = len(stretch[0])
+        few = stretch[:_MOST_SPELT]
         cuts = [
             at
             for at in range(1, length)
-            if not any(self._same_word(match[at - 1], match[at]) for match in stretch)
+            if not any(self._same_word(match[at - 1], match[at]) for match in few)
         ]
         text = previous = ""
         for start, stop in pairwise([0, *cuts, length]):
-            word = self._choice([match[start:stop] for match in stretch])
+            word = self._choice([match[start:stop] for match in stretch], capital)
+            capital = word in (START, "?", "!", ".")
             if start:
-                joint = Counter(self._joint(match[start]) for match in stretch).most_common(1)[0][0]
-                crowded = previous.endswith(ELLIPSIS) or "/" in previous + word
+                joint = mode(self._joint(match[start]) for match in few)
+                crowded = previous.endswith(ELLIPSIS) or bool({"/", "["} & {*previous, *word})
+                crowded = crowded or word.endswith(")") or previous.endswith(")")
                 text += " " if crowded and not word.startswith(_HUGS_LEFT) else joint
             text += word
             previous = word
         return text
 
-    def _choice(self, stretch: Stretch) -> str:
-        spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    def _choice(self, stretch: Stretch, capital: bool) -> str:
+        forms: dict[tuple[str, ...], Stretch] = defaultdict(list)
         for match in stretch:
-            tokens = tuple(self._sample.literal.tokens[match.start : match.stop])
-            spellings[tokens][self._spelling(match, tokens)] += 1
-        ranked = sorted(spellings.values(), key=lambda counts: -counts.total())[:_MOST_OPTIONS]
-        options = [counts.most_common(1)[0][0] for counts in ranked]
+            forms[tuple(self._sample.literal.tokens[match.start : match.stop])].append(match)
+        ranked = sorted(forms, key=lambda form: -len(forms[form]))
+        if len(ranked) > 2 and self._sample.corpus.tokens[stretch[0].start] == EMOJI:
+            return EMOJI
+        usual = [form for form in ranked if len(forms[form]) > _STRAY_FORM * len(stretch)]
+        options = [
+            self._cased(forms[form], form, capital) for form in usual[:_MOST_OPTIONS] or ranked[:1]
+        ]
+        if len(options) == 2 and (inflected := _with_suffix(*sorted(options, key=len))):
+            return inflected
         text = "/".join(options)
         return f"({text})" if len(options) > 1 and " " in text else text
+
+    def _cased(self, stretch: Stretch, form: tuple[str, ...], capital: bool) -> str:
+        """The usual spelling, with a capital only if it opens a sentence or always has one."""
+        spellings = [self._spelling(match, form) for match in stretch[:_MOST_SPELT]]
+        usual = mode(spellings)
+        plain = not self._sample.content >> stretch[0].start & 1 and form[0] != "i"
+        varies = any(spelling[0].islower() for spelling in spellings)
+        first = usual[0].upper() if capital else usual[0].lower() if plain or varies else usual[0]
+        cased = first + usual[1:]
+        return cased if tokenise(cased) == tokenise(usual) and not usual[1:].isupper() else usual
 
     def _spelling(self, match: range, tokens: tuple[str, ...]) -> str:
         if tokens[0] in (START, END, ELLIPSIS, "."):
@@ -102,14 +131,14 @@ class Wording:
 
     def _joint(self, position: int) -> str:
         """What stands before this token: a space, a hyphen or nothing."""
-        if self._sample.literal.tokens[position - 1] == START:
+        if {START, END} & {*self._sample.literal.tokens[position - 1 : position + 1]}:
             return " "
         text = self._sample.texts[self._sample.text_at[position]]
         joint = text[self._at(position - 1).end : self._at(position).start]
         return joint if joint in ("", "-") else " "
 
     def _same_word(self, first: int, second: int) -> bool:
-        if self._sample.literal.tokens[first] == START:
+        if {START, END} & {*self._sample.literal.tokens[first : second + 1]}:
             return False
         return self._at(first).start == self._at(second).start
 
@@ -118,6 +147,13 @@ class Wording:
         if index not in self._located:
             self._located[index] = locate(self._sample.texts[index])
         return self._located[index][position - self._sample.literal.positions[START][index] - 1]
+
+
+def _with_suffix(short: str, long: str) -> str | None:
+    """`room(s)` for `room` and `rooms`."""
+    suffix = long[len(short) :]
+    inflects = long.lower().startswith(short.lower()) and 0 < len(suffix) <= _LONGEST_SUFFIX
+    return f"{short}({suffix})" if inflects and len(short) > 2 and long.isalpha() else None
 
 
 def _mostly(votes: list[bool]) -> bool:

@@ -1,0 +1,74 @@
+"""Everything that might be a cliché, in the order in which it is considered."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from poncif.analysis.cliches.corpus import Slot
+from poncif.analysis.cliches.pattern import GAP, Pattern
+from poncif.analysis.cliches.pivots import find_pivot
+from poncif.analysis.cliches.repeats import favourite_values, is_categorical, near_copies
+from poncif.analysis.cliches.sample import Sample
+from poncif.analysis.cliches.shapes import Shape, find_shapes, weigh
+from poncif.analysis.cliches.vocabulary import PLAIN, Role
+
+Kind = Literal["phrase", "opener", "ending", "template", "punctuation", "duplicate", "value"]
+
+_PIVOT_RARITY = 8.0
+_VALUE_RARITY = 12.0
+_WHOLE_BONUS = 1.1
+_SCATTERED = 0.7
+
+
+class Candidate(NamedTuple):
+    weight: float
+    holders: int
+    """One bit for each text that matches."""
+    shape: Shape | None = None
+    """Set when it has yet to be told from grammar and topic."""
+    fixed: Sequence[Slot] = ()
+    kind: Kind | None = None
+
+    @property
+    def slots(self) -> Sequence[Slot]:
+        return self.shape.slots if self.shape else self.fixed
+
+
+def candidates(sample: Sample) -> list[Candidate]:
+    return sorted(_all(sample), key=lambda candidate: -candidate.weight)
+
+
+def kind_of(pattern: Pattern) -> Kind:
+    if not pattern.words:
+        return "punctuation"
+    if any(slot.after_gap for slot in pattern.slots):
+        return "template"
+    opens, closes = not pattern.text.startswith(GAP), not pattern.text.endswith(GAP)
+    return "phrase" if opens == closes else "opener" if opens else "ending"
+
+
+def _all(sample: Sample) -> Iterator[Candidate]:
+    for slots in favourite_values(sample):
+        yield _fixed(slots, max(_VALUE_RARITY, _rarity(slots, sample)), "value", sample)
+    if is_categorical(sample):
+        return
+    for slots in near_copies(sample):
+        yield _fixed(slots, _rarity(slots, sample), "duplicate", sample)
+    if pivot := find_pivot(sample):
+        yield _fixed([pivot], _PIVOT_RARITY, "template", sample)
+    role = sample.vocabulary.role
+    for shape in find_shapes(sample):
+        # Scattered words that are all topic, or all grammar, are the hardest to recognise.
+        roles = {role[token] for token in shape.tokens} if shape.gaps else {Role.MARKED}
+        scattered = roles == {Role.CONTENT} or roles.issubset(PLAIN)
+        yield Candidate(
+            shape.weight * _SCATTERED**scattered, sample.corpus.owners(shape.ends), shape
+        )
+
+
+def _fixed(slots: Sequence[Slot], rarity: float, kind: Kind, sample: Sample) -> Candidate:
+    holders = sample.corpus.holders(slots)
+    return Candidate(_WHOLE_BONUS * weigh(holders.bit_count(), rarity), holders, None, slots, kind)
+
+
+def _rarity(slots: Sequence[Slot], sample: Sample) -> float:
+    return sum(sample.vocabulary.rarity[slot.options[0][0]] for slot in slots)
