@@ -26,7 +26,7 @@ def findings(comparison: Comparison) -> list[str]:
     sentences = []
     if comparison.changes:
         sentences.append(f"Paired on {plural(comparison.shared, 'shared case')}. ")
-        sentences[0] += _conclusion(comparison)
+        sentences[0] += comparison.conclusion
     if comparison.fixed or comparison.broken:
         fixed = plural(len(comparison.fixed), "case")
         sentences.append(f"{fixed} fixed, {len(comparison.broken):,} broken.")
@@ -54,17 +54,6 @@ def changes_table(comparison: Comparison, changes: Sequence[Change]) -> Table:
 def cliches_table(comparison: Comparison) -> Table:
     rows = [(c.pattern, f"{c.a:,}", f"{c.b:,}", c.state) for c in comparison.cliches]
     return Table(("Pattern", *comparison.names, "Change"), rows, (1, 2))
-
-
-def _conclusion(comparison: Comparison) -> str:
-    moved = {
-        outcome: ", ".join(c.name for c in comparison.watched if c.outcome == outcome)
-        for outcome in ("better", "worse")
-    }
-    parts = [f"{outcome} on {names}" for outcome, names in moved.items() if names]
-    if not parts:
-        return "No target or measure of quality got better or worse by more than noise."
-    return f"{comparison.names[1]} is {' and '.join(parts)}."
 
 
 def _verdict(change: Change) -> str:
