@@ -41,7 +41,7 @@ FRONT = "---\nmodel: local\ntemperature: 0\nmax_tokens: 24\n---\n"
 CUE = "\n\nMessage: {{text}}\nLabel:\n"
 REFLECTION = Generation("local", max_tokens=300)
 # Model-written. The loop never sees them: the example's own 30 cases are too few to spare any.
-NEW_PRODUCTS = """garden hose, stapler, ski goggles, rice cooker, pepper mill, fountain pen, hammock,
+NEW_PRODUCTS = """garden hose, stapler, ski goggles, rice cooker, pepper mill, fountain pen, tuba,
 smoke alarm, cat litter, chess set, ironing board, ukulele, shaving cream, paint roller, doormat,
 bird feeder, laundry basket, ice cream scoop, snow shovel, wall clock, picnic blanket, kayak,
 sewing machine, tape measure, hot sauce, baby monitor, nail clippers, telescope, door lock, kite"""

@@ -120,7 +120,7 @@ def test_a_gain_that_loses_a_met_target_is_rejected(tmp_path, server, improve):
     front = "targets:\n  - text.length.mean < 50\n  - text.length.max > 100"
     result = improve(make_project(tmp_path, subjects(20), server, body=ROAST + CUE, front=front))
     assert (result["best"], result["status"]) == (1, 1)
-    assert "loses the target text.length.max > 100" in result["rounds"][0]["detail"]
+    assert "loses the target text.length.max > 100" in result["rounds"][1]["detail"]
 
 
 @pytest.mark.parametrize(

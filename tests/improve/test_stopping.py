@@ -18,6 +18,7 @@ from support.scripted import (
 )
 
 SHORTER = "targets:\n  - text.length.mean < 30"
+STATED = "Keep the answer under 30 characters."
 BRIEF = "Be brief."
 TO_THE_WRITER = "The current prompt"
 
@@ -28,7 +29,7 @@ def wordy(tmp_path, server):
     server.model = lambda text: words(text, 3 if BRIEF in text else 12)
     server.writer = rewriting(lambda body: f"{BRIEF}\n{body}")
     return lambda front="": make_project(
-        tmp_path, subjects(20), server, body=ROAST + CUE, front=f"{SHORTER}\n{front}"
+        tmp_path, subjects(20), server, body=f"{STATED}\n{ROAST}{CUE}", front=f"{SHORTER}\n{front}"
     )
 
 
@@ -64,6 +65,14 @@ def test_junk_ends_on_a_plateau_and_loses_nothing(server, wordy, junk):
     assert "Nothing beat your prompt (v1). Nothing was kept in 3 rounds" in done.stdout
     assert "\x1b" not in done.output
     assert (prompt.read_bytes(), len(server.requests)) == (before, 23)
+
+
+def test_a_length_target_is_stated_before_the_writer_is_asked(server, wordy, improve):
+    server.model = lambda text: words(text, 3 if STATED in text else 12)
+    prompt = wordy()
+    prompt.write_text(prompt.read_text().replace(f"{STATED}\n", ""))
+    assert improve(prompt)["stopped"] == "targets_met"
+    assert not server.sent_to("writer")
 
 
 def test_the_prompts_own_model_writes_by_default(server, wordy):

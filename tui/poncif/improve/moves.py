@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
 
 from poncif.analysis.classification.advice import Advice, advise
 from poncif.analysis.classification.drafts import apply_advice
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.cliches import add_ban, remove_example
+from poncif.analysis.prompt_text import Language, as_literal, insert_block, language_of
 from poncif.analysis.run_cliches import Cliche
 from poncif.improve.evidence import Evidence
+from poncif.improve.goals import Goal
 from poncif.improve.guards import settings_of
 from poncif.improve.records import Proposal
 from poncif.text import one_line
@@ -18,12 +21,20 @@ _RIVAL_SHARE = 0.5  # of the top cliché's: banned alone, it would only give way
 _MOST_CLASSES = 12
 _FEWEST_MISTAKES = 2
 _NAMED = 3
+_LENGTH_RULES: dict[Language, tuple[str, str]] = {
+    "en": ("Keep {} under {} characters.", "the answer"),
+    "fr": ("Limite {} à moins de {} caractères.", "la réponse"),
+    "es": ("Limita {} a menos de {} caracteres.", "la respuesta"),
+    "de": ("Halte {} unter {} Zeichen.", "die Antwort"),
+    "it": ("Tieni {} sotto i {} caratteri.", "la risposta"),
+    "pt": ("Mantenha {} abaixo de {} caracteres.", "a resposta"),
+}
 
 
 def next_move(evidence: Evidence) -> Proposal | None:
     """The cheapest move that is allowed and has not been tried."""
     figures = evidence.tuning.classification
-    moves = _class_moves(evidence, figures) if figures else _cliche_moves(evidence)
+    moves = _class_moves(evidence, figures) if figures else _generation_moves(evidence)
     settings = settings_of(evidence.source)
     for move in moves:
         if settings_of(move.source) == settings and not evidence.objection(move.source):
@@ -31,11 +42,25 @@ def next_move(evidence: Evidence) -> Proposal | None:
     return None
 
 
-def _cliche_moves(evidence: Evidence) -> Iterator[Proposal]:
-    aims = [goal.metric for goal in evidence.goals if goal.direction < 0]
-    for aim in aims if evidence.goals else ["flagged_share", "cliche_share"]:
-        if cliches := worn(evidence.figures.cliches, aim):
-            yield from _against(cliches, aim, evidence)
+def _generation_moves(evidence: Evidence) -> Iterator[Proposal]:
+    """Each goal gets its first move before any gets its second."""
+    goals = evidence.goals or [Goal("flagged_share", -1), Goal("cliche_share", -1)]
+    moves = (_lowering(goal, evidence) for goal in goals if goal.direction < 0)
+    return filter(None, chain.from_iterable(zip_longest(*moves)))
+
+
+def _lowering(goal: Goal, evidence: Evidence) -> Iterator[Proposal]:
+    field, is_length, _ = goal.metric.rpartition(".length.")
+    kinds = {spec.name: spec.kind for spec in evidence.figures.fields}
+    if cliches := worn(evidence.figures.cliches, goal.metric):
+        yield from _against(cliches, goal.metric, evidence)
+    elif is_length and goal.target and kinds.get(field) == "text":
+        rule, whole = _LENGTH_RULES[language_of(evidence.source)]
+        subject = whole if len(kinds) == 1 else as_literal(f'"{field}"')
+        line = rule.format(subject, f"{goal.target.threshold:.0f}")
+        if line not in evidence.source:
+            reason = f"State the limit of {goal.target.text}"
+            yield Proposal(insert_block(evidence.source, line), reason, "length", goal.metric)
 
 
 def worn(cliches: Sequence[Cliche], aim: str) -> list[Cliche]:

@@ -17,7 +17,7 @@ from poncif.improve.bench import split_for
 from poncif.improve.case_reply import read_cases
 from poncif.improve.guards import body_of
 from poncif.improve.records import ImproveOptions
-from poncif.improve.writer import OutOfBudget, Writer
+from poncif.improve.writer import Form, OutOfBudget, Writer
 from poncif.project.case_edits import input_columns
 from poncif.project.project import Project
 from poncif.project.values import as_text
@@ -68,8 +68,8 @@ async def draft_cases(
         label, left = (+wanted).most_common()[fruitless % len(+wanted)]
         order = _Order(min(left, _CASES_A_CALL), label, rivals.get(label, ""))
         try:
-            size = order.count * _CHARACTERS_A_CASE
-            reply = await asked.ask(_ROLE, brief.request(order), characters=size, partial=True)
+            form = Form(order.count * _CHARACTERS_A_CASE, '{"', "}")
+            reply = await asked.ask(_ROLE, brief.request(order), form)
             wanted[label] -= brief.take(reply, order)
             fruitless = 0
         except PoncifError as error:

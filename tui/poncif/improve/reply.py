@@ -7,7 +7,8 @@ from poncif.errors import PoncifError
 from poncif.text import fold, one_line
 
 _REASON = re.compile(r"<reason>(.*?)</reason>", re.DOTALL | re.IGNORECASE)
-_TAGGED = re.compile(r"<prompt>(.*)</prompt>", re.DOTALL | re.IGNORECASE)
+_TAGGED = re.compile(r"<prompt>(.*?)(?:</prompt>|\Z)", re.DOTALL | re.IGNORECASE)
+_OUTER_TAGS = re.compile(r"<prompt>(.*)</prompt>", re.DOTALL | re.IGNORECASE)
 _FENCED = re.compile(r"^(`{3,})(?!json)[\w-]*[ \t]*\n(.*)\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _REFUSAL = re.compile(r"\W*(?:sorry|i['’]m sorry|i can['’]?t|i cannot|i won['’]t|désolé)", re.I)
 _WORD = re.compile(r"\w{4,}")
@@ -19,8 +20,8 @@ def read_rewrite(reply: str, old_body: str) -> tuple[str, str]:
     stated = _REASON.search(reply)
     reason, rest = stated[1] if stated else "", _REASON.sub("", reply, count=1).strip()
     document = find_object(rest, ["prompt"]) or {}
-    if tagged := _TAGGED.search(rest):
-        body = tagged[1]
+    if tagged := (_OUTER_TAGS if _TAGGED.search(old_body) else _TAGGED).findall(rest):
+        body = max(tagged, key=len)
     elif isinstance(document.get("prompt"), str):
         body, reason = document["prompt"], reason or str(document.get("reason", ""))
     elif (fenced := _FENCED.search(rest)) and _is_wrapper(fenced, old_body):

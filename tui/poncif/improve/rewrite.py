@@ -10,7 +10,7 @@ from poncif.improve.evidence import Evidence
 from poncif.improve.guards import body_of, with_body
 from poncif.improve.records import Proposal
 from poncif.improve.reply import read_rewrite
-from poncif.improve.writer import Writer
+from poncif.improve.writer import Form, Writer
 from poncif.text import one_line
 
 _MOST_CASES = 8
@@ -42,7 +42,8 @@ async def rewrite(writer: Writer, evidence: Evidence) -> Proposal:
     """Raises `PoncifError` when the writer gives no prompt."""
     body = body_of(evidence.source)
     system = f"{_ROLE}\n\n{_CRAFT[evidence.figures.scoring.task]}"
-    reply = await writer.ask(system, briefing(evidence), characters=len(body) + _ROOM_TO_GROW)
+    form = Form(len(body) + _ROOM_TO_GROW, "<prompt>", "</prompt>")
+    reply = await writer.ask(system, briefing(evidence), form)
     new_body, reason = read_rewrite(reply, body)
     problem = main_problem(evidence.figures)
     reason = reason or (f"Rewrite against: {problem}" if problem else "Rewrite")

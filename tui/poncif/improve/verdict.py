@@ -7,8 +7,8 @@ from poncif.analysis.versions.compare import compare_metric
 from poncif.display.figures import in_units
 from poncif.improve.goals import Goal, lost_targets, standards
 
-_RISK = 0.075
-"""Of keeping a useless candidate among all the tries: 2.5% each for three, as in `compare`."""
+_RISK = 0.045
+"""Of keeping a useless candidate among all the tries: 1.5% each for three."""
 _RISK_OF_HARM = 0.05
 
 

@@ -1,6 +1,6 @@
 """The model that writes prompts and cases."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from poncif.backends.catalog import endpoint_of, kind_of, split_model
 from poncif.backends.protocol import Connection
@@ -19,6 +19,16 @@ _FEWEST_TOKENS = 300
 
 class OutOfBudget(PoncifError):
     """No more calls may start."""
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """The reply that is expected."""
+
+    characters: int
+    opening: str
+    closing: str
+    """A reply that is cut off after this is still of use."""
 
 
 def writer_connection(project: Project, model: str | None) -> Connection:
@@ -45,22 +55,24 @@ class Writer:
         self._listener = listener
         self.model = self._connection.model
 
-    async def ask(self, system: str, text: str, *, characters: int, partial: bool = False) -> str:
-        """A reply of about `characters`, whole unless `partial`; or `PoncifError`."""
-        answer = await self._call(Request(system, (text,), self._generation(characters)))
+    async def ask(self, system: str, text: str, form: Form) -> str:
+        """Raises `PoncifError` when no reply comes."""
+        answer = await self._call(Request(system, (text,), self._generation(form)))
         if answer.stop == "error":
             raise PoncifError(f"The writer failed: {one_line(answer.detail)}")
         if answer.stop == "refused":
             raise PoncifError("The writer refused.")
-        if answer.stop == "cut_off" and not partial:
+        if answer.stop == "cut_off" and form.closing not in answer.text:
             raise PoncifError("The writer's reply was cut off.")
         return answer.text
 
-    def _generation(self, characters: int) -> Generation:
-        # Only the embedded model needs a limit: others may think at length before they write.
-        tokens = max(_FEWEST_TOKENS, characters // _CHARACTERS_A_TOKEN)
-        limit = tokens if self.model == "local" else None
-        return Generation(self.model, endpoint_of(self._connection), max_tokens=limit)
+    def _generation(self, form: Form) -> Generation:
+        generation = Generation(self.model, endpoint_of(self._connection))
+        if self.model != "local":
+            return generation  # it may think at length before it writes
+        # The embedded model keeps to a form only when it is started on it.
+        tokens = max(_FEWEST_TOKENS, form.characters // _CHARACTERS_A_TOKEN)
+        return replace(generation, max_tokens=tokens, prefill=form.opening)
 
     async def _call(self, request: Request) -> Answer:
         project, connection = self._project, self._connection
