@@ -1,6 +1,7 @@
 """Opens a workspace for a command, and closes it whatever happens."""
 
 import asyncio
+import atexit
 import gc
 import signal
 import sys
@@ -21,6 +22,8 @@ from poncif.text import printable
 T = TypeVar("T")
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+atexit.register(gc.freeze)  # spares the exit a tenth of a second of collecting
 
 
 @contextmanager
