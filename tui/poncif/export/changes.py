@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from poncif.analysis.versions.compare import Change, Comparison, compare
-from poncif.display.figures import in_units
+from poncif.display.changes import signed
+from poncif.display.figures import in_units, number
 from poncif.export.subject import Subject
 from poncif.export.tables import Table, headline_metrics
 from poncif.text import plural
+
+_MOST_MOVES = 10
 
 
 def between(a: Subject, b: Subject) -> Comparison:
@@ -41,14 +44,31 @@ def changes_table(comparison: Comparison, changes: Sequence[Change]) -> Table:
     rows = []
     for change in changes:
         metric = comparison.b.metrics[change.name]
-        delta, low, high = (
-            "+" * (value > 0) + in_units(metric, value)
-            for value in (change.delta, change.low, change.high)
-        )
+        delta, low, high = (signed(metric, end) for end in (change.delta, change.low, change.high))
         values = (in_units(metric, value) for value in (change.a, change.b))
         rows.append((change.name, *values, delta, f"{low} to {high}", _verdict(change)))
     header = ("Metric", *comparison.names, "Change", "95% interval", "Verdict")
     return Table(header, rows, (1, 2, 3, 4))
+
+
+def matrix_table(comparison: Comparison) -> Table:
+    """The confusions that grew or shrank, the largest move first."""
+    moves = [
+        (truth, label, move)
+        for truth, cells in comparison.matrix.items()
+        for label, move in cells.items()
+        if label != truth
+    ]
+    moves.sort(key=lambda cell: -abs(cell[2]))
+    rows = [
+        (
+            truth,
+            label,
+            f"{'✗' if move > 0 else '✓'} {number(abs(move))} {'more' if move > 0 else 'fewer'}",
+        )
+        for truth, label, move in moves[:_MOST_MOVES]
+    ]
+    return Table(("Expected", "Answered", "Cases"), rows, (2,))
 
 
 def cliches_table(comparison: Comparison) -> Table:

@@ -46,6 +46,7 @@ def _comparison(comparison: Comparison, a: Subject, b: Subject) -> Iterator[str]
     main, others = changes.split_changes(comparison)
     yield from map(escape, changes.findings(comparison))
     yield _table(changes.changes_table(comparison, main))
+    yield _table(changes.matrix_table(comparison))
     yield _table(changes.cliches_table(comparison))
     yield _folded("Other metrics", _table(changes.changes_table(comparison, others), most=60))
     for title, pairs in (("Broken cases", comparison.broken), ("Fixed cases", comparison.fixed)):
@@ -68,6 +69,7 @@ def _version(subject: Subject) -> Iterator[str]:
         yield escape(tables.accuracy_sentence(figures))
         yield _table(tables.classes(figures))
         yield _table(tables.confusions(figures))
+        yield _table(tables.advice(report, figures))
     yield _table(tables.cliches(report))
     yield _table(tables.fallbacks(report))
     yield _folded("Histograms", _fenced("\n\n".join(map(_histogram, tables.charted(report)))))
@@ -99,6 +101,7 @@ def _histogram(histogram: Histogram) -> str:
 def _table(table: Table, most: int = _MOST_ROWS) -> str:
     if not table.rows:
         return ""
+    table = table.trimmed()
     rule = ["--:" if at in table.numeric else "---" for at in range(len(table.header))]
     cells = [[escape(_cut(cell, _LONGEST_CELL)) for cell in row] for row in table.rows[:most]]
     lines = [f"| {' | '.join(row)} |" for row in (map(escape, table.header), rule, *cells)]

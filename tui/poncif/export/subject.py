@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from poncif.analysis.report import Report
 from poncif.analysis.result import Result
 from poncif.analysis.versions.preference import Picks
+from poncif.analysis.versions.prompt_diff import prompt_of
 from poncif.engine.sheet import Row, Sheet
 from poncif.records import Case
 from poncif.text import plural
@@ -38,8 +39,7 @@ class Subject:
     @property
     def wording(self) -> str:
         """What the model is sent. Never the front matter, where an address may hold a key."""
-        recipe = self.sheet.version.recipe
-        return "\n\n".join(part.strip("\n") for part in (recipe.system, recipe.template) if part)
+        return prompt_of(self.sheet.version.recipe)
 
     @property
     def coverage(self) -> str:

@@ -32,6 +32,8 @@ def _cards(comparison: Comparison) -> Iterator[Markup]:
     if any(piece.kind != "same" for piece in comparison.diff):
         pieces = (tag(_DIFF_TAGS[piece.kind], piece.text) for piece in comparison.diff)
         yield card("Changes to the prompt", tag("pre", pieces))
+    if (confusions := changes.matrix_table(comparison)).rows:
+        yield card("Confusions", table(confusions))
     if comparison.cliches:
         yield card("Clichés", table(changes.cliches_table(comparison)))
     charted = {histogram.name for histogram in tables.charted(comparison.b)}

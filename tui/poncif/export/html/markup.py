@@ -7,6 +7,7 @@ from poncif.export.subject import visible
 from poncif.export.tables import Table
 
 _VOID = frozenset({"img", "meta"})
+_FEW_WORDS = 24  # characters
 
 
 class Markup(str):
@@ -45,18 +46,22 @@ def folded(title: str, content: Markup) -> Markup:
 
 
 def table(source: Table) -> Markup:
+    source = source.trimmed()
     kinds = ["number" if at in source.numeric else "" for at in range(len(source.header))]
     head = (tag(f"th.{kind}", name) for kind, name in zip(kinds, source.header, strict=True))
     rows = (
-        tag("tr", (tag(f"td.{kind}", _toned(cell)) for kind, cell in zip(kinds, row, strict=True)))
+        tag("tr", (tag(f"td.{kind}", _styled(cell)) for kind, cell in zip(kinds, row, strict=True)))
         for row in source.rows
     )
     return tag("div.scroll", tag("table", tag("thead", tag("tr", head)), tag("tbody", rows)))
 
 
-def _toned(cell: str) -> str:
+def _styled(cell: str) -> str:
     tone = {"✓": "good", "✗": "bad"}.get(cell[:1])
-    return tag(f"span.{tone}.verdict", cell) if tone else cell
+    if tone:
+        return tag(f"span.{tone}.verdict", cell)
+    is_sentence = len(cell) > _FEW_WORDS and " " in cell and not isinstance(cell, Markup)
+    return tag("div.sentence", cell) if is_sentence else cell
 
 
 def _escaped(text: str) -> str:

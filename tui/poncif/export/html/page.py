@@ -10,6 +10,7 @@ from poncif.export.html.filters import Filters
 from poncif.export.html.markup import Markup, card, table, tag
 from poncif.export.html.version import version_section
 from poncif.export.subject import Subject
+from poncif.text import plural
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -25,7 +26,12 @@ def page(subjects: Sequence[Subject]) -> str:
     links = (tag("a", subject.name, href=f"#{subject.name}") for subject in subjects)
     body = tag(
         "body",
-        tag("header", tag("h1", last.prompt), _verdict(last), tag("nav", links)),
+        tag(
+            "header",
+            tag("h1", last.prompt),
+            _verdict(last),
+            tag("nav", links if subjects[1:] else ()),
+        ),
         tag("main", sections),
         tag("footer", f"poncif {poncif.__version__} · {last.sheet.project.cases_path.name}"),
     )
@@ -50,4 +56,6 @@ def _verdict(subject: Subject) -> Markup | None:
         return None
     met = sum(status.met for status in targets)
     tone = "good" if met == len(targets) else "bad"
-    return tag(f"span.chip.{tone}", f"{subject.name} meets {met} of {len(targets)} targets")
+    return tag(
+        f"span.chip.{tone}", f"{subject.name} meets {met} of {plural(len(targets), 'target')}"
+    )

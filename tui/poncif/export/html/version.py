@@ -16,6 +16,7 @@ from poncif.export.html.charts import Bar, columns, share_strip
 from poncif.export.html.filters import Filters
 from poncif.export.html.markup import Markup, card, folded, join, table, tag
 from poncif.export.subject import Subject, fault_of
+from poncif.text import plural
 
 K = TypeVar("K", bound=Hashable)
 
@@ -50,7 +51,12 @@ def _tiles(report: Report) -> Markup:
     return tag(
         "div.tiles",
         (
-            tag("div.tile", tag("b", tables.value_of(metric)), tag("span", metric.name))
+            tag(
+                "div.tile",
+                tag("span", metric.name),
+                tag("b", tables.value_of(metric)),
+                tag("span", f"on {plural(metric.size, 'answer')}"),
+            )
             for metric in tables.headline_metrics(report)[:_MOST_TILES]
         ),
     )
@@ -65,6 +71,8 @@ def _figures(subject: Subject, filters: Filters) -> Iterator[Markup]:
     if (figures := report.classification) and figures.scored:
         yield _confusion(figures, report.results, filters)
         yield _classes(figures, report.results, filters)
+        if (advice := tables.advice(report, figures)).rows:
+            yield card("Advice", table(advice), wide=True)
     if report.cliches:
         yield _cliches(report, filters)
     for histogram in tables.charted(report):
@@ -82,7 +90,7 @@ def _fallbacks(report: Report, filters: Filters) -> Markup:
             source.rows, report.fallbacks.most_common(), strict=False
         )
     ]
-    return card("Not ok", table(replace(source, rows=rows)))
+    return card("Fallbacks", table(replace(source, rows=rows)))
 
 
 def _histogram(histogram: Histogram, results: Sequence[Result], filters: Filters) -> Markup:

@@ -1,0 +1,32 @@
+"""Every release opens the stores of all earlier ones, whole. Never rewrite those files."""
+
+import json
+import shutil
+
+import pytest
+
+from poncif.store.migrations import FORMAT_VERSION
+from support.cli import poncif_json
+from support.released_store import RELEASES, contents
+from support.runs import query
+
+FOLDERS = sorted(RELEASES.iterdir())
+
+
+def copy_of(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / folder.name) / "prompts" / "demo.md"
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_released_store_opens_whole_and_needs_no_call(folder, tmp_path, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    prompt = copy_of(folder, tmp_path)
+    assert contents(prompt) == json.loads((folder / "contents.json").read_bytes())
+    report = poncif_json("run", prompt)
+    assert (report["version"], report["note"], report["metrics"]["judge.mean"]) == (2, "Kinder.", 4)
+    assert server.requests == []
+
+
+def test_todays_format_has_such_a_store(tmp_path):
+    formats = [query(copy_of(folder, tmp_path), "PRAGMA user_version") for folder in FOLDERS]
+    assert [(FORMAT_VERSION,)] in formats
