@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -105,8 +106,8 @@ async def test_a_changed_prompt_sends_what_a_new_process_would(claude, server):
     await ask(claude, "Case", system="New")
     [process] = cli_processes()
     process.kill()
-    await until(lambda: not cli_processes())
-    await asyncio.sleep(0.05)
+    await until(lambda: not process.is_running())
+    await asyncio.sleep(0.2)
     await ask(claude, "Case", system="New")
     switched, new = bodies(server)[-2:]
     assert (switched["system"], switched["messages"]) == (new["system"], new["messages"])
@@ -186,11 +187,7 @@ async def test_a_cut_stream_gives_the_whole_answer_once(claude, server):
     text = "one two three four five six seven eight nine ten"
     server.faults = [Fault("cut", first=1)]
     preview = Preview()
-    try:
-        answer = await ask(claude, text, preview=preview)
-    except Exception as error:
-        print(error, error.kind)
-        raise
+    answer = await ask(claude, text, preview=preview)
     assert answer.text == text
     assert text.startswith(preview.shown)
 
@@ -230,8 +227,9 @@ async def test_a_process_that_dies_is_replaced(claude, server):
     assert (await ask(claude, "Case")).text == "Case"
 
 
-async def test_used_processes_are_renewed_between_runs(claude, monkeypatch):
+async def test_used_processes_are_renewed_between_runs(claude, server, monkeypatch):
     monkeypatch.setattr(pool, "RENEWAL_DELAY", 0)
+    server.faults = [Fault("400", first=2)]
     await ask(claude, "Case", system="A prompt")
     [used] = cli_processes()
     await claude.rest()
@@ -239,6 +237,8 @@ async def test_used_processes_are_renewed_between_runs(claude, monkeypatch):
     [renewed] = cli_processes()
     assert (await ask(claude, "Case", system="Another")).text == "Case"
     assert cli_processes() == [renewed]
+    whole, *_, stripped, restored = bodies(server)
+    assert set(stripped) < set(whole) == set(restored), "a 400 turns features off in one process"
 
 
 async def test_closing_leaves_no_process_and_no_folder(home, server, tmp_path):
@@ -249,7 +249,7 @@ async def test_closing_leaves_no_process_and_no_folder(home, server, tmp_path):
         folder = cli_processes()[0].cwd()
         call.cancel()
     assert not descendants()
-    assert not os.path.exists(folder)  # noqa: PTH110
+    assert not Path(folder).exists()
 
 
 @pytest.mark.parametrize(

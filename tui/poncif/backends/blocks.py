@@ -6,12 +6,18 @@ from typing import Any
 from poncif.backends.protocol import CallError
 from poncif.records import Image, Request
 
+BLANK = "The message is empty. Give this case a text or an image."
+
+
+def is_blank(request: Request) -> bool:
+    return not (request.images or request.text.strip())
+
 
 def content_blocks(request: Request) -> list[dict[str, Any]]:
     """The API refuses blank text, and the Claude CLI would send "(no content)" in its place."""
-    parts = [part for part in request.parts if isinstance(part, Image) or part.strip()]
-    if not parts:
-        raise CallError("rejected", "The message is empty. Give this case a text or an image.")
+    if is_blank(request):
+        raise CallError("rejected", BLANK)
+    parts = (part for part in request.parts if isinstance(part, Image) or part.strip())
     return [content_block(part) for part in parts]
 
 

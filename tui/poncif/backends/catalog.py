@@ -85,8 +85,8 @@ def web_address(url: str) -> SplitResult:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts
     # The address is not repeated: it may hold a password.
-    hint = "Write it like http://localhost:8080/v1."
-    raise PoncifError("The server's base_url is not a web address.", hint=hint)
+    hint = "Write base_url, or its environment variable, like http://localhost:8080/v1."
+    raise PoncifError("The server's address is not an http or https one.", hint=hint)
 
 
 def is_loopback(url: str) -> bool:

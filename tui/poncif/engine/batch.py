@@ -2,15 +2,15 @@
 
 import asyncio
 import contextlib
-import itertools
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from poncif.backends.anthropic import BATCH_PRICE_SHARE, AnthropicBackend, split_batches
 from poncif.backends.anthropic_messages import DEFAULT_MAX_TOKENS
+from poncif.backends.blocks import BLANK, is_blank
 from poncif.backends.catalog import split_model
 from poncif.backends.prefill import after_prefill
 from poncif.backends.prices import price_of
@@ -84,8 +84,19 @@ class BatchRun(Run):
             if not self._waiting:
                 return
             rows = self._affordable(list(self._waiting.values()))
-            requests = ((custom_id(row.slot), self.sheet.request(row)) for row in rows)
-            ours = [await self._submit(backend, group) for group in split_batches(requests)]
+            groups = split_batches(self._sendable(rows))
+            ours = [await self._submit(backend, group) for group in groups]
+
+    def _sendable(self, rows: Sequence[Row]) -> Iterator[tuple[str, Request]]:
+        """A blank case fails alone, and not with its whole batch."""
+        for row in rows:
+            del self._waiting[custom_id(row.slot)]
+            request = self._call_for(row).request  # a replaced picture gives the row a new slot
+            if is_blank(request):
+                self.record(row, Answer("", "error", BLANK))
+            else:
+                self._waiting[custom_id(row.slot)] = row
+                yield custom_id(row.slot), request
 
     def _affordable(self, rows: Sequence[Row]) -> Sequence[Row]:
         """A batch cannot be stopped at a sum, so a tight budget is spent in several."""
@@ -123,7 +134,7 @@ class BatchRun(Run):
         try:
             return await asyncio.shield(sending)
         except asyncio.CancelledError:
-            self._listener(Notice("Waiting for the batch's id; interrupt again to give it up"))
+            self._notify("Waiting for the batch's id; interrupt again to give it up")
             with contextlib.suppress(CallError):
                 await sending
             raise
@@ -132,13 +143,14 @@ class BatchRun(Run):
         state, sent = self._store.state, self._generation
         state.put(UNCONFIRMED, len(requests))
         try:
-            name = await backend.submit_batch(requests)
+            name = await _in_time(backend.submit_batch(requests))
         except CallError:
             state.delete(UNCONFIRMED)
             raise
         version_id, now = self.sheet.version.id, time.time()
+        keys = {custom: self._waiting[custom].case.key for custom in requests}
         batch = Submitted(
-            name, version_id, sent.model, sent.endpoint, sent.prefill, [*requests], now
+            name, version_id, sent.model, sent.endpoint, sent.prefill, [*requests], now, keys
         )
         with self._store.database.transaction():
             batch.save(state)
@@ -167,7 +179,7 @@ class BatchRun(Run):
                 if version := self._store.versions.with_id(batch.version_id):
                     self._store.versions.give_number(version)
         except Halt as halt:
-            self._listener(Notice(str(halt)))
+            self._notify(str(halt))
 
     async def _collect(self, backend: AnthropicBackend, batch: Submitted) -> None:
         async def download(name: str) -> dict[str, Answer]:
@@ -179,7 +191,8 @@ class BatchRun(Run):
             if self._store.state.get(batch.name):
                 for custom in batch.custom_ids:
                     answer = _completed(answers.get(custom, _NO_RESULT), batch.prefill)
-                    self._store.answers.add(slot_of(custom), answer, batch.version_id)
+                    case_key = batch.case_keys.get(custom, "")
+                    self._store.answers.add(slot_of(custom), answer, batch.version_id, case_key)
                 self._store.state.delete(batch.name)
         rows = [self._waiting.pop(name) for name in batch.custom_ids if name in self._waiting]
         stored = self._store.answers.latest({row.slot.request for row in rows})
@@ -191,24 +204,34 @@ class BatchRun(Run):
 
     async def _ask(self, batch: Submitted, question: Callable[[str], Awaitable[T]]) -> T:
         try:
-            return await self._persist(partial(question, batch.id), retried=("busy", "transient"))
+            return await self._persist(
+                lambda: _in_time(question(batch.id)), retried=("busy", "transient")
+            )
         except CallError as error:
             advice = "Run with --batch again to collect it; 'poncif prune --batches' gives it up."
             raise Halt("fatal", f"The batch {batch.id} cannot be read. {error} {advice}") from None
 
     async def _persist(self, exchange: Callable[[], Awaitable[T]], retried: Sequence[str]) -> T:
-        attempts = itertools.count(1)
+        attempts = 0
         while True:
+            attempts += 1
             try:
-                async with asyncio.timeout(_LONGEST_EXCHANGE):
-                    return await exchange()
-            except TimeoutError:
-                error = CallError("transient", f"No reply within {_LONGEST_EXCHANGE:g} s.")
-            except CallError as raised:
-                error = raised
-            if error.kind not in retried or (attempt := next(attempts)) >= caller.ATTEMPTS:
-                raise error
-            await caller.wait_to_retry(error, attempt, lambda text: self._listener(Notice(text)))
+                return await exchange()
+            except CallError as error:
+                if error.kind not in retried or attempts >= caller.ATTEMPTS:
+                    raise
+                await caller.wait_to_retry(error, attempts, self._notify)
+
+    def _notify(self, message: str) -> None:
+        self._listener(Notice(message))
+
+
+async def _in_time(exchange: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(_LONGEST_EXCHANGE):
+            return await exchange
+    except TimeoutError:
+        raise CallError("transient", f"No reply within {_LONGEST_EXCHANGE:g} s.") from None
 
 
 def _completed(answer: Answer, prefill: str | None) -> Answer:

@@ -1,7 +1,7 @@
 """Batches that are paid for and not collected yet."""
 
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from poncif.store.answers import Slot
 from poncif.store.state import State
@@ -25,6 +25,8 @@ class Submitted:
     prefill: str | None
     custom_ids: list[str]
     created: float
+    case_keys: dict[str, str] = field(default_factory=dict)
+    """Custom id → the case that it was sent for."""
 
     @property
     def name(self) -> str:

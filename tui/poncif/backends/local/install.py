@@ -63,10 +63,14 @@ def _build(folder: Path, downloads: Path, parent: Parent) -> None:
 
 def _download(name: str, downloads: Path, bar: type[tqdm] | None = None) -> Path:
     """The copy in the user's Hugging Face cache if there is one, or else a new one."""
-    known = huggingface_hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
-    if isinstance(known, str):
-        return Path(known)
+    for cache in (None, downloads):
+        known = huggingface_hub.try_to_load_from_cache(REPOSITORY, name, cache, REVISION)
+        if isinstance(known, str):
+            return Path(known)
     try:
+        # Offline, this fails at once, where the download would retry for half a minute.
+        url = huggingface_hub.hf_hub_url(REPOSITORY, name, revision=REVISION)
+        huggingface_hub.get_hf_file_metadata(url, token=False)
         path = huggingface_hub.hf_hub_download(
             REPOSITORY, name, revision=REVISION, cache_dir=downloads, token=False, tqdm_class=bar
         )

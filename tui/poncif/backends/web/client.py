@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ _ERROR_BYTES = 64 * 1024
 _CONNECT_SECONDS = 20.0
 _IDLE_SECONDS = 60.0
 _DRAIN_SECONDS = 0.25
+_STALE_SECONDS = 1.0
 
 
 class Client:
@@ -44,7 +46,7 @@ class Client:
 
     async def call(self, body: Json, reply: Reply, stream: Stream) -> Answer:
         """Make a model call, whether the server streams its answer or not."""
-        async with self._exchange("POST", "", body) as content:
+        async with self._exchange("POST", "", body, repeatable=True) as content:
             head = await _first_bytes(content)
             if head.startswith((b"{", b"[", b"<")):
                 reply.read_whole(self._parse(head + await _read(content, _DOCUMENT_BYTES)))
@@ -75,15 +77,12 @@ class Client:
 
     @contextlib.asynccontextmanager
     async def _exchange(
-        self, method: str, suffix: str, body: Json | None
+        self, method: str, suffix: str, body: Json | None, *, repeatable: bool = False
     ) -> AsyncIterator[aiohttp.StreamReader]:
         """A successful response's body. Whatever goes wrong inside becomes a `CallError`."""
         data = json.dumps(body, separators=(",", ":")).encode() if body else None
-        url = self.address.url(suffix)
         try:
-            async with self._session.request(
-                method, url, data=data, proxy=self._proxy, allow_redirects=False
-            ) as response:
+            async with await self._send(method, suffix, data, repeatable) as response:
                 self._reached = True
                 if response.status >= 300:
                     raise await self._server_error(response)
@@ -91,6 +90,21 @@ class Client:
                     yield response.content
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise self._network_error(error) from None
+
+    async def _send(
+        self, method: str, suffix: str, data: bytes | None, repeatable: bool
+    ) -> aiohttp.ClientResponse:
+        url, began = self.address.url(suffix), time.monotonic()
+        try:
+            return await self._session.request(
+                method, url, data=data, proxy=self._proxy, allow_redirects=False
+            )
+        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError):
+            # A kept connection may be closing as it is reused: llama.cpp drops its own after a
+            # stream, unannounced. That is no fault to report, wait for or count against a budget.
+            if not (repeatable and self._reached and time.monotonic() - began < _STALE_SECONDS):
+                raise
+        return await self._send(method, suffix, data, repeatable=False)
 
     async def _read_events(
         self, chunk: bytes, content: aiohttp.StreamReader, reply: Reply, stream: Stream

@@ -35,6 +35,11 @@ _SPENT = re.compile(
 _TOO_LONG = re.compile(r"context|too long|request too large", re.IGNORECASE)
 _UNKNOWN_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|not a valid model", re.I)
 _SETTING = re.compile(r"temperature|effort|prefill|max_(completion_)?tokens", re.IGNORECASE)
+_NO_IMAGES = re.compile(
+    r"image input is not supported|image_url is only supported|not a multimodal model"
+    r"|not support (image|vision|multimodal)",
+    re.IGNORECASE,
+)
 _FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 
@@ -110,6 +115,8 @@ def _judge(status: int, words: str, address: Address) -> tuple[Failure, str]:
         return "rejected", "This case alone is over the account's rate limit."
     if status in (429, 503, 529):
         return "busy", ""
+    if _NO_IMAGES.search(words):
+        return "fatal", "Choose a model that takes images."
     if status in (404, 405, 410, 501) or _UNKNOWN_MODEL.search(words):
         return "fatal", "Check the model's name" + ("." if address.is_vendor else " and base_url.")
     if status >= 500 or status in (408, 409):
