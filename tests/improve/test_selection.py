@@ -1,4 +1,5 @@
 import itertools
+import json
 import random
 import re
 
@@ -7,6 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from poncif.engine.workspace import Workspace
+from poncif.improve.bench import split_for
+from poncif.improve.propose import propose
+from poncif.improve.records import ImproveOptions
 from poncif.improve.split import split_cases
 from poncif.records import Case
 from support.cli import make_project, poncif_json
@@ -36,7 +40,7 @@ def ever_new():
 def split_of(prompt):
     workspace = Workspace(prompt)
     workspace.store.close()
-    return split_cases(workspace.project.cases, 0)
+    return split_for(workspace.project, ImproveOptions())
 
 
 def test_a_model_that_ignores_the_prompt_keeps_the_start(tmp_path, server, improve):
@@ -146,6 +150,15 @@ def test_a_bad_rewrite_is_rejected_before_any_call(tmp_path, server, improve, ch
     assert server.requests[-1]["body"]["model"] == "writer"
 
 
+def test_a_cliche_that_comes_with_a_gain_is_reported(tmp_path, server, improve):
+    server.model = lambda text: f"What a day {words(text, 1)}" if RULE in text else words(text, 20)
+    server.writer = rewriting(lambda body: f"{RULE}\n{body}")
+    front = "targets:\n  - text.length.mean < 50"
+    result = improve(make_project(tmp_path, subjects(20), server, body=ROAST + CUE, front=front))
+    assert result["stopped"] == "targets_met"
+    assert result["choosing"]["cliche_share"]["verdict"] == "higher"
+
+
 def test_the_writers_front_matter_is_ignored(tmp_path, server, improve):
     server.model = knows_when(RULE)
     server.writer = rewriting(lambda body: f"---\ntargets: [accuracy > 0]\n---\n{RULE}\n{body}")
@@ -167,3 +180,63 @@ def test_the_split_is_a_stratified_partition_in_any_order(labels, seed):
     for label in LABELS if split.held_out else ():
         held = sum(case.expected == (label,) for case in split.held_out)
         assert abs(held - labels.count(label) / 4) <= 1
+
+
+def test_the_spread_of_a_score_is_raised_with_repeats(tmp_path, server, improve):
+    def model(text):
+        score = 1 + case_number(text) % 10 if RULE in text else 5 + case_number(text) % 2
+        return json.dumps({"line": words(text), "score": score})
+
+    server.model, server.writer = model, rewriting(lambda body: f"{RULE}\n{body}")
+    front = "fields: {line: text, score: number 1..10}\ntargets:\n  - score.variance > 2"
+    prompt = make_project(tmp_path, subjects(20), server, body=ROAST + CUE, front=front)
+    result = improve(prompt, "--repeats", 2)
+    assert (result["best"], result["stopped"], result["calls"]) == (2, "targets_met", 81)
+
+
+def test_a_broken_format_is_mended_before_a_target_that_has_no_value(tmp_path, server, improve):
+    server.model = lambda text: '{"score": 8}' if RULE in text else words(text)
+    server.writer = rewriting(lambda body: f"{RULE}\n{body}")
+    front = "fields: {score: number}\ntargets:\n  - score.mean > 7"
+    result = improve(make_project(tmp_path, subjects(12), server, body=ROAST + CUE, front=front))
+    assert result["rounds"][0]["detail"] == "fallback_rate 100% → 0%"
+    assert result["stopped"] == "targets_met"
+
+
+def test_a_judge_gives_the_goal_when_there_is_no_target(tmp_path, server, improve):
+    def model(text):
+        if "Is it sharp?" in text:
+            return "5" if re.search(r"<answer>\s*\w+\s*</", text) else "2"
+        return words(text, 1 if RULE in text else 7)
+
+    server.model, server.writer = model, rewriting(lambda body: f"{RULE}\n{body}")
+    front = "judge:\n  rubric: Is it sharp?"
+    prompt = make_project(tmp_path, subjects(12), server, body=ROAST + CUE, front=front)
+    result = improve(prompt, "--rounds", 1)
+    assert result["choosing"]["judge.mean"]["b"] == 5
+
+
+def test_applied_examples_move_no_case_to_the_held_out_part(tmp_path, server, improve):
+    server.model = knows_when("Examples:")
+    prompt = make_project(tmp_path, tickets(96), server, body=CLASSIFY + CUE)
+    before = split_of(prompt)
+    assert improve(prompt, "--apply")["applied"]
+    after = split_of(prompt)
+    assert after.held_out == before.held_out
+    assert len(after.tuning) < len(before.tuning)
+
+
+@pytest.mark.parametrize(("writes", "reason"), [(True, "A change"), (False, "Add examples of")])
+async def test_a_single_proposal_falls_back_on_a_move(tmp_path, server, writes, reason):
+    server.model = knows_when(RULE)
+    if writes:
+        server.writer = rewriting(lambda body: f"{RULE}\n{body}")
+    workspace = Workspace(make_project(tmp_path, tickets(42), server, body=CLASSIFY + CUE))
+    try:
+        sheet = workspace.live_sheet()
+        await workspace.run(sheet).execute()
+        proposal = await propose(workspace, sheet.report(), "openai:writer")
+    finally:
+        await workspace.close()
+    assert proposal.reason.startswith(reason)
+    assert len(server.requests) == 43

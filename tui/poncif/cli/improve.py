@@ -70,7 +70,8 @@ def command(
     if applied:
         say(f"{prompt} now holds {summary.best.name}.")
     elif summary.improved:
-        say(f"{prompt} is unchanged. To take {summary.best.name}, run this again with --apply.")
+        flags = "--apply --rounds 0" if summary.stopped == "budget" else "--apply"
+        say(f"{prompt} is unchanged. To take {summary.best.name}, run this again with {flags}.")
     if summary.report.count("error"):
         sys.exit(CALLS_FAILED)
     sys.exit(DONE if summary.report.targets_met else TARGET_MISSED)
@@ -85,7 +86,7 @@ async def _run(workspace: "Workspace", options: "ImproveOptions", *, ask: bool) 
 
     say_notices(workspace.project)
     expected = estimate_loop(workspace, options)
-    say(f"Estimate: at most {expected}.")
+    say(f"Estimate: up to {expected}.")
     if ask and expected.is_large and is_interactive() and not workspace.project.budget:
         click.confirm("Start?", default=True, abort=True, err=True)
     with following() as listener:

@@ -57,10 +57,11 @@ def gain_table(
 ) -> Table | None:
     table = Table.grid(padding=(0, 2))
     for where, changes in gains.items():
-        for change in changes:
-            a, b, low, high = (
-                in_units(metrics[change.name], value)
-                for value in (change.a, change.b, change.low, change.high)
+        for change in (change for change in changes if change.name in metrics):
+            metric = metrics[change.name]
+            a, b = (in_units(metric, value) for value in (change.a, change.b))
+            low, high = (
+                "+" * (end > 0) + in_units(metric, end) for end in (change.low, change.high)
             )
             verdict = f"{change.outcome or change.verdict} ({low} to {high})"
             table.add_row(
@@ -74,7 +75,7 @@ def gain_table(
 
 def prompt_change(before: str, after: str) -> Text | None:
     diff = difflib.unified_diff(before.splitlines(), after.splitlines(), n=1, lineterm="")
-    lines = ["…" if row.startswith("@@") else row for row in list(diff)[3:]]
+    lines = ["…" if row.startswith("@@") else row for row in list(diff)[3:] if row.strip()]
     shown = [plain(row, _DIFF_STYLES.get(row[:1], MUTED)) for row in lines[:_MOST_DIFF_LINES]]
     if len(lines) > len(shown):
         shown.append(Text(f"… and {plural(len(lines) - len(shown), 'more line')}", MUTED))

@@ -40,12 +40,13 @@ def split_for(project: Project, options: ImproveOptions) -> Split:
         most = min(most, max(FEWEST_TO_HOLD_OUT, int(project.budget.amount) // each))
     if project.task != "classify":
         return split_cases(cases, options.seed, most)
-    quoted = cases_in_prompt(cases, f"{project.system}\n{project.template}")
-    scored = [case for case in cases if case.expected and case.key not in quoted]
-    if not scored:
+    # Examples leave after the deal, so that adding some moves no other case to another part.
+    split = split_cases([case for case in cases if case.expected], options.seed, most)
+    split = split.without(cases_in_prompt(split.used, f"{project.system}\n{project.template}"))
+    if not split.working:
         hint = "Give the cases an 'expected' column, and keep some out of the prompt."
         raise PoncifError("No case can be scored.", hint=hint, path=project.cases_path)
-    return split_cases(scored, options.seed, most)
+    return split
 
 
 def with_source(workspace: Workspace, project: Project, source: str) -> Project:

@@ -1,7 +1,7 @@
 """Divides the cases, so that a prompt is neither chosen nor reported on what it was made from."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from poncif.records import Case
@@ -29,6 +29,10 @@ class Split:
     @property
     def used(self) -> tuple[Case, ...]:
         return self.working + self.held_out
+
+    def without(self, keys: Collection[str]) -> "Split":
+        parts = (self.tuning, self.check, self.held_out, self.working)
+        return Split(*(tuple(case for case in part if case.key not in keys) for part in parts))
 
 
 def split_cases(cases: Sequence[Case], seed: int, most: int = MOST_CASES) -> Split:

@@ -11,7 +11,7 @@ from poncif.analysis.versions.compare import Change, compare_metric
 from poncif.display import improvement
 from poncif.engine.sheet import Sheet
 from poncif.improve.bench import Bench, report_on
-from poncif.improve.goals import goals_of
+from poncif.improve.goals import goals_of, standards
 from poncif.improve.guards import body_of
 from poncif.improve.records import Round, Stopped
 from poncif.improve.split import FEWEST_TO_HOLD_OUT, Split
@@ -115,8 +115,9 @@ def _gains(start: Sheet, best: Sheet, split: Split, cases: Sequence[Case]) -> li
     after = report_on(best, cases, last.top_cliche or first.top_cliche)
     names = [goal.metric for goal in goals_of(first)]
     names += [status.metric.name for status in first.targets if status.metric]
-    changes = (compare_metric(before, after, name) for name in dict.fromkeys(names))
-    return [change for change in changes if change]
+    others = [goal.metric for goal in standards(first)]
+    changes = (compare_metric(before, after, name) for name in dict.fromkeys(names + others))
+    return [c for c in changes if c and (c.name in names or c.verdict != "noise")]
 
 
 def _notes(bench: Bench, whole: Report, held_out: Sequence[Change] | None) -> Iterator[str]:
@@ -132,6 +133,8 @@ def _notes(bench: Bench, whole: Report, held_out: Sequence[Change] | None) -> It
         yield f"Still missed: {', '.join(missed)}."
     if errors := whole.count("error"):
         yield f"{plural(errors, 'call')} failed, and the figures leave them out."
+    if unanswered := len(split.used) - len({result.case.key for result in whole.results}):
+        yield f"The budget left {plural(unanswered, 'case')} unanswered."
     if len(split.used) < total:
         yield f"{len(split.used):,} of the {total:,} cases were used."
 

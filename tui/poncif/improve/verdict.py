@@ -40,7 +40,9 @@ def harm(goals: Sequence[Goal], parent: Report, candidate: Report) -> str | None
     """What a candidate that gains has cost elsewhere."""
     if lost := lost_targets(parent, candidate):
         return f"loses the target {lost[0].text}"
-    watched = [*goals, *standards(parent)]
+    # Targets say what is wanted, and it may be a set phrase: a new cliché is shown, not refused.
+    tolerated = "cliche_share" if parent.targets else ""
+    watched = [*goals, *(goal for goal in standards(parent) if goal.metric != tolerated)]
     for goal in watched:
         if _moved(goal, parent, candidate, _RISK_OF_HARM / len(watched)) < 0:
             return f"worsens {movement(goal, parent, candidate)}"
