@@ -61,6 +61,7 @@ def _choice(hits: int, kept: float, most: int, sample: Sample) -> Slot | None:
         and not is_unspaced(token)
     ]
     covered = sum(counts[token] for token in options)
-    if not options or covered < max(kept * counts.total(), 2 * len(options)):
+    mixed = len({role[token] is Role.CONTENT for token in options}) != 1
+    if mixed or covered < max(kept * counts.total(), 2 * len(options)):
         return None
     return Slot(tuple((token,) for token in options))

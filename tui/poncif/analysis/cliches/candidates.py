@@ -16,7 +16,7 @@ Kind = Literal["phrase", "opener", "ending", "template", "punctuation", "duplica
 _PIVOT_RARITY = 8.0
 _VALUE_RARITY = 12.0
 _WHOLE_BONUS = 1.1
-_SCATTERED = 0.7
+_SCATTERED, _LONE_WORD = 0.7, 0.5
 
 
 class Candidate(NamedTuple):
@@ -55,14 +55,18 @@ def _all(sample: Sample) -> Iterator[Candidate]:
         yield _fixed(slots, _rarity(slots, sample), "duplicate", sample)
     if pivot := find_pivot(sample):
         yield _fixed([pivot], _PIVOT_RARITY, "template", sample)
-    role = sample.vocabulary.role
     for shape in find_shapes(sample):
-        # Scattered words that are all topic, or all grammar, are the hardest to recognise.
-        roles = {role[token] for token in shape.tokens} if shape.gaps else {Role.MARKED}
-        scattered = roles == {Role.CONTENT} or roles.issubset(PLAIN)
-        yield Candidate(
-            shape.weight * _SCATTERED**scattered, sample.corpus.owners(shape.ends), shape
-        )
+        weight = shape.weight * _recognisability(shape, sample)
+        yield Candidate(weight, sample.corpus.owners(shape.ends), shape)
+
+
+def _recognisability(shape: Shape, sample: Sample) -> float:
+    """A word alone, or scattered words that are all topic or all grammar, make a poor line."""
+    roles = [sample.vocabulary.role[token] for run in shape.runs for token in run]
+    if roles == [Role.CONTENT]:
+        return _LONE_WORD
+    is_scattered = shape.gaps and (set(roles) == {Role.CONTENT} or set(roles).issubset(PLAIN))
+    return _SCATTERED if is_scattered else 1.0
 
 
 def _fixed(slots: Sequence[Slot], rarity: float, kind: Kind, sample: Sample) -> Candidate:

@@ -155,7 +155,7 @@ class _Search:
         self._holders.append(candidate.holders)
         self._copies |= candidate.holders if candidate.kind in _WHOLE else 0
         if excuses.is_demanded(pattern, is_value=is_value):
-            self.demanded |= words
+            self.demanded |= _positions(matches)
             return None
         if any(map(pattern.resembles, self._dismissed)):
             return None
@@ -164,4 +164,8 @@ class _Search:
 
     def _take(self, matches: list[list[range]]) -> None:
         self._taken |= self._sample.words_in(matches)
-        self._marks |= mask_of([slot.start for match in matches for slot in match])
+        self._marks |= _positions(matches)
+
+
+def _positions(matches: list[list[range]]) -> int:
+    return mask_of([position for match in matches for slot in match for position in slot])

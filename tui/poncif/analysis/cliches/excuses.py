@@ -29,8 +29,6 @@ class Excuses:
         self._cases = len({text or index for index, text in enumerate(inputs)})
         self._input_words: dict[int, frozenset[str]] = {}
         self._passages = passages(prompt)
-        demands = [passage.text for passage in self._passages if passage.purpose == "format"]
-        self._demanded = frozenset(tokenise("\n".join(demands)))
 
     def is_within_cases(self, members: Sequence[int]) -> bool:
         """Whether it only recurs because a few cases were each run several times."""
@@ -58,13 +56,10 @@ class Excuses:
             return self._asks_for_marks(pattern)
         if "example" in quoting:
             return False
-        if any(slot.options == ((":",),) for slot in pattern.slots) and self._labels(pattern):
-            return True
-        return bool(_content(pattern)) and _covers(self._demanded, pattern)
-
-    def _labels(self, pattern: Pattern) -> bool:
-        instructions = (at.text for at in self._passages if at.purpose == "instruction")
-        return bool(_content(pattern)) and pattern.matches("\n".join(instructions))
+        is_label = any(slot.options == ((":",),) for slot in pattern.slots)
+        purposes = ("format", "instruction") if is_label else ("format",)
+        asked = "\n".join(at.text for at in self._passages if at.purpose in purposes)
+        return bool(_content(pattern)) and _covers(frozenset(tokenise(asked)), pattern)
 
     def _asks_for_marks(self, pattern: Pattern) -> bool:
         marks = (slot.options[0][0] for slot in pattern.slots)

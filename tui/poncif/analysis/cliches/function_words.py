@@ -101,7 +101,7 @@ FUNCTION_WORDS = (
         "un de la în și cu a este nu",
         "un/o unei/unui acest/această meu/mea nostru/noastră",
         "de la în/într/din pe cu pentru și sau prin despre după fără al/ale",
-        "a/au/am este/sunt/era/erau fost fi nu se să că care ce ne mi îți te tot/toate foarte",
+        "a/au/am este/sunt/era/erau fost nu se să că care ce ne mi îți te tot/toate foarte",
         "dar însă deși unde cum când poate/putea ar mai prea puțin destul doar chiar nici"
         " mereu niciodată nimic ceva fiecare aici",
     ),

@@ -29,7 +29,7 @@ _CUES: dict[Purpose, re.Pattern[str]] = {
     "example": re.compile(
         r"\b(?:ex[ae]mpl[eo]s?|ejemplos?|esempio?|beispiele?)\b(?! (?:de )?format)"
         r"|\be\.g\b|\bex\b|\bz\. ?b\.|\bfor instance\b|\bsuch as\b|\bsamples?\b|例"
-        r"|\b(?:like|comme|genre|como|wie|good|bon)\s*(?:[:\"«“]|$)"
+        r"|\b(?:like|comme|genre|como|wie|good|bon)\s*[:\"«“]"
     ),
     "format": re.compile(
         r"\b(?:formato?|structure|template|json|(?:start|begin|open|end|close|finish)s?\b.{0,60}"
@@ -105,9 +105,16 @@ def _passages_of(number: int, line: str, heading: Purpose | None) -> Iterator[Pa
 
 def _sentences(line: str) -> list[str]:
     """A quotation stays with the sentence that introduces it."""
-    masked = _QUOTATION.sub(lambda quoted: "_" * len(quoted[0]), line)
+    masked = _QUOTATION.sub(_masked, line)
     cuts = [0, *(end.end() for end in _CLAUSE_END.finditer(masked)), len(line)]
     return [line[start:stop] for start, stop in pairwise(cuts)]
+
+
+def _masked(quotation: re.Match[str]) -> str:
+    """Blank, but for a full stop if the sentence ends with the quotation."""
+    following = quotation.string[quotation.end() : quotation.end() + 2]
+    closes = quotation[0][:-1].rstrip().endswith((".", "!", "?")) and following.isupper()
+    return ("." if closes else "").rjust(len(quotation[0]), "_")
 
 
 def _cue(text: str) -> Purpose | None:

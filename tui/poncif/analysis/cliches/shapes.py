@@ -17,7 +17,7 @@ LONG_RUN = 9
 TIGHT = 2
 """A gap of at most this many tokens is a slot in a phrase."""
 _FEWEST_COPIES = 3
-_LONGEST_RUN = 30
+_OWN_PHRASE, _LONGEST_RUN = 4, 30
 _PHRASES, _LONE_WORDS, _TEMPLATES = 70, 20, 20
 _MOST_GAPS = 3
 _WIDTHS = (1, 2, 4, 8)
@@ -127,11 +127,13 @@ def _trimmed(run: Run, sample: Sample) -> Iterator[Run]:
     """The run without stray ends of the sentences around it, then as an opener if it is one."""
     role = sample.vocabulary.role
     start, stop = 0, len(run)
-    if stop > 2 and run[-2] in ".," and role[run[-1]] is Role.DETERMINER:
+    if stop > 2 and run[-2] in (".", ",") and role[run[-1]] is Role.DETERMINER:
         stop -= 1
     if stop > 2 and run[stop - 2] == "." and role[run[stop - 1]] in PLAIN:
         stop -= 1
     while start < stop and run[start] in (START, "."):
+        start += 1
+    if stop - start > _OWN_PHRASE and run[start] in (",", ":"):
         start += 1
     while start < stop and run[stop - 1] == ".":
         stop -= 1

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import TIGHT, Shape, surprise
 from poncif.analysis.cliches.tokens import START, is_unspaced
-from poncif.analysis.cliches.vocabulary import Role
+from poncif.analysis.cliches.vocabulary import PAUSES, Role
 
 # The chance that ordinary prose puts a given token of this kind right beside a topic's name.
 _BESIDE = {
@@ -26,7 +26,8 @@ _BESIDE = {
 }
 _OWN_DETERMINER, _OWN_PREPOSITION = 0.6, 0.5
 _ACROSS_TIGHT_GAP, _ACROSS_WIDE_GAP = 0.1, 0.3
-_OPENS_SENTENCE, _OPENS_CLAUSE, _IS_SUBJECT, _ENDS_CLAUSE = 0.15, 0.3, 0.6, 0.55
+_OPENS_SENTENCE, _OPENS_CLAUSE, _IS_SUBJECT = 0.15, 0.3, 0.6
+_ENDS_SENTENCE, _ENDS_CLAUSE = 0.26, 0.55
 _IDIOM = 0.3
 _PET_TEXTS, _PET_SHARE, _ARTICLE_RATE = 8, 0.3, 0.05
 _LONGEST_NAME = 3
@@ -81,7 +82,7 @@ def _place_chance(shape: Shape, sample: Sample) -> float:
     enough = _MOSTLY * shape.support
     first = role[tokens[tokens[0] == START]]
     chance = 1.0
-    if first >= Role.DETERMINER:
+    if first not in PAUSES:
         slots, holders = shape.slots, sample.corpus.holders
         if tokens[0] == START or holders(slots, sample.sentence_starts).bit_count() >= enough:
             chance = _OPENS_SENTENCE if first is Role.CONTENT else _OPENS_CLAUSE
@@ -89,8 +90,10 @@ def _place_chance(shape: Shape, sample: Sample) -> float:
             chance = _OPENS_CLAUSE if first is Role.CONTENT else _IS_SUBJECT
         if first is Role.DETERMINER and chance < 1:
             chance = _IS_SUBJECT
-    closing = sample.count(shape.ends & sample.pauses >> 1) >= enough
-    return chance * _ENDS_CLAUSE if closing and role[tokens[-1]] >= Role.DETERMINER else chance
+    if role[tokens[-1]] in PAUSES or sample.count(shape.ends & sample.pauses >> 1) < enough:
+        return chance
+    final = sample.count(shape.ends & sample.sentence_ends >> 1) >= enough
+    return chance * (_ENDS_SENTENCE if final and not shape.gaps else _ENDS_CLAUSE)
 
 
 def _hinge_chance(shape: Shape, name: range, sample: Sample) -> float:

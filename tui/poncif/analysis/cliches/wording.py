@@ -41,10 +41,11 @@ class Wording:
         matches = matches[:: len(matches) // _MOST_READ + 1]
         edges = [0, *(at for at, slot in enumerate(slots) if slot.after_gap), len(slots)]
         opens = _mostly([self._opens(match[0].start) for match in matches])
+        is_value = slots[-1].options == ((END,),)
         parts = [
             self._run(
                 [range(match[start].start, match[stop - 1].stop) for match in matches],
-                capital=opens and not start,
+                capital=None if is_value else opens and not start,
             )
             for start, stop in pairwise(edges)
         ]
@@ -69,8 +70,8 @@ class Wording:
         ended = tokens[position - 1] in ("?", "!", END)
         return ended or bool(self._sample.sentence_ends >> position & 1)
 
-    def _run(self, stretch: Stretch, *, capital: bool) -> str:
-        """Written word by word, where `isn't` and `d'un` are one word."""
+    def _run(self, stretch: Stretch, *, capital: bool | None) -> str:
+        """Word by word, where `isn't` is one word. With no `capital`, the case is left alone."""
         length = len(stretch[0])
         few = stretch[:_MOST_SPELT]
         cuts = [
@@ -81,7 +82,7 @@ class Wording:
         text = previous = ""
         for start, stop in pairwise([0, *cuts, length]):
             word = self._choice([match[start:stop] for match in stretch], capital)
-            capital = word in (START, "?", "!", ".")
+            capital = None if capital is None else word in (START, "?", "!", ".")
             if start:
                 joint = mode(self._joint(match[start]) for match in few)
                 crowded = previous.endswith(ELLIPSIS) or bool({"/", "["} & {*previous, *word})
@@ -91,7 +92,7 @@ class Wording:
             previous = word
         return text
 
-    def _choice(self, stretch: Stretch, capital: bool) -> str:
+    def _choice(self, stretch: Stretch, capital: bool | None) -> str:
         forms: dict[tuple[str, ...], Stretch] = defaultdict(list)
         for match in stretch:
             forms[tuple(self._sample.literal.tokens[match.start : match.stop])].append(match)
@@ -107,13 +108,15 @@ class Wording:
         text = "/".join(options)
         return f"({text})" if len(options) > 1 and " " in text else text
 
-    def _cased(self, stretch: Stretch, form: tuple[str, ...], capital: bool) -> str:
+    def _cased(self, stretch: Stretch, form: tuple[str, ...], capital: bool | None) -> str:
         """The usual spelling, with a capital only if it opens a sentence or always has one."""
         spellings = [self._spelling(match, form) for match in stretch[:_MOST_SPELT]]
         usual = mode(spellings)
+        if capital is None:
+            return usual
         plain = not self._sample.content >> stretch[0].start & 1 and form[0] != "i"
-        varies = any(spelling[0].islower() for spelling in spellings)
-        first = usual[0].upper() if capital else usual[0].lower() if plain or varies else usual[0]
+        varies = len({spelling[0] for spelling in spellings}) > 1
+        first = (usual[0].upper() if capital else usual[0].lower()) if plain or varies else usual[0]
         cased = first + usual[1:]
         return cased if tokenise(cased) == tokenise(usual) and not usual[1:].isupper() else usual
 
@@ -135,7 +138,9 @@ class Wording:
             return " "
         text = self._sample.texts[self._sample.text_at[position]]
         joint = text[self._at(position - 1).end : self._at(position).start]
-        return joint if joint in ("", "-") else " "
+        tokens = self._sample.literal.tokens[position - 1 : position + 1]
+        is_fraction = joint == "/" and all(map(str.isdecimal, tokens))
+        return joint if joint in ("", "-") or is_fraction else " "
 
     def _same_word(self, first: int, second: int) -> bool:
         if {START, END} & {*self._sample.literal.tokens[first : second + 1]}:

@@ -1,0 +1,43 @@
+"""The quality bar, on sets whose clichés are known."""
+
+import pytest
+
+from poncif.analysis.cliches import Pattern, find_cliches
+from support.cliche_sets import grafted_sets, own_sets, public_sets, tally
+from support.shared_data import DATA, needs_data
+
+
+def finder(texts):
+    return [(cliche.pattern, cliche.ids) for cliche in find_cliches(texts)]
+
+
+@pytest.mark.parametrize("known", own_sets("tuning"), ids=lambda known: known.name)
+def test_a_set_gives_its_cliches_and_nothing_else(known):
+    counts = tally([known], finder)
+    assert counts["found"] == counts["listed"] == len(known.truth), finder(known.texts)
+
+
+def test_templates_of_many_kinds_are_found_in_six_texts_of_thirty_six():
+    counts = tally(grafted_sets(), finder)
+    assert counts["found"] >= 0.9 * counts["sought"]
+    assert counts["listed"] <= counts["found"] + 1
+
+
+def test_each_printed_pattern_matches_exactly_its_own_texts():
+    for _, texts, _ in [*own_sets("tuning"), *grafted_sets()]:
+        for cliche in find_cliches(texts):
+            pattern = Pattern.parse(cliche.pattern)
+            assert cliche.ids == tuple(at for at, text in enumerate(texts) if pattern.matches(text))
+
+
+@needs_data
+def test_the_bar_on_the_optional_data():
+    sets = list(public_sets(DATA))
+    real = tally([known for known in sets if known.name.startswith("real")], finder)
+    written = tally([known for known in sets if not known.name.startswith("real")], finder)
+    both = real + written
+    assert written["found"] >= 0.95 * written["sought"]
+    assert real["found"] >= 0.8 * real["sought"]
+    assert both["first"] >= 0.9 * both["sets"]
+    assert both["redundant"] <= 0.1 * both["listed"]
+    assert both["silent"] >= 0.8 * both["controls"]
