@@ -21,9 +21,9 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE_END = re.compile(r"\r\n?|\n")
-_UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]")
+_ACCENT = re.compile("[à-ÿ‐-…]")
 # Bytes that Windows-1252 lacks, or a run of non-Latin letters.
-_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{4}")
+_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{4}")
 _MAC_ACCENT = re.compile(rb"[a-z][\x8d-\x90]")  # ç é è ê
 _NOT_LATIN = re.compile(rb"\0|[\x80-\xff]{4}")
 _FENCE = re.compile(r"```\w* *(?=[\r\n])")
@@ -118,7 +118,7 @@ def decode(data: bytes, path: Path) -> Decoded:
     try:
         return Decoded(body.decode(encoding), encoding, mark)
     except UnicodeDecodeError as error:
-        if mark or _UTF8_ACCENT.search(body):
+        if mark or _is_partly_utf8(body):
             line = body.count(b"\n", 0, error.start) + 1
             message = "This line is not in the same encoding as the rest of the file."
             raise PoncifError(message, hint=_SAVE_AS_UTF8, path=path, line=line) from None
@@ -128,6 +128,15 @@ def decode(data: bytes, path: Path) -> Decoded:
     else:
         encoding = _guess(body, path) if _NOT_WESTERN.search(body) else "cp1252"
     return Decoded(body.decode(encoding), encoding)
+
+
+def _is_partly_utf8(data: bytes) -> bool:
+    """Two-byte encodings form valid UTF-8 by chance, but not for most letters or a whole line."""
+    text = data.decode(errors="replace")
+    invalid = text.count("\ufffd")
+    valid = len(text) - len(text.encode("ascii", errors="ignore")) - invalid
+    whole_lines = (line for line in text.split("\n") if "\ufffd" not in line)
+    return valid >= invalid or any(map(_ACCENT.search, whole_lines))
 
 
 def _guess(data: bytes, path: Path) -> str:

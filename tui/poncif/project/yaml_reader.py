@@ -114,11 +114,12 @@ class _Builder:
     def _mapping(self, location: Location) -> dict[str, Any]:
         own: dict[str, Any] = {}
         for key in self._children():
+            line = self._first_line + key.start_mark.line
             if not isinstance(key, yaml.ScalarEvent):
                 raise self._error(key, "Invalid YAML: a key must be plain text.", _QUOTE_IT)
             if key.value in own:
                 raise self._error(key, f"The key '{key.value}' is written twice.", "Keep one.")
-            self._lines[*location, key.value] = self._first_line + key.start_mark.line
+            self._lines[*location, key.value] = line
             own[key.value] = self._value(next(self._events), (*location, key.value))
         merged = own.pop("<<", [])
         for defaults in merged if isinstance(merged, list) else [merged]:

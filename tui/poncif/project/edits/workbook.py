@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 
 from poncif.errors import PoncifError
 from poncif.project.tables import Table
-from poncif.project.tables.workbook import column_number
+from poncif.project.tables.workbook import ZIP_ERRORS, column_number
 from poncif.project.values import as_text
 
 _DATA = re.compile(r"<((?:\w+:)?)sheetData>(.*)</\1sheetData>", re.DOTALL)
@@ -53,9 +53,9 @@ class WorkbookEditor:
                 cells.setdefault(line, {})[header.index(name)] = value
         try:
             return self._repacked(cells)
-        except (zipfile.BadZipFile, KeyError, UnicodeError, ElementTree.ParseError):
-            message = "This kind of workbook can be read, but not changed."
-            raise PoncifError(message, hint="Save it as .xlsx.") from None
+        except (*ZIP_ERRORS, KeyError, ElementTree.ParseError):
+            message = "This workbook can be read, but not changed."
+            raise PoncifError(message, hint="Save it again as .xlsx.") from None
 
     def _repacked(self, cells: Cells) -> bytes:
         packed = io.BytesIO()

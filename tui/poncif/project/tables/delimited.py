@@ -93,11 +93,11 @@ def _detect(text: str, usual: str) -> str:
     return best if any(fits[best]) else ""
 
 
-def _fit(grid: list[list[str]]) -> tuple[int, float, int]:
-    """How well a separator explains the file: known names, rows as wide as the header, width."""
+def _fit(grid: list[list[str]]) -> tuple[int, float, bool, int]:
+    """How well a separator explains the file: known names, even rows, no title, width."""
     at = find_header(grid)
     if not grid or len(header := grid[at]) < 2:
-        return 0, 0, 0
+        return 0, 0, False, 0
     special = count_special(header)
     rows = [row for row in grid[at + 1 :] if filled(row)]
     even = sum(len(row) == len(header) for row in rows) / len(rows) if rows else 1
@@ -107,5 +107,5 @@ def _fit(grid: list[list[str]]) -> tuple[int, float, int]:
         named = any(len(row) == 1 and count_special(row) for row in titles)
         prose = header[1].startswith(" ") and len(grid[at - 1]) == 1
         if named or prose or even < 0.8:
-            return 0, 0, 0
-    return special, even, len(header)
+            return 0, 0, False, 0
+    return special, even, not titles, len(header)

@@ -17,7 +17,9 @@ from poncif.project.files import with_plain_line_ends
 from poncif.project.tables.grid import SAMPLE_ROWS, filled, find_header, table_from_grid
 from poncif.project.tables.table import Table
 
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*+>')
+
 
 def read_workbook(data: bytes) -> Table:
     _check_size(data)
@@ -46,7 +48,7 @@ def _promise(grid: list[list[str]]) -> tuple[int, bool]:
 
 
 def _check_size(data: bytes) -> None:
-    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with suppress(*ZIP_ERRORS), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_WORKBOOK_BYTES:
             most = limits.UNPACKED_WORKBOOK_BYTES // limits.MEGABYTE
             raise PoncifError(f"This workbook unpacks to over {most} MB.", hint="Save it as CSV.")
