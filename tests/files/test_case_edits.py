@@ -15,6 +15,7 @@ from poncif.project.case_edits import append_cases, input_columns, set_expected
 from poncif.project.files import write_bytes
 from poncif.project.loader import load_project
 from support.cli import write_prompt
+from support.workbooks import workbook
 
 
 def project_with(folder, name, data, body="{{text}}", front=""):
@@ -111,20 +112,12 @@ def test_new_cases_follow_the_files_layout(tmp_path, name, before, after):
     assert keys[:-1] == [case.key for case in project.cases]
 
 
-def workbook_bytes(*rows):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(saved)
-    return saved.getvalue()
-
-
 STARTERS = {
     "c.csv": ("text,label\na,BUG\n", lambda data: list(csv.DictReader(io.StringIO(data.decode())))),
     "c.json": ('[{"text": "a", "label": "BUG"}]', json.loads),
     "c.yaml": ("- text: a\n  label: BUG\n", yaml.safe_load),
     "c.yml": ("- {text: a, label: BUG}\n", yaml.safe_load),
-    "c.xlsx": (workbook_bytes(["text", "label"], ["a", "BUG"]), None),
+    "c.xlsx": (workbook(["text", "label"], ["a", "BUG"]), None),
 }
 AWKWARD = st.lists(
     st.sampled_from([*"\"',;:#-[{&*<>\\|% \t\né😀\x85\u2028", "no", "007", "_x0041_"]), max_size=6
@@ -171,7 +164,7 @@ def test_a_workbook_keeps_its_styles_formulas_and_other_sheets(tmp_path):
 
 
 def test_a_formula_is_never_overwritten(tmp_path):
-    data = workbook_bytes(["text", "label"], ["a", "=UPPER(A2)"], ["b", "BUG"])
+    data = workbook(["text", "label"], ["a", "=UPPER(A2)"], ["b", "BUG"])
     project = project_with(tmp_path, "c.xlsx", data)
     with pytest.raises(PoncifError, match="B2 holds a formula"):
         set_expected(project, project.cases[0], ["BUG"])
