@@ -81,13 +81,13 @@ def _classes(sizes: Sequence[ClassSize], width: int) -> Iterator[Text]:
     shown, largest = sizes[:_MOST_CLASSES], max(1, sizes[-1].cases)
     names = widest([size.label for size in shown], max(8, width // 2))
     digits = len(f"{largest:,}")
-    room = min(_LONGEST_BAR, width - names - digits - len("  ") - len("  1 error = 100.0 points"))
+    room = min(_LONGEST_BAR, width - names - digits - len("  ") - len("  1 error = 0.125 points"))
     for size in shown:
         colour = WARN if size.cases < ENOUGH_CASES else ""
         text = Text.assemble(cell(size.label, names), " ", (f"{size.cases:>{digits},}", colour))
         if room > 2 and size.cases:
             text.append(" ").append(cell(bar(size.cases / largest, room), room, colour))
-            text.append(f"  1 error = {100 / size.cases:.1f} points", MUTED)
+            text.append(f"  1 error = {100 / size.cases:.3g} points", MUTED)
         yield text
     if hidden := len(sizes) - len(shown):
         yield Text(f"and {hidden:,} more, with up to {plural(largest, 'case')}", MUTED)

@@ -9,6 +9,7 @@ from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.figures import BAD, GOOD, MUTED, WARN, line, percent
 from poncif.text import one_line
 
+_CORNER = "↓expected"
 _WIDEST_COLUMN = 11
 _MANY_CLASSES = 10
 
@@ -22,7 +23,7 @@ class Matrix:
         self.columns = [*self.rows, NO_LABEL]
         largest = max((n for row in self._confusion.values() for n in row.values()), default=0)
         narrowest = max(3, len(str(largest)))
-        self._name_width = widest(self.rows, max(10, width // 3))
+        self._name_width = widest([*self.rows, _CORNER], max(10, width // 3))
         room = (width - self._name_width) // len(self.columns) - 1
         self._width = max(narrowest, min(room, widest([*self.rows, "none"], _WIDEST_COLUMN)))
         # Where names cannot be told apart in a column's width, numbers stand for them.
@@ -39,7 +40,7 @@ class Matrix:
     def header(self, first: int = 0) -> Text:
         names = [str(at + 1) if self._numbered else name for at, name in enumerate(self.rows)]
         names.append("none" if self._width >= len("none") else "∅")
-        corner = cell("↓expected", self._name_width + self._number_width, MUTED)
+        corner = cell(_CORNER, self._name_width + self._number_width, MUTED)
         shown = names[first : first + self.columns_shown]
         return Text(" ").join([corner, *(cell(n, self._width, MUTED, right=True) for n in shown)])
 

@@ -16,8 +16,7 @@ Kind = Literal["extraction", "examples", "definitions", "reasoning", "subdivide"
 
 _ENOUGH_EXAMPLES = 2
 _FEWEST_ERRORS = 2  # one error may be chance, or a wrong label in the cases
-_MIXED_BAG_SHARE = 0.3
-_MIXED_BAG_NEIGHBOURS = 2
+_MIXED_BAG_SHARE = 0.1  # of a class's answers, right and to each of two other classes
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +63,14 @@ def _extraction(
         return None
     cause, count = Counter(result.cause for result in unread).most_common(1)[0]
     evidence = f"{len(unread):,} of {plural(figures.scored, 'answer')} gave no label"
+    stray, times = next(iter(count_strays(unread).most_common(1)), ("", 0))
+    stray = f"“{one_line(stray, 40)}”"
     if cause == "cut off":
-        return Advice("extraction", "Raise max_tokens", f"{evidence}; {count:,} cut off.")
-    if strays := count_strays(unread):
-        stray, times = strays.most_common(1)[0]
-        evidence += f"; {times:,} said “{one_line(stray, 40)}”"
+        evidence += f"; {count:,} cut off"
+        if prompt.asks_for_one_label or prompt.asks_for_reasoning:
+            return Advice("extraction", "Raise max_tokens", f"{evidence}.")
+    elif times:
+        evidence += f"; {times:,} said {stray}"
     else:
         evidence += f" ({cause}: {count:,})"
     if all(result.status == "refused" for result in unread):
@@ -79,6 +81,8 @@ def _extraction(
         return Advice("extraction", "List every label", f"{evidence}.", figures.labels)
     if not prompt.asks_for_one_label:
         return Advice("extraction", "Ask for exactly one label", f"{evidence}.", figures.labels)
+    if times > len(unread) / 2:
+        return Advice("extraction", f"Say which label covers {stray}", f"{evidence}.")
     return Advice(
         "extraction",
         "Read the answers with no label",
@@ -89,11 +93,12 @@ def _extraction(
 def _examples(
     figures: Classification, results: Sequence[Result], prompt: Instructions
 ) -> Advice | None:
+    """For the class that is most surely bad: 3 of 20 comes before 0 of 2."""
     mistaken: Counter[str] = Counter()
     for pair in figures.pairs:
         mistaken[pair.expected] += pair.count
     quoted = Counter(r.case.expected[:1] for r in results if r.in_prompt and not r.sample)
-    for row in sorted(figures.classes, key=lambda row: (row.recall, -row.support)):
+    for row in sorted(figures.classes, key=lambda row: row.recall_interval[1]):
         label = row.label
         if (
             mistaken[label] >= _FEWEST_ERRORS
@@ -125,7 +130,7 @@ def _definitions(figures: Classification, prompt: Instructions) -> Advice | None
         evidence += f", {total - forwards:,} the other way" * (total > forwards)
         evidence += f": {total / (figures.scored - figures.right):.0%} of the errors."
         defined = prompt.defines(one) and prompt.defines(other)
-        title = f"Say what parts {one} from {other}" if defined else f"Define {one} against {other}"
+        title = f"Clarify {one} against {other}" if defined else f"Define {one} and {other}"
         return Advice("definitions", title, evidence, (one, other))
     return None
 
@@ -136,7 +141,7 @@ def _reasoning(figures: Classification, prompt: Instructions) -> Advice | None:
         return None
     evidence = (
         f"{plural(wrong, 'wrong label')} in {plural(len(figures.pairs), 'pair')}."
-        " It shows why, and makes each answer longer."
+        " A reason shows why, but costs tokens."
     )
     title = "Ask for a reason before the label"
     if obstacle := next((key for key in ("prefill", "extract") if prompt.setting(key)), None):
@@ -145,12 +150,12 @@ def _reasoning(figures: Classification, prompt: Instructions) -> Advice | None:
 
 
 def _subdivide(figures: Classification) -> Advice | None:
-    """A class whose cases go to several others is probably several kinds of case."""
+    """A class that is partly recognised, and partly taken for several others, may be a mixture."""
     for row in figures.classes:
-        pairs = [p for p in figures.pairs if p.expected == row.label and p.count >= _FEWEST_ERRORS]
-        scattered = sum(pair.count for pair in pairs)
-        if len(pairs) >= _MIXED_BAG_NEIGHBOURS and scattered >= _MIXED_BAG_SHARE * row.support:
+        part = max(_FEWEST_ERRORS, _MIXED_BAG_SHARE * row.support)
+        pairs = [p for p in figures.pairs if p.expected == row.label and p.count >= part]
+        if len(pairs) > 1 and row.right >= part:
             places = ", ".join(f"{pair.answered} ({pair.count:,})" for pair in pairs[:3])
             evidence = f"Its errors scatter to {places}: it may hold several kinds of case."
-            return Advice("subdivide", f"Split {row.label} in two", evidence, (row.label,))
+            return Advice("subdivide", f"Subdivide {row.label}", evidence, (row.label,))
     return None

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from poncif.analysis.classification.advice import Advice
 from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.instructions import Instructions
+from poncif.analysis.cliches.function_words import FUNCTION_WORDS
 from poncif.analysis.prompt_text import Language, as_literal, body_start, insert_block, language_of
 from poncif.analysis.result import Result
-from poncif.text import printable
+from poncif.text import fold, printable
 
 _ROOM_TO_REASON = 300
 _MAX_TOKENS = re.compile(r"^(max_tokens *: *)(\d{1,9})\b", re.MULTILINE)
@@ -32,7 +33,7 @@ class _Phrases:
 
 _PHRASES: dict[Language, _Phrases] = {
     "en": _Phrases(
-        "Choose exactly one of these labels, and answer with no other: {}.",
+        "Answer with only one of these labels: {}.",
         "Examples:",
         "When both {0} and {1} seem to apply, choose {0} if …",
         "often mentions",
@@ -40,7 +41,7 @@ _PHRASES: dict[Language, _Phrases] = {
         "Give your reasoning in one or two sentences first. Use this JSON and no other format:",
     ),
     "fr": _Phrases(
-        "Choisis exactement une de ces étiquettes, et ne réponds par aucune autre : {}.",
+        "Réponds uniquement par une de ces étiquettes : {}.",
         "Exemples :",
         "Quand {0} et {1} semblent convenir tous les deux, choisis {0} si …",
         "mentionne souvent",
@@ -135,7 +136,12 @@ def _typical_words(label: str, results: Sequence[Result]) -> list[str]:
         words = list(dict.fromkeys(_CONTENT_WORD.findall(text.lower())))
         everywhere.update(words)
         own.update(words if label in expected else ())
-    typical = [w for w, n in own.most_common() if n > 1 and n >= _TYPICAL_SHARE * everywhere[w]]
+    grammar = set(re.findall(r"\w+", " ".join(" ".join(row[:-1]) for row in FUNCTION_WORDS)))
+    typical = [
+        word
+        for word, count in own.most_common()
+        if count >= max(2, _TYPICAL_SHARE * everywhere[word]) and fold(word) not in grammar
+    ]
     return typical[:_TYPICAL_WORDS]
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from poncif.analysis.result import Result
 from poncif.records import Case
-from poncif.text import fold
+from poncif.text import fold, printable
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _DISTINCTIVE_WORDS = 6
 _QUOTATION = re.compile(r""""([^"]+)"|«([^«»]+)»|“([^“”]+)”|`([^`]+)`|(?<!\w)'(.{1,200}?)'(?!\w)""")
-_DIVIDER = re.compile(r"""-+>|=+>?|[→⇒|:\t()]|\s[-–—]\s|</?\w+>|^\s*\d+[.)]""")
+_DIVIDER = re.compile(r"""->|=+>?|[→⇒|:\t()]|\s[-–—]\s|</?\w+>|^\s*\d+[.)]""")
 _INPUT_CUE = re.compile(
     r"\W*(?:ticket|texte?|input|entree|message|user|utilisateur|customer|client|query|q|review"
     r"|avis|e?mail|phrase|sentence|ex[ae]mple)(?: \d+)?\W*?[:>]"
@@ -56,7 +56,8 @@ def choose_examples(label: str, results: Sequence[Result]) -> list[Case]:
 class _Prompt:
     def __init__(self, text: str) -> None:
         self._size = len(text)
-        text = fold(_TEMPLATE_TAG.sub(" ", text).replace("\\n", " ").replace('\\"', '"'))
+        text = _TEMPLATE_TAG.sub(" ", printable(text))
+        text = fold(text.replace("\\n", " ").replace('\\"', '"'))
         words = _words(text)
         self._joined = f" {' '.join(words)} "
         self._openings = {words[at : at + _DISTINCTIVE_WORDS] for at in range(len(words))}
@@ -69,7 +70,7 @@ class _Prompt:
     def quotes(self, case: Case) -> bool:
         if len(case.text) > 2 * self._size:
             return False
-        words = _words(fold(case.text))
+        words = _words(fold(printable(case.text).replace("\\n", " ")))
         if len(words) >= _DISTINCTIVE_WORDS:
             opens = words[:_DISTINCTIVE_WORDS] in self._openings
             return opens and f" {' '.join(words)} " in self._joined

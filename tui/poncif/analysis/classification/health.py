@@ -115,7 +115,7 @@ def check_classes(sizes: Sequence[ClassSize], cases: Sequence[Case]) -> Iterator
     elif largest.cases >= _IMBALANCE * smallest.cases:
         share = largest.cases / sum(size.cases for size in filled)
         message = (
-            f"Imbalance: {largest.label} has {largest.cases:,} cases and {smallest.label}"
+            f"Imbalance: {largest.label} has {largest.cases:,} cases and {smallest.label} only"
             f" {smallest.cases:,}. Always saying {largest.label} scores {share:.0%}."
         )
         hint = "Set targets on macro_f1 or on a class's recall, not on accuracy."
@@ -179,9 +179,10 @@ def check_strays(results: Sequence[Result], version: str) -> Iterator[Finding]:
 
 def always_failing(results: Iterable[Result]) -> tuple[set[str], set[str]]:
     """The keys of the cases that fail in every sample, and of those that pass in any."""
-    failed, passed = set(), set()
+    failed: set[str] = set()
+    passed: set[str] = set()
     for result in results:
-        if result.case.expected and result.correct is None or result.status == "error":
+        if result.in_prompt or result.status == "error":
             continue
         good = result.correct if result.case.expected else result.status == "ok"
         (passed if good else failed).add(result.case.key)
@@ -205,7 +206,7 @@ def _ids(*groups: Sequence[Case]) -> tuple[str, ...]:
 
 
 def _points(cases: int) -> str:
-    return f"{100 / cases:.0f} points"
+    return f"{100 / cases:.3g} points"
 
 
 def _some(names: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.passage import Mention, Passage
 from poncif.analysis.labels.stance import Context, Stance, stance_of
 
+_EDGE_MENTIONS = 60
 _NEGATIVE = (Stance.DENIED, Stance.REJECTED)
 
 
@@ -25,7 +26,9 @@ class Claim:
 
 
 def claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
-    contexts = [Context(passage, mention) for mention in passage.mentions]
+    mentions = passage.mentions.copy()
+    del mentions[_EDGE_MENTIONS:-_EDGE_MENTIONS]  # only a model stuck in a loop names so many
+    contexts = [Context(passage, mention) for mention in mentions]
     claims = [Claim(context.mention.label, stance_of(context), context) for context in contexts]
     if len({claim.label for claim in claims}) > 1 and not _rank_scores(claims):
         for group in _groups(passage, claims):
@@ -40,9 +43,9 @@ def claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
 def _rank_scores(claims: list[Claim]) -> bool:
     """Where labels come with scores, only the highest is put forward."""
     scored = [
-        (float(score[1].replace(",", ".")), claim)
+        (float(found[1].replace(",", ".")), claim)
         for claim in claims
-        if (score := cues.SCORE_AFTER.match(claim.context.after))
+        if (found := cues.SCORE_AFTER.match(claim.context.after))
     ]
     if len({claim.label for _, claim in scored}) < 2:
         return False
@@ -68,7 +71,7 @@ def _groups(passage: Passage, claims: list[Claim]) -> list[list[Claim]]:
 def _parts(link: str, previous: Claim, claim: Claim) -> bool:
     """A bare comma opposes rather than joins in `not BUG, FEATURE` and `BUG, FEATURE is wrong`."""
     if link != ", ":
-        return False
+        return link == "to " and claim.stance == Stance.FINAL
     rejects_next = cues.REJECTED_AFTER.match(claim.context.after)
     affirms_next = cues.AFFIRMED_AFTER.match(claim.context.after)
     return previous.stance in _NEGATIVE or bool(rejects_next or affirms_next)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from poncif.analysis.labels import cues
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.tokens import Token, tokenise
+from poncif.analysis.labels.tokens import Token, tokenise, word_set
 
 # A verdict opens or closes an answer, so the middle of a very long one is skipped.
 _EDGE_CHARACTERS = 6000
@@ -25,12 +25,10 @@ _SENTENCE_END = re.compile(r"[.!?\n|]")
 _PUNCTUATION = frozenset(".,;:!?\n|/&+%()[]–")
 _TICKS = dict.fromkeys("✓✔✅☑", "✓") | dict.fromkeys("✗✘❌", "✗")
 # Labels that are also words of grammar, and those that are also everyday nouns or adjectives.
-_SMALL_WORDS = frozenset(
-    "yes no oui non none other others autre autres aucun aucune one maybe".split()
-)
-_EVERYDAY_WORDS = frozenset(
+_SMALL_WORDS = word_set("yes no oui non none other others autre autres aucun aucune one maybe")
+_EVERYDAY_WORDS = word_set(
     "question information info request demande help aide problem probleme issue general unknown"
-    " true false vrai faux ok good bad high low medium normal correct support time".split()
+    " true false vrai faux ok good bad high low medium normal correct support time"
 )
 
 
@@ -58,6 +56,8 @@ class Passage:
         for start, end in _windows(text):
             self._scan(start, end)
         self.outline = "".join(self._pieces)
+        if len({mention.label for mention in self.mentions}) == 1:
+            self.outline = self.outline.replace("✗", "–")  # in `FAIL ❌` it strikes nothing out
 
     def before(self, mention: Mention) -> str:
         return self.outline[max(0, mention.place - _CONTEXT_CHARACTERS) : mention.place]

@@ -22,6 +22,7 @@ _HOW = {
     Stance.FIELD: "given as the answer",
     Stance.FINAL: "the final answer",
 }
+_SHORTEST_SECOND_THOUGHT = 5
 _RETRACTS = re.compile(r".{0,40}?\b(?:not|n t|wrong|pas|faux|erreur)\b")
 
 
@@ -103,17 +104,36 @@ def _settle(passage: Passage, claims: list[Claim]) -> Reading:
 def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
     last = leaders[-1]
     rivals = [claim for claim in leaders if claim.label != last.label]
-    if not rivals or last.stance == Stance.FINAL:
+    if last.stance == Stance.FINAL or all(rival.label is None for rival in rivals):
         return last
+    affirmed = [claim for claim in leaders if cues.AFFIRMED_AFTER.match(claim.context.after)]
     marked = [claim for claim in leaders if claim.context.marked]
-    if len({claim.label for claim in marked}) == 1:
-        return marked[-1]
-    turns = cues.TURN.search(passage.between(rivals[-1].mention, last.mention))
-    return last if turns and last.stance >= Stance.STATED else None
+    for favoured in (affirmed, marked):
+        if len({claim.label for claim in favoured}) == 1:
+            return favoured[-1]
+    between = passage.between(rivals[-1].mention, last.mention)
+    if last.stance == Stance.FIELD and _is_given_again(rivals[-1], last, between):
+        return last
+    turns = cues.TURN.search(between)
+    concludes = last.stance >= Stance.STATED or cues.ENDS_SENTENCE.match(last.context.after)
+    return last if turns and concludes else None
+
+
+def _is_given_again(first: Claim, second: Claim, between: str) -> bool:
+    """The same field twice is a correction when prose parts them, and two answers when not."""
+    same_field = (first.context.key or "").split()[-1:] == (second.context.key or "").split()[-1:]
+    is_prose = between.count(":") == 1 and not any(map(str.isdigit, between))
+    return same_field and is_prose and len(re.findall(r"\w+", between)) >= _SHORTEST_SECOND_THOUGHT
 
 
 def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
-    """A label that is barely put forward must have the field to itself."""
+    """A faint label must have the field to itself; an opening one falls to a contrary close."""
+    last = claims[-1]
+    if winner.stance == Stance.ALONE and last.stance == Stance.CHOSEN:
+        concludes = cues.CONCLUDES.search(last.context.sentence)
+        return (
+            bool(concludes) and last.label != winner.label and not last.context.after.strip(".!\n ")
+        )
     if winner.stance > Stance.PASSING:
         return False
     return any(

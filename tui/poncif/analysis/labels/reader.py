@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from poncif.analysis.json_finder import find_object
 from poncif.analysis.labels import structured
@@ -13,6 +14,7 @@ from poncif.analysis.result import Reading
 from poncif.errors import PoncifError
 
 _ONLY_JSON = re.compile(r"\s*+(?:```\w*+\s*+)?\{.*\}\s*+(?:```\s*+)?", re.DOTALL)
+_LIST_OF_OBJECTS = re.compile(r"\s*+(?:```\w*+\s*+)?(\[\s*+\{.*\])[\s`]*+", re.DOTALL)
 
 
 class LabelReader:
@@ -56,7 +58,7 @@ class LabelReader:
     def _in_parts(self, answer: str) -> tuple[Reading | None, str]:
         """The reading of the answer's JSON or tags, if they hold one, and its reasoning field."""
         reading, reasoning = None, ""
-        if "{" in answer and (found := find_object(answer)) is not None:
+        if "{" in answer and (found := _json_in(answer)) is not None:
             parts = structured.json_parts(found, answer, self._index)
             reasoning = structured.reasoning_in(parts)
             if reading := structured.read_parts(parts, self._index, "JSON field"):
@@ -73,3 +75,9 @@ class LabelReader:
         rest = answer[start:]
         revision = read_revision(rest, self._index) if rest.strip("` \n") else None
         return structured.shifted(revision, start) if revision else None
+
+
+def _json_in(answer: str) -> dict[str, Any] | None:
+    """A list of candidates is kept whole, so that their scores can be ranked."""
+    listed = _LIST_OF_OBJECTS.fullmatch(answer)
+    return find_object(f'{{"": {listed[1]}}}' if listed else answer)

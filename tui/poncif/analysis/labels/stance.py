@@ -59,6 +59,10 @@ class Context:
 
 
 def stance_of(context: Context) -> Stance:
+    if cues.REPLACES.search(context.clause) and not cues.NEGATES.search(context.clause):
+        return Stance.FINAL
+    if cues.GREATER.search(context.sentence):
+        return Stance.CHOSEN
     against = _against(context)
     if against is not None:
         return against
@@ -78,6 +82,10 @@ def _against(context: Context) -> Stance | None:
         return Stance.DOUBTED if _is_supposed(context) else Stance.DENIED
     if cues.NEGATES.search(clause) or cues.SETS_ASIDE.search(context.sentence):
         return Stance.REJECTED
+    if cues.LESSER.search(context.sentence) and "§" in context.rest:
+        return Stance.REJECTED
+    if after.startswith(")") and cues.GLOSSES_A_DENIAL.search(context.sentence):
+        return Stance.REJECTED
     if cues.REJECTED_AFTER.match(after) and _role(context) < Role.ANSWER:
         return Stance.REJECTED
     return Stance.DOUBTED if _role(context) == Role.ASIDE else None
@@ -89,12 +97,13 @@ def _role(context: Context) -> Role:
     words = context.key.split()
     role = role_of(" ".join(words[-_LONGEST_KEY_WORDS:]))
     # A whole sentence before a colon is no field name, whatever words it has.
-    return Role.UNKNOWN if role == Role.ASIDE and len(words) > _LONGEST_KEY_WORDS else role
+    is_sentence = len(words) > _LONGEST_KEY_WORDS or "§" in words
+    return Role.UNKNOWN if role == Role.ASIDE and is_sentence else role
 
 
 def _support(context: Context) -> Stance:
     after, mention = context.after, context.mention
-    complete = context.marked or cues.ENDS_CLAUSE.match(after)
+    complete = context.marked or bool(cues.ENDS_CLAUSE.match(after))
     role = _role(context)
     if complete and role >= Role.ANSWER:
         return Stance.FINAL if role == Role.FINAL else Stance.FIELD
@@ -102,27 +111,64 @@ def _support(context: Context) -> Stance:
         return Stance.ALONE if context.opens else Stance.CHOSEN
     if context.opens and (cues.ENDS_SENTENCE.match(after) or cues.OPENS_A_GLOSS.match(after)):
         return Stance.ALONE
-    if complete and cues.CHOOSES.search(context.clause):
+    if _is_chosen(context, complete=complete):
         return Stance.FINAL if role_of(context.clause) == Role.FINAL else Stance.CHOSEN
-    if not context.marked and _is_incidental(context, complete=bool(complete)):
+    if _is_incidental(context, complete=complete):
         return Stance.INCIDENTAL
     keyed = context.key is not None and not context.opens
     if complete and (keyed or mention.emphasised or cues.CONCLUDES.search(context.sentence)):
         return Stance.CHOSEN
-    if mention.as_name or cues.STATES.search(context.sentence):
+    if _is_stated(context):
         return Stance.STATED
-    return Stance.INCIDENTAL if mention.everyday else Stance.PASSING
+    if mention.everyday and not (mention.as_name or cues.ASKS.search(context.clause)):
+        return Stance.INCIDENTAL
+    return Stance.PASSING
+
+
+def _is_chosen(context: Context, *, complete: bool) -> bool:
+    clause, after = context.clause, context.after
+    if cues.CHOOSES.search(clause):
+        return complete or not (context.mention.everyday or cues.DEFINITE.search(clause))
+    if cues.STANDS_LAST.search(context.sentence) and cues.ENDS_SENTENCE.match(after):
+        return True
+    return complete and bool(cues.AFTER_ITS_NOUN.search(clause)) and not _is_subject(context)
+
+
+def _is_stated(context: Context) -> bool:
+    last = cues.ENDS_SENTENCE.match(context.after) or cues.OPENS_A_GLOSS.match(context.after)
+    return bool(
+        (context.mention.as_name and not _is_subject(context))
+        or cues.STATES.search(context.sentence)
+        or cues.NAMES_THE_ANSWER.match(context.after)
+        or (last and cues.STATES_IF_LAST.search(context.sentence))
+    )
+
+
+def _is_subject(context: Context) -> bool:
+    """`The intent X is similar` talks about a label, and does not give it."""
+    return bool(cues.BEFORE_A_SUBJECT.fullmatch(context.clause) and context.after[:1].isalpha())
 
 
 def _is_incidental(context: Context, *, complete: bool) -> bool:
-    field, colon, value = context.sentence.partition(": ")
-    if colon and value and names_input(field):
+    sentence, after = context.sentence, context.after
+    if cues.REPORTS.search(context.clause):
         return True
-    if context.mention.everyday and (
-        cues.SMALL_WORD_BEFORE.search(context.sentence) or cues.OF_SOMETHING.match(context.after)
-    ):
+    if context.marked:
+        return False
+    field, colon, value = sentence.partition(": ")
+    if (colon and value and names_input(field)) or cues.AS_A_PLAIN_WORD.search(sentence):
         return True
-    return not (complete or cues.ENDS_NOUN_PHRASE.match(context.after) or context.after[0] == "§")
+    if cues.IMPERSONAL.search(sentence) and cues.INFINITIVE_AFTER.match(after):
+        return True
+    everyday = context.mention.everyday
+    if everyday and (cues.SMALL_WORD_BEFORE.search(sentence) or cues.OF_SOMETHING.match(after)):
+        return True
+    if complete or cues.ENDS_NOUN_PHRASE.match(after) or after[0] == "§":
+        return False
+    # `the billing page` is a thing in the case; `a billing concern` describes the case.
+    is_title = not context.before and cues.ENDS_A_TITLE.match(after)
+    describes = is_title or cues.INDEFINITE.search(sentence) or cues.STATES.search(sentence)
+    return everyday or not describes or bool(cues.DEFINITE.search(sentence))
 
 
 def _is_supposed(context: Context) -> bool:
@@ -130,9 +176,12 @@ def _is_supposed(context: Context) -> bool:
 
 
 def _is_doubted(context: Context, stance: Stance) -> bool:
-    if cues.AFFIRMED_AFTER.match(context.after) and context.opens:
+    affirmed = cues.AFFIRMED_AFTER.match(context.after)
+    if affirmed and (context.opens or cues.ANSWERED_YES.match(context.after)):
         return False
     if _is_supposed(context) or cues.AT_FIRST_AFTER.match(context.after):
+        return True
+    if cues.ON_CONDITION.match(context.after):
         return True
     if context.rest.endswith("?") and not (stance == Stance.ALONE and len(context.rest) > 20):
         return True

@@ -4,7 +4,7 @@ import re
 
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.tokens import tokens_of
+from poncif.analysis.labels.tokens import tokens_of, word_set
 from poncif.text import fold
 
 _NAME = r"[^\W_][\w/&-]{0,40}+(?: [\w/&-]{1,30}+){0,2}+"
@@ -18,9 +18,9 @@ _CALLED = re.compile(
     rf"""(?:[*`"“]{{1,2}}|« ?)({_NAME})(?:[*`"”]| ?»)"""
 )
 _OPENING = re.compile(rf"[\s#]*+{_MARKS}({_NAME}){_MARKS}(?:\Z|[.\n(]|[-–—] )")
-_COURTESIES = frozenset(
+_COURTESIES = word_set(
     "sure ok okay certainly hello hi thanks thank sorry hmm well understood i let here it this"
-    " bien bonjour merci desole voici voila voyons compris d je il ce".split()
+    " bien bonjour merci desole voici voila voyons compris d je il ce"
 )
 _EDGE_CHARACTERS = 2000
 

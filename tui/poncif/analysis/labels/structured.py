@@ -18,6 +18,7 @@ _VALUE_NAMES = frozenset({"name", "value", "nom", "valeur"})
 _SCORE_NAMES = ("score", "probability", "probabilite", "confidence", "confiance", "prob", "p")
 _TRUTHS = {True: ("true", "yes", "vrai", "oui"), False: ("false", "no", "faux", "non")}
 _MOST_PARTS = 500
+_EDGE_ANSWERS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,10 @@ def read_parts(parts: list[Part], index: LabelIndex, noun: str) -> Reading | Non
     role = max((part.role for part in parts), default=Role.ASIDE)
     if role < Role.UNKNOWN:
         return None
-    readings = [(part, _read(part, index)) for part in parts if part.role == role]
+    foremost = [part for part in parts if part.role == role]
+    if role >= Role.ANSWER:
+        del foremost[_EDGE_ANSWERS:-_EDGE_ANSWERS]  # each may be prose, which is slow to read
+    readings = [(part, _read(part, index)) for part in foremost]
     named = [(part, reading) for part, reading in readings if reading.label is not None]
     if len({reading.label for _, reading in named}) > 1:
         return Reading(None, NO_CHOICE)

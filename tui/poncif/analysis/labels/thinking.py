@@ -17,11 +17,13 @@ def split_thinking(text: str) -> tuple[str, str]:
     name, start = None, 0
     for tag in _TAG.finditer(text):
         closes, role = bool(tag[1]), role_of(tag[2])
+        if tag[0].endswith("/>"):
+            continue
         if name is None:
             if closes and role == Role.REASONING and not blocks:
                 blocks.append((tag[2], 0, tag.end()))
             elif not closes and (role == Role.REASONING or names_input(tag[2])):
-                name, start = tag[2], tag.start()
+                name, start = tag[2], tag.start() if role == Role.REASONING else tag.end()
         elif closes and tag[2] == name:
             blocks.append((name, start, tag.end()))
             name = None

@@ -35,3 +35,7 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
 
 def tokens_of(text: str) -> list[Token]:
     return tokenise(text, 0, len(text))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
