@@ -53,9 +53,8 @@ def poncif_finder(texts):
 
 def quality():
     groups = {
-        "model-written, tuning": own_sets("tuning"),
-        "model-written, one template grafted": list(grafted_sets()),
-        "model-written, held out": own_sets("held_out"),
+        "model-written, tuning": [*own_sets("tuning"), *grafted_sets("tuning")],
+        "model-written, held out": [*own_sets("held_out"), *grafted_sets("held_out")],
     }
     if DATA.is_dir():
         public = list(public_sets(DATA))

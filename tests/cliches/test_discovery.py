@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from poncif.analysis.cliches import Pattern, discover, find_cliches, generalise, timeline
 from poncif.errors import PoncifError
 from support.cli import PONCIF
-from support.cliche_sets import own_sets, tuning_texts
+from support.cliche_sets import tuning_texts
 
 PLAIN = tuning_texts("control-property-en")
 HOROSCOPES = tuning_texts("horoscopes-en")
@@ -177,7 +177,7 @@ def test_any_texts_give_patterns_that_match_their_members(phrases, random):
 
 def test_results_do_not_depend_on_hash_order(tmp_path):
     file = tmp_path / "texts.txt"
-    texts = [text for known in own_sets("tuning") for text in known.texts if "-en" in known.name]
+    texts = HOROSCOPES + tuning_texts("feedback-en") + tuning_texts("recipes-de")[:10]
     file.write_text("\n".join(texts), encoding="utf-8")
     outputs = {
         subprocess.check_output(

@@ -18,13 +18,13 @@ def test_a_set_gives_its_cliches_and_nothing_else(known):
 
 
 def test_templates_of_many_kinds_are_found_in_six_texts_of_thirty_six():
-    counts = tally(grafted_sets(), finder)
+    counts = tally(grafted_sets("tuning"), finder)
     assert counts["found"] >= 0.9 * counts["sought"]
     assert counts["listed"] <= counts["found"] + 1
 
 
 def test_each_printed_pattern_matches_exactly_its_own_texts():
-    for _, texts, _ in [*own_sets("tuning"), *grafted_sets()]:
+    for _, texts, _ in [*own_sets("tuning"), *grafted_sets("tuning")]:
         for cliche in find_cliches(texts):
             pattern = Pattern.parse(cliche.pattern)
             assert cliche.ids == tuple(at for at, text in enumerate(texts) if pattern.matches(text))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from poncif.text import fold
 
 SETS = Path(__file__).resolve().parents[1] / "cliches" / "sets"
+HOSTS = {"en": "control-property-en", "fr": "control-kitchenware-fr", "it": "control-weather-it"}
 TOP = 5
 
 
@@ -36,13 +37,12 @@ def tuning_texts(name):
     return read_set(SETS / "tuning" / f"{name}.txt").texts
 
 
-def grafted_sets():
-    """Each template of `grafts/`, in a few texts among thirty of its language that have none."""
-    for language, host in (("en", "control-property-en"), ("fr", "control-kitchenware-fr")):
-        source = (SETS / "grafts" / f"{language}.txt").read_text(encoding="utf-8")
-        for block in source.split("# ")[1:]:
+def grafted_sets(folder):
+    """Each template of `grafts/`, in a few texts among others of its language that have none."""
+    for path in sorted((SETS / folder / "grafts").glob("*.txt")):
+        for block in path.read_text(encoding="utf-8").split("# ")[1:]:
             name, *texts = block.splitlines()
-            yield TextSet(name, texts + tuning_texts(host), [set(range(len(texts)))])
+            yield TextSet(name, texts + tuning_texts(HOSTS[path.stem]), [set(range(len(texts)))])
 
 
 def public_sets(data):

@@ -72,8 +72,9 @@ FUNCTION_WORDS = (
     FunctionWords(
         "il un di a in e per con sono non che si",
         "il/lo/la/le/i/gli un/una/uno mio/mia tuo/tua suo/sua nostro/nostra questo/questa",
-        "di/de/del/della/dei/delle/dell/degli a/al/alla/ai/alle/all in/nel/nella/nelle/nell"
-        " da/dal/dalla su/sul/sulla/sulle con per tra e/ed o senza",
+        "di/de/del/dello/della/dei/delle/dell/degli a/al/allo/alla/ai/alle/all/agli"
+        " in/nel/nello/nella/nei/nelle/nell/negli da/dal/dallo/dalla/dai/dalle/dall/dagli"
+        " su/sul/sullo/sulla/sui/sulle/sull/sugli con per tra e/ed o senza",
         "sono/era/erano essere ha/hanno ho non io mi ti si ci vi che se tutto/tutta/tutti molto",
         "ma perché anche dove come quando chi mentre può potrebbe più meno poco po troppo"
         " solo mai sempre ancora già niente qualcosa ogni quasi ecco davvero",

@@ -1,6 +1,7 @@
 """Traces a cliché to the line of the prompt that taught it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from poncif.analysis.cliches.pattern import Pattern
 from poncif.analysis.cliches.prompt_lines import Passage, passages
@@ -21,6 +22,7 @@ class Origin:
     """Where it is forbidden, if anywhere: an example can outweigh a ban."""
 
 
+@lru_cache(maxsize=64)
 def find_origin(pattern: Pattern, prompt_source: str) -> Origin | None:
     """An example comes before a ban, since removing it is the cure."""
     found = [passage for passage in passages(prompt_source) if holds(passage, pattern)]

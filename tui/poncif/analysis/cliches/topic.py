@@ -68,7 +68,7 @@ def _words_chance(shape: Shape, name: range, sample: Sample) -> float:
         if at in widths:
             if role[token] is not Role.DETERMINER:
                 floor = _ACROSS_TIGHT_GAP if widths[at] <= TIGHT else _ACROSS_WIDE_GAP
-                chance *= max(1 - (1 - rate) ** widths[at], floor, min(0.6, usual * widths[at]))
+                chance *= max(1 - (1 - rate) ** widths[at], floor, min(0.6, usual * widths[at] / 2))
         elif at == own - 1 and role[token] is Role.LINK:
             chance *= _OWN_PREPOSITION
         else:

@@ -126,7 +126,12 @@ class Vocabulary:
 
 def is_content_word(token: str) -> bool:
     """Whether the token is a word that no listed language uses as grammar."""
-    return is_word(token) and not any(token in _lexicon(at) for at in range(len(FUNCTION_WORDS)))
+    return is_word(token) and token not in _all_function_words()
+
+
+@cache
+def _all_function_words() -> frozenset[str]:
+    return frozenset(word for at in range(len(FUNCTION_WORDS)) for word in _lexicon(at))
 
 
 def _guess(token: str, endings: Sequence[str], unlisted: bool) -> Entry:
