@@ -17,7 +17,6 @@ import psutil
 from harness.stopwatch import clean_environment
 
 _STYLES = re.compile(rb"\x1b\[[0-9;]*m")
-_PATIENCE = 600
 
 
 class Terminal:
@@ -46,12 +45,12 @@ class Terminal:
     def cpu(self) -> float:
         return sum(self.process.cpu_times()[:2])
 
-    def wait_for(self, pattern: str) -> None:
+    def wait_for(self, pattern: str, patience: float = 30) -> None:
         wanted, painted = re.compile(pattern.encode()), b""
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + patience
         while not wanted.search(_STYLES.sub(b"", painted)):
             if time.monotonic() > deadline:
-                raise TimeoutError(f"The app never painted {pattern!r}.")
+                raise TimeoutError(f"The app never painted {pattern!r}, but {painted[-500:]!r}.")
             painted = painted[-2_000:] + self._read(1)
 
     def rest(self, seconds: float) -> None:

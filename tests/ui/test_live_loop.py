@@ -2,9 +2,10 @@
 
 import pytest
 
+from poncif import load
 from poncif.project.project import Overrides
 from support.app import SMALL, using
-from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
+from support.cli import make_project, poncif_json, write_cases, write_prompt
 from support.messages_server import Fault, last_user_text
 
 
@@ -139,7 +140,7 @@ async def test_a_paid_model_waits_for_a_key(tmp_path):
 
 async def test_no_run_only_browses(tmp_path, server):
     prompt = make_project(tmp_path, ["apple", "pear"], server)
-    poncif("run", prompt, "--limit", 1)
+    await load(prompt).run_async(limit=1)
     async with using(prompt, run=False) as user:
         await user.sees("partial: 1 of 2", "Press r to run")
     assert sent(server) == ["apple"]

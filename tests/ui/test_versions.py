@@ -4,7 +4,7 @@ import pytest
 
 from support.app import SMALL, using
 from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
-from support.demos import roast_project
+from support.demos import ROAST_BODY, roast_project
 from support.messages_server import Reply
 
 
@@ -96,11 +96,13 @@ async def test_the_ceiling_offers_a_second_cases_file(three_versions, tmp_path):
 async def test_a_proposal_changes_the_file_only_when_accepted(tmp_path, server, key, changed):
     prompt = roast_project(tmp_path, server)
     before = prompt.read_text()
-    server.replies.append(Reply("", "No idea."))
+    rewritten = ROAST_BODY.replace("Aim for", "Use the whole scale, and aim for")
+    answer = f"<reason>Spread the scores</reason><prompt>{rewritten}</prompt>"
+    server.replies.insert(0, Reply("<prompt>", answer))
     async with using(prompt) as user:
         await user.settled(1)
         await user.press("i")
-        await user.sees("A rewrite, not yet measured", "y accept")
+        await user.sees("Spread the scores", "{+Use the whole scale", "y accept")
         await user.press(key)
         await user.settled(2 if changed else 1)
         assert user.panes.prompt.editor.unsaved == (key == "e")

@@ -96,6 +96,10 @@ def _spec_for(name: str, counts: Mapping[type, int]) -> FieldSpec | None:
     return spec if tally[spec] else None
 
 
+def text_fields(specs: Sequence[FieldSpec]) -> list[str]:
+    return [spec.name for spec in specs if spec.kind in ("text", "list")]
+
+
 def text_of(result: Result, name: str) -> str | None:
     """A valid answer's text field; a list of texts is one item a line."""
     value = result.fields.get(name) if result.status == "ok" else None

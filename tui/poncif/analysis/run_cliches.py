@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin, members_of
-from poncif.analysis.fields import text_of
+from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.result import Result
 from poncif.analysis.scoring import Scoring
 from poncif.records import FieldSpec
@@ -63,10 +63,6 @@ class Cliche:
         if self.banned:
             return "Quoting a pattern can feed it: say what to write in its place."
         return "Describe the effect that you want in place of that example."
-
-
-def text_fields(specs: Sequence[FieldSpec]) -> list[str]:
-    return [spec.name for spec in specs if spec.kind in ("text", "list")]
 
 
 def discover_in(

@@ -1,6 +1,10 @@
 """The command line. Command files import nothing heavy until they run, to keep `--help` quick."""
 
+import atexit
+import errno
+import gc
 import importlib
+import io
 import sys
 from typing import Any
 
@@ -10,6 +14,7 @@ import poncif
 from poncif.cli.console import BAD_INPUT, INTERRUPTED, say_error
 from poncif.errors import PoncifError, nearest
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _COMMANDS = (
     "open",
     "init",
@@ -52,6 +57,12 @@ class _Commands(click.Group):
         except PoncifError as error:
             say_error(error)
             sys.exit(BAD_INPUT)
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            say_error("The disk is full. What was stored is safe; free some space and try again.")
+            sys.stdout = io.StringIO()  # or the exit would try to write what is left
+            sys.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Stopped. What had arrived is stored; run again to go on.", err=True)
             sys.exit(INTERRUPTED)
@@ -82,3 +93,6 @@ def main() -> None:
     Exit status: 0 done and targets met; 1 a target missed; 2 bad input or usage;
     3 some calls still failed.
     """
+    # Modules, rows and results hold no cycles; by default the collector walks them over and over.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)

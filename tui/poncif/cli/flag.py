@@ -59,8 +59,9 @@ def _record(path: Path, pattern: str, action: str) -> bool:
 def _stored_matches(prompt: Path, pattern: str) -> tuple[int | None, list[str], int] | None:
     """The shown version's number, the ids of its answers that match, and how many it has."""
     from poncif.analysis.cliches import Pattern
+    from poncif.analysis.fields import text_fields
     from poncif.analysis.report import fields_of
-    from poncif.analysis.run_cliches import count_pattern, text_fields
+    from poncif.analysis.run_cliches import count_pattern
     from poncif.cli.session import reading
     from poncif.project.project import Overrides
 

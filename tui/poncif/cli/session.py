@@ -1,8 +1,6 @@
 """Opens a workspace for a command, and closes it whatever happens."""
 
 import asyncio
-import atexit
-import gc
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -21,15 +19,11 @@ from poncif.text import printable
 
 T = TypeVar("T")
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-
-atexit.register(gc.freeze)  # spares the exit a tenth of a second of collecting
-
 
 @contextmanager
 def reading(prompt: Path, overrides: Overrides) -> Iterator[Workspace]:
     """For commands that call no model."""
-    workspace = _open(prompt, overrides)
+    workspace = Workspace(prompt, overrides)
     try:
         if any(permission.kind == "python" for permission in workspace.project.pending):
             say("Python checks are left out. If you trust this file, pass --allow.")
@@ -40,7 +34,7 @@ def reading(prompt: Path, overrides: Overrides) -> Iterator[Workspace]:
 
 def calling(prompt: Path, overrides: Overrides, work: Callable[[Workspace], Awaitable[T]]) -> T:
     """Await `work`. Ctrl+C, a closed terminal or SIGTERM cancels it and closes the backends."""
-    workspace = _open(prompt, overrides)
+    workspace = Workspace(prompt, overrides)
 
     async def supervised() -> T:
         _cancel_on_signals()
@@ -60,12 +54,6 @@ def calling(prompt: Path, overrides: Overrides, work: Callable[[Workspace], Awai
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def _open(prompt: Path, overrides: Overrides) -> Workspace:
-    # Rows and results hold no cycles; by default the collector walks them over and over.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    return Workspace(prompt, overrides)
 
 
 def _ask_consent(workspace: Workspace) -> None:

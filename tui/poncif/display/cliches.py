@@ -1,18 +1,28 @@
 """Clichés as lines, and their matches inside answers."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.cliches import Pattern
-from poncif.analysis.run_cliches import Cliche
 from poncif.display.entry import Selection, cell
 from poncif.display.figures import MUTED, WARN, line
 
+if TYPE_CHECKING:
+    from poncif.analysis.cliches import Pattern
+    from poncif.analysis.run_cliches import Cliche
+
 MATCH = f"underline {WARN}"
 
-parsed = functools.lru_cache(maxsize=256)(Pattern.parse)
+
+@functools.lru_cache(maxsize=256)
+def parsed(pattern: str) -> Pattern:
+    from poncif.analysis.cliches import Pattern  # not needed for the app's first paint
+
+    return Pattern.parse(pattern)
 
 
 def cliche_line(cliche: Cliche) -> Text:

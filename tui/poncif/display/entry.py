@@ -1,13 +1,17 @@
 """A line of the report, with the cases that it leads to."""
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from poncif.analysis.result import Result
 from poncif.display.figures import line
+
+if TYPE_CHECKING:
+    from poncif.analysis.result import Result
 
 
 @dataclass(frozen=True, slots=True)

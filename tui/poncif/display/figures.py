@@ -1,12 +1,17 @@
 """Numbers and marks, written the same way everywhere."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.metrics import Metric
-from poncif.analysis.result import Result
 from poncif.text import one_line, printable
+
+if TYPE_CHECKING:
+    from poncif.analysis.metrics import Metric
+    from poncif.analysis.result import Result
 
 # Named colours, so that the terminal's or the app's theme decides the shade.
 GOOD, BAD, WARN, ACCENT, MUTED = "green", "red", "yellow", "cyan", "dim"

@@ -1,10 +1,15 @@
 """A histogram as a bar a line."""
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.histograms import Histogram
 from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.figures import ACCENT, MUTED, bar
+
+if TYPE_CHECKING:
+    from poncif.analysis.histograms import Histogram
 
 
 def histogram_entries(histogram: Histogram, width: int) -> list[Entry]:

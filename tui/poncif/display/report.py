@@ -10,10 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from poncif.analysis.classification.figures import Classification
-from poncif.analysis.fields import number_of, text_of
+from poncif.analysis.fields import number_of, text_fields, text_of
 from poncif.analysis.report import Report
 from poncif.analysis.result import Result
-from poncif.analysis.run_cliches import text_fields
 from poncif.analysis.versions.certainty import caveat
 from poncif.display.cliches import cliche_line, count_width, highlighted
 from poncif.display.entry import Entry

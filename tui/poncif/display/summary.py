@@ -1,14 +1,12 @@
 """The targets and the main figures, a line each."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.classification.figures import Classification
-from poncif.analysis.report import Report
-from poncif.analysis.result import Result
-from poncif.analysis.run_cliches import Cliche
-from poncif.analysis.targets import TargetStatus
 from poncif.display.cliches import cliche_line, matching
 from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.figures import (
@@ -24,6 +22,13 @@ from poncif.display.figures import (
     tick,
 )
 from poncif.text import plural
+
+if TYPE_CHECKING:
+    from poncif.analysis.classification.figures import Classification
+    from poncif.analysis.report import Report
+    from poncif.analysis.result import Result
+    from poncif.analysis.run_cliches import Cliche
+    from poncif.analysis.targets import TargetStatus
 
 _LABEL_WIDTH = 10
 _MOST_CAUSES = 4
@@ -122,7 +127,7 @@ def _lengths(report: Report) -> Iterator[Entry]:
     lengths = [_named(name, number(mean)) for name, mean in means.items() if mean is not None]
     if list(means) == ["text"] and lengths:
         longest = _named("max", number(report.value("text.length.max")))
-        yield _entry("length", _named("mean", number(means["text"])), longest, "characters")
+        yield _entry("length", _named("mean", number(means["text"])), longest + " characters")
     elif lengths:
         yield _entry("length", *lengths)
 
@@ -169,12 +174,11 @@ def _quality(report: Report) -> Iterator[Entry]:
         up = _named("up", percent(rated.value))
         selection = Selection("rated", lambda result: result.rating is not None)
         yield _entry("ratings", up, f"{rated.size:,} rated", selection=selection)
-    if (judged := report.metrics.get("judge.mean")) and judged.size:
+    if (judged := report.metrics.get("judge.mean")) and report.count("ok"):
         agreement = judge_agreement(report.results)
         mean = _named("mean", number(judged.value))
-        yield _entry(
-            "judge", mean, f"{judged.size:,} scored", agreement.sentence if agreement else ""
-        )
+        scored = f"{judged.size:,} of {report.count('ok'):,} scored"
+        yield _entry("judge", mean, scored, agreement.sentence if agreement else "")
     if checks := report.scoring.checks:
         rates = (_named(name, percent(report.value(f"check.{name}"))) for name in checks)
         failing = Selection("failing a check", lambda result: not all(result.checks.values()))

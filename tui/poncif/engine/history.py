@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from poncif.analysis.cliches.history import Trace, timeline
-from poncif.analysis.fields import text_of
+from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import text_fields
 from poncif.analysis.versions.digest import Digest, digest
 from poncif.analysis.versions.history import History, summarise
 from poncif.engine.sheet import Sheet, scoring_of

@@ -1,15 +1,20 @@
 """A case and its answers as text, for the pages that set two answers side by side."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.result import Result
 from poncif.display.cliches import highlighted
 from poncif.display.figures import ACCENT, MUTED, outcome_mark, plain
-from poncif.records import Case
 from poncif.text import one_line
+
+if TYPE_CHECKING:
+    from poncif.analysis.result import Result
+    from poncif.records import Case
 
 _LONGEST_SHOWN = 50_000
 

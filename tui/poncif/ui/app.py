@@ -1,7 +1,6 @@
 """The terminal app."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Iterable
@@ -21,7 +20,6 @@ from poncif.ui.main_screen import MainScreen
 from poncif.ui.themes import DARK, LIGHT, terminal_colours
 
 _THREAD_SWITCH_SECONDS = 0.001
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class PoncifApp(App[None]):
@@ -72,7 +70,6 @@ class PoncifApp(App[None]):
 def run_app(launch: Launch, config: Config) -> int:
     # Analysis runs in threads: a short switch interval hands keys back to the screen at once.
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     app = PoncifApp(launch, config)
     app.run()
     return app.return_code or 0

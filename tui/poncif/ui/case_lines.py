@@ -1,19 +1,24 @@
 """The columns of the cases table."""
 
+from __future__ import annotations
+
 import re
 import time
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from poncif.analysis.fields import number_of, text_of
-from poncif.analysis.report import Report
-from poncif.analysis.result import Result
 from poncif.display.cliches import highlighted
 from poncif.display.entry import cell, widest
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, number, outcome_mark
-from poncif.engine.sheet import Row, Sheet
 from poncif.text import one_line
 from poncif.ui.answer_text import input_of
+
+if TYPE_CHECKING:
+    from poncif.analysis.report import Report
+    from poncif.analysis.result import Result
+    from poncif.engine.sheet import Row, Sheet
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _MEASURED_ROWS = 200

@@ -126,8 +126,8 @@ FOOTERS = {
         "advice": "choose:insert edit undo propose loop health next_pane",
         "cases": "edit choose:open filter flag ban compare propose rate_up rate_down sort run zoom"
         " next_pane palette",
-        "cases-classify": "edit choose:open filter accept_label relabel insert_draft compare propose health sort"
-        " run zoom next_pane palette",
+        "cases-classify": "edit choose:open filter accept_label relabel insert_draft"
+        " compare propose health sort run zoom next_pane palette",
         "history": "compare mark restore note blind tag ceiling timeline toggle_drafts next_pane",
     }.items()
 }

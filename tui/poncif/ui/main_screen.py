@@ -27,13 +27,15 @@ if TYPE_CHECKING:
     from poncif.ui.live import Live, Part
 
 _FRAME_SECONDS = 0.1
-_ALWAYS_HEARD = ("save", "next_pane", "previous_pane")
+# These act before the focused pane sees the key, so that keys typed ahead follow the focus.
+_HEARD_FIRST = {"save", "edit", "filter", "back", "next_pane", "previous_pane"}
+_HEARD_FIRST |= {name for name in COMMANDS if name.startswith("show_")}
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = "#cases"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(c.keys, f"do('{c.id}')", c.label, id=c.id, priority=c.id in _ALWAYS_HEARD)
+        Binding(c.keys, f"do('{c.id}')", c.label, id=c.id, priority=c.id in _HEARD_FIRST)
         for c in COMMANDS.values()
     ]
 
@@ -109,7 +111,7 @@ class MainScreen(Screen[None]):
     def focus_pane(self, name: str) -> None:
         self.pane = name
         self.lay_out()
-        self.panes.focusable(name).focus(scroll_visible=False)
+        self.set_focus(self.panes.focusable(name), scroll_visible=False)
 
     def lay_out(self) -> None:
         layout, (width, height) = self.arrangement, self.app.size

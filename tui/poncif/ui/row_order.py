@@ -1,15 +1,20 @@
 """Which rows the cases table lists, and in what order."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from poncif.analysis.fields import length_of, number_of
-from poncif.analysis.result import Result
-from poncif.display.entry import Selection
-from poncif.engine.sheet import Row
-from poncif.records import FieldSpec
+
+if TYPE_CHECKING:
+    from poncif.analysis.result import Result
+    from poncif.display.entry import Selection
+    from poncif.engine.sheet import Row
+    from poncif.records import FieldSpec
 
 
 @dataclass(frozen=True, slots=True)

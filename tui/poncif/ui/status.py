@@ -1,12 +1,14 @@
 """What the header and the banner under it say."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from rich.text import Text
 
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dollars, line, plain
 from poncif.display.progress import progress_bar, run_progress
 from poncif.engine.events import Notice, Preparing
+from poncif.errors import PoncifError
 from poncif.text import plural
 from poncif.ui.live import Live
 
@@ -62,11 +64,17 @@ def _progress(live: Live, bar_width: int) -> Text:
     return text
 
 
+def _briefly(problem: PoncifError) -> PoncifError:
+    """With the file's name alone, since a long path would push the message out of sight."""
+    name = Path(problem.path.name) if problem.path else None
+    return PoncifError(problem.message, hint=problem.hint, path=name, line=problem.line)
+
+
 def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
     """The one thing that the user must know or do now, if there is one."""
     if problem := live.file_problem:
         kept = " The last results stay on show." if live.view else ""
-        return Text.assemble(plain(f"✗ {problem}", BAD), (kept, MUTED))
+        return Text.assemble(plain(f"✗ {_briefly(problem)}", BAD), (kept, MUTED))
     if live.run_problem:
         retry = f" Press {key('run')} to try again."
         return Text.assemble(plain(f"✗ {live.run_problem}", BAD), (retry, MUTED))

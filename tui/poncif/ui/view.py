@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from poncif.analysis.classification.advice import Advice, advise
+from poncif.analysis.fields import text_fields
 from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import count_pattern, text_fields
+from poncif.analysis.run_cliches import count_pattern
 from poncif.analysis.versions.certainty import caveat
 from poncif.analysis.versions.change import Change, compare_metric
 from poncif.display.cliches import parsed

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from poncif.analysis.cliches.pattern import Pattern, members_of
-from poncif.analysis.fields import text_of
+from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.histograms import Scale, scale_for
 from poncif.analysis.metrics import observations
 from poncif.analysis.report import Report
 from poncif.analysis.result import Result
-from poncif.analysis.run_cliches import text_fields
 from poncif.records import Case
 
 NO_LABEL = "(none)"

@@ -7,9 +7,9 @@ from functools import partial
 from rich.text import Text
 
 from poncif.analysis.cliches import Pattern, add_ban, generalise
-from poncif.analysis.fields import text_of
+from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import Cliche, count_pattern, text_fields
+from poncif.analysis.run_cliches import Cliche, count_pattern
 from poncif.display.cliches import highlighted
 from poncif.display.figures import MUTED, WARN, line, plain
 from poncif.display.history import TimelineTable

@@ -1,17 +1,22 @@
 """The cases table: one row a sample, streaming."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import text_fields
-from poncif.display.entry import Selection
+from poncif.analysis.fields import text_fields
 from poncif.display.figures import ACCENT, MUTED, line
-from poncif.engine.sheet import Row, Sheet
 from poncif.ui.case_lines import CaseLines
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.row_order import Order, arrange, orders_for
+
+if TYPE_CHECKING:
+    from poncif.analysis.report import Report
+    from poncif.display.entry import Selection
+    from poncif.engine.sheet import Row, Sheet
 
 
 class CasesPane(LineList):

@@ -1,14 +1,20 @@
 """Per-class figures, and what to try next."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
-from poncif.analysis.classification.advice import Advice
-from poncif.analysis.classification.figures import Classification
-from poncif.display.entry import Entry
 from poncif.display.figures import MUTED, line
 from poncif.display.matrix import ClassTable
 from poncif.ui.panes.entry_list import EntryList
 from poncif.ui.panes.line_list import LineList
+
+if TYPE_CHECKING:
+    from poncif.analysis.classification.advice import Advice
+    from poncif.analysis.classification.figures import Classification
+    from poncif.display.entry import Entry
 
 
 class ClassesPane(EntryList):

@@ -1,13 +1,20 @@
 """The clichés, each with where it comes from."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
-from poncif.analysis.run_cliches import Cliche, text_fields
+from poncif.analysis.fields import text_fields
 from poncif.display.cliches import cliche_line, count_width, matching
-from poncif.display.entry import Selection
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line, percent
 from poncif.ui.panes.line_list import LineList
-from poncif.ui.view import View
+
+if TYPE_CHECKING:
+    from poncif.analysis.run_cliches import Cliche
+    from poncif.display.entry import Selection
+    from poncif.ui.view import View
 
 
 class ClichesPane(LineList):

@@ -1,12 +1,18 @@
 """One field's histogram."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
-from poncif.analysis.histograms import Histogram
-from poncif.display.entry import Entry
 from poncif.display.figures import line
 from poncif.display.histogram import histogram_entries
 from poncif.ui.panes.entry_list import EntryList
+
+if TYPE_CHECKING:
+    from poncif.analysis.histograms import Histogram
+    from poncif.display.entry import Entry
 
 
 class HistogramPane(EntryList):

@@ -1,13 +1,19 @@
 """The versions, newest first."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
 from poncif.display.entry import cell
 from poncif.display.figures import ACCENT, MUTED, WARN, dotted, in_units, line, sparkline
-from poncif.engine.history import LoadedHistory
-from poncif.store.versions import Version
 from poncif.text import plural
 from poncif.ui.panes.line_list import LineList
+
+if TYPE_CHECKING:
+    from poncif.engine.history import LoadedHistory
+    from poncif.store.versions import Version
 
 _NAME_WIDTH = 8
 _COLUMN_WIDTHS = range(9, 21)

@@ -1,15 +1,19 @@
 """The confusion matrix, with a cursor that moves over its cells."""
 
-from typing import ClassVar
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from poncif.analysis.classification.figures import Classification
-from poncif.display.entry import Entry, Selection
 from poncif.display.figures import MUTED, line
 from poncif.display.matrix import Matrix, in_cell, pair_entries
 from poncif.ui.panes.line_list import LineList
+
+if TYPE_CHECKING:
+    from poncif.analysis.classification.figures import Classification
+    from poncif.display.entry import Entry, Selection
 
 _LEADING_PAIRS = 5
 

@@ -1,16 +1,21 @@
 """The targets, each with its trend and its change, then the main figures."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.targets import TargetStatus
-from poncif.analysis.versions.history import History
-from poncif.display.entry import Entry
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, in_units, sparkline
 from poncif.display.summary import cliche_entry, target_entries
 from poncif.ui.panes.entry_list import EntryList
-from poncif.ui.view import View
+
+if TYPE_CHECKING:
+    from poncif.analysis.targets import TargetStatus
+    from poncif.analysis.versions.history import History
+    from poncif.display.entry import Entry
+    from poncif.ui.view import View
 
 _SPARKS = 8
 _OUTCOME_STYLES: Mapping[str | None, str] = {"better": GOOD, "worse": BAD}
