@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import replace
 
 import aiohttp
+from pydantic_core import from_json
 
 from poncif.backends.protocol import CallError, Stream
 from poncif.backends.web.address import Address
@@ -127,7 +128,10 @@ class Client:
             chunk = await content.readany()
 
     def _parse(self, data: bytes) -> Json:
-        document: Json = json.loads(data.decode(errors="replace"))
+        try:
+            document: Json = from_json(data)  # three times as fast, for an event a word
+        except ValueError:  # but strict about broken UTF-8 and halves of surrogate pairs
+            document = json.loads(data.decode(errors="replace"))
         if document.get("error") or document.get("object") == "error":
             raise ServerError(self.address, None, document)
         return document
