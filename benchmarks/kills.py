@@ -5,13 +5,13 @@ import random
 import shutil
 import sqlite3
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from harness.install import install_wheel
 from harness.jobs import write_job
 from harness.server import Server, serving
 from harness.stopwatch import clean_environment
@@ -24,12 +24,11 @@ SEED = 1
 Answers = dict[int, str]
 
 
-def start(folder: Path, scratch: Path) -> subprocess.Popen:
-    environment = clean_environment(scratch) | {"PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
+def start(folder: Path, program: Path) -> subprocess.Popen:
     return subprocess.Popen(
-        [sys.executable, "-m", "poncif", "run", "job", "--json", f"--concurrency={CONCURRENCY}"],
+        [program, "run", "job", "--json", f"--concurrency={CONCURRENCY}"],
         cwd=folder,
-        env=environment,
+        env=clean_environment(folder),
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     )
@@ -54,14 +53,14 @@ def inspect(folder: Path) -> tuple[bool, Answers]:
 
 
 def kill_until_done(
-    folder: Path, scratch: Path, server: Server, whole: dict, moments: list[float], tally: Counter
+    folder: Path, program: Path, server: Server, whole: dict, moments: list[float], tally: Counter
 ) -> None:
     """One job: killed at each next moment until it outruns one, then checked against `whole`."""
     write_job(folder, server, CASES)
     case_of = {result["text"]: at for at, result in enumerate(whole["results"])}
     safe: Answers = {}
     while True:
-        with start(folder, scratch) as process:
+        with start(folder, program) as process:
             try:
                 output = process.communicate(timeout=moments[-1] if moments else None)[0]
             except subprocess.TimeoutExpired:
@@ -87,19 +86,22 @@ def kill_until_done(
 
 
 def main() -> None:
+    if not shutil.which("uv"):
+        print("Skipped: building and installing the wheel needs uv.")
+        return
     draw, tally = random.Random(SEED), Counter(kills=0)
     with tempfile.TemporaryDirectory() as name, serving(delay=0.01) as server:
         scratch = Path(name)
-        for folder in ("compiling", "whole"):
-            write_job(scratch / folder, server, CASES)
-            began = time.monotonic()
-            whole = totals(start(scratch / folder, scratch).communicate()[0])
+        program = install_wheel(scratch) / "bin" / "poncif"
+        write_job(scratch / "whole", server, CASES)
+        began = time.monotonic()
+        whole = totals(start(scratch / "whole", program).communicate()[0])
         seconds = time.monotonic() - began
         server.take_log()
         moments = [draw.uniform(0, 0.7 * seconds) for _ in range(KILLS)]
         while moments:
             folder = Path(tempfile.mkdtemp(dir=scratch))
-            kill_until_done(folder, scratch, server, whole, moments, tally)
+            kill_until_done(folder, program, server, whole, moments, tally)
     print(f"| jobs of {CASES:,} cases | count |\n|---|--:|")
     for what, count in tally.items():
         print(f"| {what} | {count} |")

@@ -4,12 +4,14 @@ import json
 import resource
 import shlex
 import signal
+import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
-from support.cli import make_project, poncif, poncif_json, write_prompt
+from support.cli import PONCIF, make_project, poncif, poncif_json, write_prompt
 from support.messages_server import Fault
 from support.runs import numbered_cases, query, sent, started, stored, texts, wait_until
 
@@ -123,3 +125,12 @@ def test_other_versions_run_and_are_read_beside_a_run_but_not_pruned(tmp_path, s
         refused = poncif("prune", prompt, "--yes")
     assert refused.exit_code == 2
     assert "Another poncif is running" in refused.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_report_that_meets_a_full_disk_is_one_message(tmp_path, server):
+    prompt = make_project(tmp_path, ["a"], server)
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PONCIF, "run", prompt], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, stored(prompt)) == (2, ["a"])
+    assert done.stderr.endswith(b"free some space and try again.\n")

@@ -17,7 +17,7 @@ from poncif.store.database import storable
 ATTEMPTS = 8
 ATTEMPTS_AFTER_TIMEOUTS = 4
 FIRST_BACKOFF = 0.25
-BUSY_PAUSE = 0.5  # when the server names none
+BUSY_PAUSE = 0.25  # when the server names none
 _MOST_DOUBLINGS = {"transient": 3, "busy": 5}
 _LONGEST_PAUSE = 300.0
 _LONGEST_PREVIEW = 20_000
