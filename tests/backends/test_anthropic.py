@@ -52,6 +52,18 @@ async def test_the_request_has_the_apis_shape(backend, scripted, tmp_path):
     }
 
 
+async def test_a_gateways_token_serves_when_there_is_no_key(scripted, monkeypatch):
+    scripted.responses = [events(START, ending("end_turn"), STOP)]
+    for variable in ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(variable, variable.lower())
+        async with opened(MODEL, base_url=scripted.url) as backend:
+            await ask(backend, "case")
+    assert [
+        (each.headers.get("authorization"), each.headers.get("x-api-key"))
+        for each in scripted.requests
+    ] == [("Bearer anthropic_auth_token", None), (None, "anthropic_api_key")]
+
+
 async def test_a_long_system_prompt_is_cached(backend, scripted):
     await ask(backend, "case", system="A rule. " * 500)
     assert scripted.requests[0].body["system"][0]["cache_control"] == {"type": "ephemeral"}

@@ -41,6 +41,7 @@ class AnthropicBackend(WebBackend):
         route="/messages",
         key_variable="ANTHROPIC_API_KEY",
         key_header="x-api-key",
+        token_variable="ANTHROPIC_AUTH_TOKEN",
         headers=(("anthropic-version", "2023-06-01"),),
     )
 

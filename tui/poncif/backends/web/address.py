@@ -3,7 +3,7 @@
 import base64
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from poncif.backends.catalog import is_loopback, server_url, web_address
@@ -26,12 +26,19 @@ class Vendor:
     key_header: str
     key_prefix: str = ""
     headers: tuple[tuple[str, str], ...] = ()
+    token_variable: str = ""
+    """A bearer token, as gateways use, for when there is no key."""
     base_holds_version: bool = False
     """Whether a `base_url` with a path is, by the vendor's convention, the API's root."""
 
 
 class Address:
     def __init__(self, vendor: Vendor, connection: Connection) -> None:
+        if not os.environ.get(vendor.key_variable) and os.environ.get(vendor.token_variable):
+            token = vendor.token_variable
+            vendor = replace(
+                vendor, key_variable=token, key_header="Authorization", key_prefix="Bearer "
+            )
         self.vendor = vendor
         self._parts = web_address(server_url(connection).strip() or f"https://{vendor.host}")
         self._key = os.environ.get(vendor.key_variable, "").strip()
