@@ -120,6 +120,15 @@ def test_the_next_run_retries_only_the_failed_calls(tmp_path, server):
     assert len(server.requests) == 2
 
 
+def test_a_failed_call_to_the_judge_exits_3_and_is_retried_alone(tmp_path, server):
+    server.replies, server.faults = [Reply("<answer>", "4")], [Fault("400", match="<answer>\nb")]
+    prompt = make_project(tmp_path, ["a", "b"], server, front="judge: {rubric: Is it kind}")
+    poncif_json("run", prompt, status=3)
+    server.faults = []
+    assert [result["judge"] for result in poncif_json("run", prompt)["results"]] == [4, 4]
+    assert len(server.requests) == 5
+
+
 def test_a_call_that_always_hangs_is_an_error(tmp_path, server):
     server.faults = [Fault("hang")]
     report = poncif_json(

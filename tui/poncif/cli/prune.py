@@ -80,7 +80,7 @@ def _prune(workspace: "Workspace", flags: _Flags) -> dict[str, object]:
         freed = max(0, before - _size_of(workspace.project.runs))
         click.echo(f"Freed {_size(freed)}.", err=flags.as_json)
     elif lines:
-        click.echo("Nothing was removed." + " Pass --yes to prune." * (not flags.yes), err=True)
+        click.echo("Nothing was removed." + " Pass --yes to prune." * (not flags.dry_run), err=True)
     counts = {item.name: item.count for item in plan.items}
     return {"prompt": name, "spare": counts, "removed": removed, "freed_bytes": freed}
 

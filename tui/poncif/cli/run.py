@@ -73,6 +73,9 @@ async def _run(workspace: "Workspace", flags: _Flags) -> int:
     status = exit_status(workspace, run.sheet, report)
     if outcome.stopped != "done":
         return CALLS_FAILED
+    if unjudged := sum(1 for _ in run.sheet.judge_calls(run.rows)):
+        say_error(f"The judge's call failed for {plural(unjudged, 'answer')}. Run again to retry.")
+        return CALLS_FAILED
     return TARGET_MISSED if regressed and status == DONE else status
 
 
