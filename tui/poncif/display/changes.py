@@ -8,7 +8,7 @@ from rich.text import Text
 from poncif.analysis.metrics import Metric
 from poncif.analysis.versions.compare import Change, Comparison
 from poncif.display.figures import BAD, GOOD, MUTED, in_units, line, plain
-from poncif.display.sections import open_table
+from poncif.display.sections import on_two_lines, open_table
 
 _ROOM_FOR_VERDICTS, _ROOM_FOR_WORDS = 66, 110
 _PLOT_REACH = 9
@@ -26,6 +26,7 @@ def changes_table(comparison: Comparison, changes: Sequence[Change], width: int)
     spare = width + 2 - sum(max(cell.cell_len for cell in column) + 2 for column in columns)
     if spare < 0:
         for cells in (headers, *rows):
+            cells[0].plain = on_two_lines(cells[0].plain)
             cells[3:5] = [Text("\n").join(cells[3:5])]
     elif spare >= _PLOT_WIDTH + 2:
         headers.insert(5, Text(" " * _PLOT_REACH + "0"))

@@ -15,6 +15,7 @@ from poncif.text import plural
 
 _MOST_CASES = 6
 _FEW_CLASSES = 6
+_NOTICEABLE_SECONDS = 0.1
 _BY_CLASS = ("recall.", "precision.", "f1.")
 _DETAILS = ("unparsed_rate", "refused_rate", "error_rate", "tokens.in", "tokens.out")
 
@@ -70,7 +71,7 @@ class ComparisonReport:
         remarks = [legend(shown, width)]
         remarks += [f"{c.name}: {c.note}." for c in shown if c.note and not c.constant]
         if hidden := len(ordered) - len(shown):
-            remarks.append(f"Not shown, as they did not move: {plural(hidden, 'minor metric')}.")
+            remarks.append(f"Not shown: {plural(hidden, 'minor metric')} with little or no change.")
         yield from (plain(remark, MUTED) for remark in remarks if remark)
 
 
@@ -85,6 +86,8 @@ class SetsReport(ComparisonReport):
 
 
 def _is_minor(change: Change, comparison: Comparison) -> bool:
+    if change.name == "duration.mean":
+        return abs(change.delta) < _NOTICEABLE_SECONDS
     if change.verdict != "noise":
         return False
     metric, labels = comparison.b.metrics[change.name], comparison.b.scoring.labels

@@ -24,7 +24,7 @@ from poncif.display.figures import (
     sparkline,
     tick,
 )
-from poncif.display.sections import Section, marked, open_table, stacked
+from poncif.display.sections import Section, marked, on_two_lines, open_table, stacked
 from poncif.engine.history import LoadedHistory, Timeline
 from poncif.store.versions import Version
 from poncif.text import one_line, plural
@@ -121,15 +121,13 @@ class HistoryReport:
 
 
 def _headers(names: tuple[str, ...], room: int) -> dict[str, str]:
-    """The metrics that get a column. Names break after a dot or an underscore when they must."""
+    """The metrics that get a column. Their names take two lines when they must."""
     whole = {name: one_line(name, _HEADER_WIDTH) for name in names}
     if sum(map(_column_width, whole.values())) <= room:
         return whole
     headers: dict[str, str] = {}
     for name, header in whole.items():
-        cuts = [at + 1 for at, letter in enumerate(header[:-1]) if letter in "._ "]
-        forms = [header, *(f"{header[:cut]}\n{header[cut:]}" for cut in cuts)]
-        narrowest = min(forms, key=_column_width)
+        narrowest = on_two_lines(header) if len(header) > _FIGURE_WIDTH else header
         room -= _column_width(narrowest)
         if room < 0 and headers:
             break

@@ -33,3 +33,10 @@ def marked(mark: Text, *lines: Text) -> Table:
     grid.add_column(overflow="fold")
     grid.add_row(mark, Text("\n").join(lines))
     return grid
+
+
+def on_two_lines(name: str) -> str:
+    """A metric's name, broken after the dot, underscore or space that is nearest its middle."""
+    cuts = [at + 1 for at, letter in enumerate(name[:-1]) if letter in "._ "]
+    cut = min(cuts, key=lambda at: abs(2 * at - len(name)), default=0)
+    return f"{name[:cut]}\n{name[cut:]}" if cut else name
