@@ -93,7 +93,7 @@ def _findings(evidence: Evidence) -> Iterator[str]:
         for pair in confusion.pairs[:_MOST_LINES]:
             yield f"{pair.expected} was answered {pair.answered} ×{pair.count}"
     for spec in figures.fields:
-        if spec.kind == "number":
+        if spec.kind == "number" and figures.value(f"{spec.name}.mean") is not None:
             names = (f"{spec.name}.{kind}" for kind in ("min", "mean", "max", "variance"))
             metrics = (figures.metrics[name] for name in names)
             yield ", ".join(f"{each.name} {in_units(each, each.value)}" for each in metrics)
@@ -119,7 +119,7 @@ def _telling(evidence: Evidence) -> Iterable[Result]:
 
 def _case(result: Result) -> str:
     lines = {
-        "Input": result.case.text or "(an image)",
+        "Input": "(an image that you cannot see) " * bool(result.case.images) + result.case.text,
         "Answer": result.answer.text,
         "Expected": " or ".join(result.case.expected),
         "Problem": result.cause,
