@@ -108,6 +108,17 @@ def test_failed_calls_count_only_for_the_fallback_rates():
     assert (changes["score.mean"].a, changes["score.mean"].b) == (1.5, 1.5)
 
 
+def test_many_classes_come_with_a_warning_about_chance():
+    dice, labels = random.Random(0), tuple(f"topic{n}" for n in range(30))
+    expected = labels * 40
+    sides = ([e if dice.random() < 0.7 else dice.choice(labels) for e in expected] for _ in "ab")
+    found = compare(
+        *(report_of(s, expected=expected, task="classify", labels=labels) for s in sides)
+    )
+    assert found.changes["accuracy"].verdict == "noise"
+    assert found.notes[-1].endswith("chance alone moves about 5.")
+
+
 def test_only_a_real_loss_on_a_watched_metric_is_a_regression():
     def lost(after, **scoring):
         reports = (report_of(side, **scoring) for side in ([7, 8] * 15, after))

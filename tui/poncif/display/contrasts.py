@@ -109,7 +109,7 @@ def _largest_moves(matrix: dict[str, dict[str, float]]) -> Iterator[Text]:
     cells = [(row, given, by) for row, moves in matrix.items() for given, by in moves.items()]
     cells.sort(key=lambda entry: -abs(entry[2]))
     for expected, given, by in cells[:_MOST_CELLS]:
-        pair = line(f"{expected} → {'right' if given == expected else given}")
+        pair = line(f"{expected}, right" if given == expected else f"{expected} → {given}")
         yield Text.assemble(cell(_moved(by, given == expected), 8, right=True), " ", pair)
     if len(cells) > _MOST_CELLS:
         yield Text(f"and {plural(len(cells) - _MOST_CELLS, 'smaller move')}", MUTED)

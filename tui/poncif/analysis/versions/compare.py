@@ -108,7 +108,7 @@ def compare(
         confidence=confidence,
         shared=len(shared),
         changes=changes,
-        notes=list(_paired_notes(a, b, names, changes, len(shared))),
+        notes=[*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)],
         histograms=contrasts.overlays(a, b, first, second),
         cliches=contrasts.cliche_changes(a, b, first, second),
         diff=word_diff(*prompts),
@@ -151,7 +151,7 @@ def compare_sets(
         confidence=confidence,
         shared=0,
         changes=changes,
-        notes=notes or list(_one_sided(a, b, names)),
+        notes=notes or [*_one_sided(a, b, names), *_chance(changes, confidence)],
         histograms=contrasts.overlays(a, b, a.results, b.results),
         cliches=contrasts.cliche_changes(a, b, a.results, b.results),
         paired=False,
@@ -190,6 +190,14 @@ def _paired_notes(
     ]
     if same:
         yield f"Every answer of both versions has the same {listed(same)}."
+
+
+def _chance(changes: Mapping[str, Change], confidence: float) -> Iterator[str]:
+    """With many classes there are hundreds of metrics, and some always seem to move."""
+    varying = [change for change in changes.values() if not change.constant]
+    moved = sum(change.verdict != "noise" for change in varying)
+    if moved and (expected := round(len(varying) * (1 - confidence))) > 1:
+        yield f"{moved} of {len(varying)} metrics moved; chance alone moves about {expected}."
 
 
 def _one_sided(a: Report, b: Report, names: tuple[str, str]) -> Iterator[str]:
