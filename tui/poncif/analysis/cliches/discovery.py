@@ -115,12 +115,9 @@ class _Search:
     def _is_fragment(self, candidate: Candidate) -> bool:
         holders = candidate.holders
         count = holders.bit_count()
-        for other in self._holders:
-            shared = (holders & other).bit_count()
-            # The same few texts again: the other half of a template, or more of one copy.
-            if shared >= _SAME_TEXTS * (holders | other).bit_count() and (
-                2 * count <= self._sample.size
-            ):
+        # The same few texts again: the other half of a template, or more of one copy.
+        for other in self._holders if 2 * count <= self._sample.size else ():
+            if (holders & other).bit_count() >= _SAME_TEXTS * (holders | other).bit_count():
                 return True
         if (holders & self._copies).bit_count() >= _SAME_TEXTS * count:
             return True

@@ -21,4 +21,13 @@ def is_habit(shape: Shape, sample: Sample) -> bool:
     # In a large run the faintest leaning is significant, so each is judged as in a small one.
     credited = max(_FEWEST_CREDITED, math.ceil(_USUAL_RUN * shape.support / sample.size))
     credit = min(shape.support, credited, _MOST_CREDITED) / shape.support
-    return test(shape, sample) * credit >= _SURPRISE
+    return test(shape, sample) * credit >= _SURPRISE and not _has_false_gap(shape, sample)
+
+
+def _has_false_gap(shape: Shape, sample: Sample) -> bool:
+    """Whether a gap always ends on one word: the shape is then a phrase with a hole cut in it."""
+    slots = shape.slots
+    for slot, after in zip(slots, sample.corpus.trail(slots), strict=True):
+        if slot.after_gap and len(sample.tokens_at(after >> 2)) == 1:
+            return True
+    return False

@@ -22,7 +22,7 @@ def find_pivot(sample: Sample) -> Slot | None:
     support = sample.count(sum(map(sample.corpus.mask, verbs)))
     sentences = sample.sentence_starts.bit_count()
     enough = max(sample.support + 2, _LEAST_SHARE * sample.size, _LEAST_SHARE / 2 * sentences)
-    if support < max(enough, 3 * len(verbs)):
+    if support < max(enough, 2 * len(verbs) + 1):
         return None
     return Slot(tuple((verb,) for verb in verbs))
 

@@ -178,24 +178,24 @@ def _joins(shape: Shape, followers: list[_Follower], sample: Sample) -> Iterator
     after = shape.ends << 1
     reachable = sample.corpus.across_gap(after)
     windows = _windows(after, reachable, shape.support)
-    owners, least = sample.corpus.owners, sample.support
+    owners, least, most_of_shape = sample.corpus.owners, sample.support, 0.6 * shape.support
     # An article only ever frames the one word after it: `a … year-old`.
     widest, touching = (1, 0.2) if _is_article(shape, sample) else (_ANY_WIDTH, 0.8)
     widest = min(widest, _widest_gap(shape, sample))
     for starts, part, part_widest in followers:
         hits = reachable & starts
-        rarer = part.support if part.support < shape.support else shape.support
-        if not hits or (found := hits.bit_count()) < least or found < 0.6 * rarer:
+        if hits.bit_count() < least:
             continue
         support = owners(hits).bit_count()
-        if support < least or support < 0.6 * rarer:
+        if support < least or (support < most_of_shape and support < 0.6 * part.support):
             continue
-        if owners(hits & after).bit_count() > touching * support:
+        if hits & after and owners(hits & after).bit_count() > touching * support:
             continue  # a plain run says it better
         for window, gap in windows:
-            if gap.width > min(widest, part_widest):
+            if gap.width > widest or gap.width > part_widest:
                 break
-            if owners(hits & window).bit_count() >= 0.8 * support:
+            within = hits & window
+            if within.bit_count() >= 0.8 * support and owners(within).bit_count() >= 0.8 * support:
                 rate = starts.bit_count() / len(sample.corpus.tokens)
                 if gain := _gain(shape, part, gap, support, rate):
                     rarity = max(shape.rarity, part.rarity) + gain

@@ -143,7 +143,11 @@ def _is_idiom(name: Sequence[str], ends: int, sample: Sample) -> bool:
     """Whether linked words go without an article, as `laisse à désirer` does and a thing won't."""
     links = {token for token in name if sample.vocabulary.role[token] is Role.LINK}
     determined = (ends >> len(name) & sample.determiners).bit_count()
-    return bool(links - _GENITIVES) and determined < 0.25 * ends.bit_count()
+    return (
+        bool(links - _GENITIVES)
+        and not is_unspaced(name[0])
+        and determined < 0.25 * ends.bit_count()
+    )
 
 
 def _is_cut_from_name(shape: Shape, sample: Sample) -> bool:
@@ -184,11 +188,18 @@ def _names(shape: Shape, sample: Sample) -> list[range]:
         for at, token in enumerate(run):
             if role[token] is not Role.CONTENT:
                 continue
-            joined = previous >= 0 and [role[word] for word in run[previous + 1 : at]] in _JOINTS
+            joined = previous >= 0 and _is_joint(run[previous + 1 : at], sample)
             names.append(range(names.pop().start if joined else offset + at, offset + at + 1))
             previous = at
         offset += len(run)
     return names
+
+
+def _is_joint(between: Sequence[str], sample: Sample) -> bool:
+    # A character that is grammar on its own is also a syllable of many words, as 能 is of 智能手机.
+    if len(between) == 1 and is_unspaced(between[0]):
+        return True
+    return [sample.vocabulary.role[token] for token in between] in _JOINTS
 
 
 def _length(name: Sequence[str], sample: Sample) -> float:
@@ -196,5 +207,7 @@ def _length(name: Sequence[str], sample: Sample) -> float:
 
 
 def _size(token: str) -> float:
-    """In words: a character of a script without spaces is about half of one."""
-    return 0.6 if is_unspaced(token) else 1.0
+    """In words: an ideograph is about half of one, a katakana or a Thai letter less."""
+    if not is_unspaced(token):
+        return 1.0
+    return 0.3 if token < "\u3000" or "\u30a1" <= token[0] <= "\u30ff" else 0.55
