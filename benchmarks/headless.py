@@ -125,7 +125,8 @@ def main() -> None:
         for *cells, met in targets(poncif, scratch, server, found):
             print(f"| {' | '.join(cells)} | {'✓' if met else '✗'} |", flush=True)
     answers = "hotel reviews by GPT-4" if REVIEWS.exists() else "made-up words"
-    print(f"\nAnswers are {answers}, as JSON. Install sizes leave out bytecode.")
+    print(f"\nAnswers are {answers}, as JSON. poncif streams them, and the others do not.")
+    print("Install sizes leave out bytecode.")
     if len(found) == 2:
         print("The other tools were skipped: see benchmarks/harness/tools.py.")
 
