@@ -29,7 +29,7 @@ def flatten(value: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) < _LARGEST_NUMBER
+    return isinstance(value, (int, float)) and abs(value) < _LARGEST_NUMBER
 
 
 def conform(fields: Mapping[str, Any], specs: Iterable[FieldSpec]) -> dict[str, Any]:
@@ -115,5 +115,7 @@ def length_of(result: Result, name: str) -> float | None:
 
 def number_of(result: Result, name: str) -> float | None:
     """A valid answer's number field; true and false are 1 and 0."""
-    value = _unquoted(result.fields.get(name)) if result.status == "ok" else None
+    value = result.fields.get(name) if result.status == "ok" else None
+    if isinstance(value, str):
+        value = _unquoted(value)
     return float(value) if value is not None and is_number(value) else None

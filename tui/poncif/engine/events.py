@@ -15,6 +15,11 @@ class Preparing:
 
 
 @dataclass(frozen=True, slots=True)
+class Ready:
+    """The backend is ready, and calls start."""
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """Something passing that is worth a status line, such as a retry."""
 
@@ -28,7 +33,7 @@ class Answered:
     row: Row
 
 
-Event = Preparing | Notice | Answered
+Event = Preparing | Ready | Notice | Answered
 Listener = Callable[[Event], None]
 
 

@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from array import array
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from poncif.store.versions import Version
 
 _MEASURED_DRAFTS = 10
 _SECONDS_BETWEEN_UPDATES = 0.5
-_REST = 0.25  # of the time worked: a busy thread slows the screen's own work
+_SLOW_STEP = 0.03
 _TIMELINE_VERSIONS = 12
 _TRACED_A_VERSION = 5
 
@@ -75,8 +75,13 @@ class Histories:
         # A cancelled update's thread may still be at work when the next one starts.
         self._lock = threading.Lock()
 
-    async def updates(self) -> AsyncIterator[LoadedHistory]:
-        """What is known at once, then more as versions are measured, the newest first."""
+    async def updates(
+        self, pause: Callable[[], Awaitable[None]] | None = None
+    ) -> AsyncIterator[LoadedHistory]:
+        """What is known at once, then more as versions are measured, the newest first.
+
+        `pause` is awaited after each step that was slow.
+        """
         steps, done = self._steps(), False
         while not done:
             started = time.monotonic()
@@ -84,7 +89,8 @@ class Histories:
             if loaded:
                 done = loaded.complete
                 yield loaded
-            await asyncio.sleep(0 if done else _REST * (time.monotonic() - started))
+            if pause and not done and time.monotonic() - started > _SLOW_STEP:
+                await pause()
 
     def load(self) -> LoadedHistory:
         with self._lock:

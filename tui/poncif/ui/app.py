@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
@@ -47,6 +48,11 @@ class PoncifApp(App[None]):
             # Windows has neither, and only the main thread may handle signals.
             with suppress(AttributeError, NotImplementedError, RuntimeError, ValueError):
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseScrollDown | events.MouseScrollUp):
+            self.main.lull.interrupt()
+        await super().on_event(event)
 
     async def on_unmount(self) -> None:
         await self.main.shut_down()

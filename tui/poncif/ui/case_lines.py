@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _MEASURED_ROWS = 200
 _MOST_NUMBERS = 2
+_REMEMBERED_LINES = 500
 
 
 class CaseLines:
@@ -38,8 +39,9 @@ class CaseLines:
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
         inputs = [input_of(row.case) for row in some]
-        self._input_width = widest(inputs, width // 4) if width >= 70 else 0
+        self._input_width = widest(inputs, width // 5) if width >= 70 else 0
         self._width = width
+        self._drawn: dict[Row, tuple[object, Text]] = {}
         self._in_json = re.compile(rf'"{re.escape(field.rpartition(".")[2])}"\s*:\s*"([^"]*)')
 
     def header(self) -> Text:
@@ -53,6 +55,16 @@ class CaseLines:
         return Text(" ", MUTED).join([*cells, name])
 
     def line(self, row: Row) -> Text:
+        if (result := row.result) is None:
+            return self._line(row)
+        state = (result, result.rating, result.judge)
+        if (drawn := self._drawn.get(row)) is None or drawn[0] != state:
+            if len(self._drawn) > _REMEMBERED_LINES:
+                self._drawn.clear()
+            drawn = self._drawn[row] = (state, self._line(row))
+        return drawn[1]
+
+    def _line(self, row: Row) -> Text:
         cells = [cell(self._id(row), self._id_width, MUTED), _marks(row)]
         cells += self._verdict(row) if self._classify else self._figures(row)
         used = sum(text.cell_len + 1 for text in cells)

@@ -5,13 +5,11 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from poncif.analysis.report import Report
 from poncif.engine.estimate import Estimate, estimate
-from poncif.engine.events import Answered, Event, Preparing
+from poncif.engine.events import Answered, Event, Notice, Preparing
 from poncif.engine.history import Histories, LoadedHistory
 from poncif.engine.priority import likely_to_change
 from poncif.engine.run import Run, RunOptions
@@ -20,10 +18,12 @@ from poncif.engine.watcher import changes, watched_paths
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.files import read_text
-from poncif.project.project import Overrides, Project
+from poncif.project.project import Project
 from poncif.store.versions import Version
-from poncif.ui.launch import Start
-from poncif.ui.view import View, first_look, full_view
+from poncif.ui.launch import Launch, Start
+from poncif.ui.lull import Lull
+from poncif.ui.tasks import Tasks
+from poncif.ui.view import View, Views, first_look
 
 Part = Literal["status", "rows", "view", "history", "file"]
 T = TypeVar("T")
@@ -35,11 +35,9 @@ _QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look w
 class Live:
     """Changes its state on the event loop, and says which part with `changed`."""
 
-    def __init__(
-        self, path: Path, overrides: Overrides, limit: int | None, changed: Callable[[Part], None]
-    ) -> None:
-        self.path = path
-        self.overrides = overrides
+    def __init__(self, launch: Launch, changed: Callable[[Part], None], lull: Lull) -> None:
+        self.path = launch.prompt
+        self.overrides = launch.overrides
         self.workspace: Workspace | None = None
         self.current: Sheet | None = None
         """The version that the file describes."""
@@ -56,15 +54,15 @@ class Live:
         self.file_problem: PoncifError | None = None
         self.run_problem = ""
         self.watching = True
-        self.on_outside_save: Start = "if_changed"
-        self.crashed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        """Raises what a background task did not expect, so that no bug passes in silence."""
-        self._limit = limit
+        self.on_outside_save: Start = "if_changed" if launch.run else "never"
+        self._tasks = Tasks()
+        self.crashed = self._tasks.crashed
+        self._limit = launch.limit
+        self._lull = lull
         self._changed = changed
         self._histories: Histories | None = None
-        self._previous: tuple[object, Report] | None = None
+        self._views = Views()
         self._watched: frozenset[Path] = frozenset()
-        self._tasks: dict[str, asyncio.Task[None]] = {}
         self._reloading = asyncio.Lock()
         self._stale = asyncio.Event()
         self._history_stale = asyncio.Event()
@@ -103,25 +101,21 @@ class Live:
         await self.stop()
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self.job, self.waiting, self.run_problem = job, None, ""
-        self._spawn("run", self._drive(work, outcome))
+        self._tasks.spawn("run", self._drive(work, outcome))
         self._changed("status")
-        await self.finished()
+        await self._tasks.wait("run")
         return outcome.result() if outcome.done() else None
 
     async def stop(self) -> None:
-        await self._cancel("run")
-
-    async def finished(self) -> None:
-        """Wait for the run in flight."""
-        if task := self._tasks.get("run"):
-            await asyncio.wait([task])
+        await self._tasks.cancel("run")
 
     def look_at(self, version: Version | None) -> None:
         """Show a past version in every pane; None goes back to the file's own."""
-        self._spawn("look", self._look_at(version))
+        self._tasks.spawn("look", self._look_at(version))
 
     def remeasure(self) -> None:
         """Answers, ratings or settings changed: bring the figures and the history up to date."""
+        self._views.forget()
         self._stale.set()
         self._history_stale.set()
         self._changed("status")
@@ -133,15 +127,14 @@ class Live:
         self.remeasure()
 
     def hear(self, event: Event) -> None:
-        self.activity = None if isinstance(event, Answered) else event
+        self.activity = event if isinstance(event, Preparing | Notice) else None
         if isinstance(event, Answered):
             self._stale.set()
         elif isinstance(event, Preparing):
             self._changed("status")
 
     async def close(self) -> None:
-        for name in list(self._tasks):
-            await self._cancel(name)
+        await self._tasks.close()
         if self.workspace:
             await self.workspace.close()
 
@@ -164,9 +157,9 @@ class Live:
         """Make `sheet` the current one. True if it asks the model anything else than the last."""
         assert self.workspace
         self.workspace.project = project
-        if "analysis" not in self._tasks:
-            self._spawn("analysis", self._keep_measuring())
-            self._spawn("history", self._keep_history())
+        if not self._tasks.get("analysis"):
+            self._tasks.spawn("analysis", self._keep_measuring())
+            self._tasks.spawn("history", self._keep_history())
         if self.current and sheet and self.current.asks_the_same(sheet):
             self.current.measure_like(sheet)
             if self.past and not self.run:
@@ -201,7 +194,7 @@ class Live:
     def _launch(self, run: Run) -> None:
         self.run, self.waiting, self.run_problem = run, None, ""
         self.past = None if run.sheet is self.current else run.sheet
-        self._spawn("run", self._execute(run, self._tasks.get("run")))
+        self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
         self._changed("rows")
         self._stale.set()
 
@@ -236,14 +229,16 @@ class Live:
         workspace, current = self.workspace, self.current
         if workspace and version and not (current and current.version.id == version.id):
             try:
-                view = await asyncio.to_thread(lambda: first_look(workspace.sheet(version)))
+                view = await self._views.of_stored(workspace, version)
             except PoncifError as error:
                 self.run_problem = str(error)
             else:
                 self.past, self.view = view.sheet, view
                 self._changed("view")
-        else:
+        elif self.past:
             self.past = None
+        else:
+            return
         self._changed("rows")
         self._stale.set()
 
@@ -262,11 +257,16 @@ class Live:
     async def _measure(self) -> None:
         if (sheet := self.sheet) is None:
             return
-        if len(sheet.rows) > _QUICK_ROWS and not (self.view and self.view.sheet is sheet):
-            self._publish(await asyncio.to_thread(first_look, sheet))
-        view = await asyncio.to_thread(lambda: full_view(sheet, self._previous_report(sheet)))
+        assert self.workspace
+        if len(sheet.rows) > _QUICK_ROWS:
+            if not (self.view and self.view.sheet is sheet):
+                self._publish(await asyncio.to_thread(first_look, sheet))
+            await self._lull.wait()
+            if sheet is not self.sheet:
+                return
+        view = await asyncio.to_thread(self._views.full, self.workspace, sheet)
         self._publish(view)
-        if self.workspace and sheet is self.current and not (self.run or self.file_problem):
+        if sheet is self.current and not (self.run or self.file_problem):
             self.file_problem = sheet.check_failure
             try:
                 self.workspace.check_targets(sheet.project, view.report)
@@ -278,35 +278,26 @@ class Live:
             self.view = view
             self._changed("view")
 
-    def _previous_report(self, sheet: Sheet) -> Report | None:
-        assert self.workspace
-        if (version := self.workspace.version_before(sheet.version)) is None:
-            return None
-        key = (version.id, version.last_run, id(sheet.project))
-        if self._previous is None or self._previous[0] != key:
-            self._previous = (key, self.workspace.sheet(version).report())
-        return self._previous[1]
-
     async def _keep_history(self) -> None:
         assert self._histories
         while await self._history_stale.wait():
             self._history_stale.clear()
             with suppress(PoncifError):  # the same fault shows through the version on show
-                async for history in self._histories.updates():
+                async for history in self._histories.updates(self._lull.wait):
                     self.history = history
                     self._changed("history")
 
     def _watch(self, paths: frozenset[Path]) -> None:
         if paths != self._watched:
             self._watched = paths
-            self._spawn("watch", self._watch_files(paths))
+            self._tasks.spawn("watch", self._watch_files(paths))
 
     async def _watch_files(self, paths: frozenset[Path]) -> None:
         try:
             async for saved in changes(paths):
                 if self.watching:
                     self._changed("file")
-                    self._spawn(f"reload {time.monotonic_ns()}", self._saved_outside(saved))
+                    self._tasks.spawn(None, self._saved_outside(saved))
         except OSError as error:
             self.watching = False
             self.run_problem = f"Files cannot be watched: {error}. Save here with ctrl+s."
@@ -319,20 +310,3 @@ class Live:
                     if read_text(self.path) == self.current.project.source:
                         return  # the echo of a save from the pane
         await self.reload(self.on_outside_save)
-
-    def _spawn(self, name: str, work: Coroutine[Any, Any, None]) -> None:
-        if earlier := self._tasks.get(name):
-            earlier.cancel()
-        self._tasks[name] = asyncio.create_task(work)
-        self._tasks[name].add_done_callback(partial(self._reap, name))
-
-    def _reap(self, name: str, task: asyncio.Task[None]) -> None:
-        if self._tasks.get(name) is task:
-            del self._tasks[name]
-        if not task.cancelled() and (bug := task.exception()) and not self.crashed.done():
-            self.crashed.set_exception(bug)
-
-    async def _cancel(self, name: str) -> None:
-        if task := self._tasks.pop(name, None):
-            task.cancel()
-            await asyncio.wait([task])

@@ -19,6 +19,7 @@ from poncif.text import printable
 from poncif.ui.commands import COMMANDS, FOOTERS, keys_of
 from poncif.ui.launch import Launch
 from poncif.ui.layout import SMALLEST_WIDE, Layout
+from poncif.ui.lull import Lull
 from poncif.ui.panes.bars import Bar, key_hint
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.panes.panes import Panes
@@ -50,6 +51,7 @@ class MainScreen(Screen[None]):
         """The name of the pane that has the focus."""
         self.came_from = ""
         """The pane whose figure chose the cases on show."""
+        self.lull = Lull()
         self.loaded = False
         self._bars = {name: Bar(name) for name in ("header", "tabs", "keys")}
         self._banner = Static(id="banner")
@@ -81,10 +83,8 @@ class MainScreen(Screen[None]):
         from poncif.ui.live import Live
 
         launch = self.launch
-        self.live = Live(launch.prompt, launch.overrides, launch.limit, self.changed)
+        self.live = Live(launch, self.changed, self.lull)
         self.loaded = True
-        if not launch.run:
-            self.live.on_outside_save = "never"
         await self.live.reload(launch.start, fresh=launch.fresh)
         self.do("welcome")
         await self.live.crashed

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 class Order:
     title: str
     rank: Callable[[Result], float | None]
-    """Lowest first; rows with none go last."""
+    """Rows with none go last."""
+    sign: int = 1
 
 
 def orders_for(fields: Sequence[FieldSpec], text_field: str) -> list[Order]:
@@ -30,29 +31,46 @@ def orders_for(fields: Sequence[FieldSpec], text_field: str) -> list[Order]:
         if spec.kind == "number":
             orders += _both_ways(spec.name, partial(number_of, name=spec.name))
     orders += _both_ways("length", lambda result: length_of(result, text_field))
-    return [*orders, Order("slowest first", lambda result: -result.answer.duration)]
+    return [*orders, Order("slowest first", lambda result: result.answer.duration, -1)]
 
 
 def _both_ways(name: str, value: Callable[[Result], float | None]) -> list[Order]:
-    return [Order(f"{name} ↓", lambda r: (v := value(r)) and -v), Order(f"{name} ↑", value)]
+    return [Order(f"{name} ↓", value, -1), Order(f"{name} ↑", value)]
 
 
-def arrange(
-    rows: Sequence[Row], words: str, selection: Selection | None, order: Order | None
-) -> Sequence[Row]:
-    if selection:
-        rows = [row for row in rows if row.result and selection.holds(row.result)]
-    for word in words.lower().split():
-        rows = [row for row in rows if word in _searchable(row)]
-    if order:
-        rank = order.rank
+class Arranger:
+    """Keeps each row's searchable text, so that a filter costs little for each key typed."""
 
-        def place(row: Row) -> float:
-            value = rank(row.result) if row.result else None
-            return math.inf if value is None else value
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._rows = rows
+        self._texts = [""] * len(rows)
+        self._read_from: list[object] = [None] * len(rows)
 
-        rows = sorted(rows, key=place)
-    return rows
+    def prepare(self) -> None:
+        """Bring the searchable texts up to date. Safe in another thread."""
+        for at, (row, known) in enumerate(zip(self._rows, self._read_from, strict=True)):
+            if (source := row.result or row.case) is not known:
+                self._texts[at], self._read_from[at] = _searchable(row), source
+
+    def arrange(
+        self, words: str, selection: Selection | None, order: Order | None
+    ) -> Sequence[Row]:
+        rows = self._holding(words.lower().split()) if words.strip() else self._rows
+        if selection:
+            rows = [row for row in rows if row.result and selection.holds(row.result)]
+        if order:
+            rank = order.rank
+            ranks = [rank(row.result) if row.result else None for row in rows]
+            places = [math.inf if value is None else order.sign * value for value in ranks]
+            rows = [rows[at] for at in sorted(range(len(rows)), key=places.__getitem__)]
+        return rows
+
+    def _holding(self, words: Sequence[str]) -> list[Row]:
+        self.prepare()
+        texts, places = self._texts, list(range(len(self._rows)))
+        for word in words:
+            places = [at for at in places if word in texts[at]]
+        return [self._rows[at] for at in places]
 
 
 def _searchable(row: Row) -> str:

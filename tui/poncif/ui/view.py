@@ -1,5 +1,6 @@
 """All that the panes show of one version, worked out away from the UI thread."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from poncif.analysis.classification.advice import Advice, advise
@@ -12,9 +13,12 @@ from poncif.display.cliches import parsed
 from poncif.display.entry import Entry
 from poncif.display.summary import figure_entries
 from poncif.engine.sheet import Sheet
+from poncif.engine.workspace import Workspace
+from poncif.store.versions import Version
 
 # Below this share of the earlier version's answers, a pattern was not yet a cliché.
 _RARE = 0.1
+_ROWS_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,36 @@ def first_look(sheet: Sheet) -> View:
     return View(sheet, report, figure_entries(report))
 
 
-def full_view(sheet: Sheet, previous: Report | None) -> View:
+class Views:
+    """Remembers what is slow to make again: the last versions looked at, and the one before."""
+
+    def __init__(self) -> None:
+        self._seen: dict[int, View] = {}
+        self._previous: tuple[object, Report] | None = None
+
+    def forget(self) -> None:
+        self._seen = {}
+
+    async def of_stored(self, workspace: Workspace, version: Version) -> View:
+        seen = self._seen
+        view = seen.pop(version.id, None)
+        view = view or await asyncio.to_thread(lambda: first_look(workspace.sheet(version)))
+        seen[version.id] = view
+        while sum(len(kept.sheet.rows) for kept in seen.values()) > _ROWS_REMEMBERED:
+            del seen[next(iter(seen))]
+        return view
+
+    def full(self, workspace: Workspace, sheet: Sheet) -> View:
+        """Blocks."""
+        if (version := workspace.version_before(sheet.version)) is None:
+            return _full_view(sheet, None)
+        key = (version.id, version.last_run, id(sheet.project))
+        if self._previous is None or self._previous[0] != key:
+            self._previous = (key, workspace.sheet(version).report())
+        return _full_view(sheet, self._previous[1])
+
+
+def _full_view(sheet: Sheet, previous: Report | None) -> View:
     report = sheet.report()
     figures = report.classification
     return View(

@@ -10,7 +10,6 @@ from poncif.analysis.classification.drafts import apply_advice
 from poncif.analysis.versions.prompt_diff import word_diff
 from poncif.display.contrasts import prompt_diff
 from poncif.display.figures import plain
-from poncif.engine.events import Answered, Notice, Preparing
 from poncif.errors import PoncifError
 from poncif.improve import propose as proposing
 from poncif.improve.estimate import estimate_loop
@@ -96,7 +95,7 @@ def _hear(live: Live, event: Event) -> None:
             live.follow(event.run)
         case RoundEnded():
             live.remeasure()
-        case Preparing() | Notice() | Answered():
+        case _:
             live.hear(event)
 
 

@@ -11,12 +11,14 @@ from poncif.analysis.fields import text_fields
 from poncif.display.figures import ACCENT, MUTED, line
 from poncif.ui.case_lines import CaseLines
 from poncif.ui.panes.line_list import LineList
-from poncif.ui.row_order import Order, arrange, orders_for
+from poncif.ui.row_order import Arranger, Order, orders_for
 
 if TYPE_CHECKING:
     from poncif.analysis.report import Report
     from poncif.display.entry import Selection
     from poncif.engine.sheet import Row, Sheet
+
+_MANY_ROWS = 10_000
 
 
 class CasesPane(LineList):
@@ -32,6 +34,7 @@ class CasesPane(LineList):
         self._field: str | None = None
         self._sheet: Sheet | None = None
         self._report: Report | None = None
+        self._arranger = Arranger(())
         self._lines: CaseLines | None = None
 
     @property
@@ -49,6 +52,9 @@ class CasesPane(LineList):
     def show(self, sheet: Sheet, report: Report | None) -> None:
         if sheet is not self._sheet:
             self.selection = None  # it was made of the other version's figures
+            self._arranger = Arranger(sheet.rows)
+        if report and report.searched and not report.missing and len(sheet.rows) > _MANY_ROWS:
+            self.run_worker(self._arranger.prepare, group="search", thread=True)
         self._sheet, self._report = sheet, report
         self._rearrange()
 
@@ -96,7 +102,7 @@ class CasesPane(LineList):
         if (sheet := self._sheet) is None:
             return
         chosen, before = self.row, self.rows
-        self.rows = arrange(sheet.rows, self.words, self.selection, self._order)
+        self.rows = self._arranger.arrange(self.words, self.selection, self._order)
         self._lay_out_columns()
         self.empty = str(sheet.problem or "No case matches. Press esc to see them all.")
         self.set_count(len(self.rows), 0 if from_the_top else None)
