@@ -10,7 +10,7 @@ from typing import Literal
 from poncif.backends.protocol import Backend, Connection
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Call, Caller, Halt
-from poncif.engine.events import Answered, Listener, Notice, Preparing, ignore
+from poncif.engine.events import Answered, Listener, Notice, Preparing, Ready, ignore
 from poncif.engine.meter import Meter
 from poncif.engine.sheet import Row, Sheet
 from poncif.engine.submitted import MAY_EXIST, UNCONFIRMED, custom_id, submitted_batches
@@ -212,6 +212,7 @@ class Run:
                 )
         backend = await self._backends.get(connection)
         await backend.start(self._report_setup)
+        self._listener(Ready())
         return backend
 
     def _report_setup(self, message: str, fraction: float | None = None) -> None:
