@@ -4,7 +4,6 @@ import asyncio
 import time
 
 _QUIET_SECONDS = 0.5
-_LONGEST_WAIT = 5.0
 
 
 class Lull:
@@ -15,6 +14,5 @@ class Lull:
         self._last_input = time.monotonic()
 
     async def wait(self) -> None:
-        deadline = time.monotonic() + _LONGEST_WAIT
-        while (left := min(deadline, self._last_input + _QUIET_SECONDS) - time.monotonic()) > 0:
+        while (left := self._last_input + _QUIET_SECONDS - time.monotonic()) > 0:
             await asyncio.sleep(left)

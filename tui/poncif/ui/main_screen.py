@@ -185,8 +185,8 @@ class MainScreen(Screen[None]):
         self.focus_pane("cases")
 
     def _next_frame(self) -> None:
-        self.panes.cases.refresh()
-        self._draw_bars()
+        self.panes.cases.next_frame()
+        self._draw_status()
 
     def _redraw(self) -> None:
         dirty, self._dirty = self._dirty, set()

@@ -35,6 +35,7 @@ class CasesPane(LineList):
         self._sheet: Sheet | None = None
         self._report: Report | None = None
         self._arranger = Arranger(())
+        self._frame: dict[Row, object] = {}
         self._lines: CaseLines | None = None
 
     @property
@@ -85,6 +86,15 @@ class CasesPane(LineList):
     def line(self, index: int, part: int) -> Text:
         assert self._lines
         return self._lines.line(self.rows[index])
+
+    def next_frame(self) -> None:
+        """Repaint the rows in sight that are streaming, or have just stopped."""
+        first = self.scroll_offset.y
+        in_sight = self.rows[first : first + self.size.height]
+        before, self._frame = self._frame, {row: row.result for row in in_sight}
+        for index, row in enumerate(in_sight, first):
+            if row.preview is not None or before.get(row, row) is not row.result:
+                self.refresh_row(index)
 
     def on_resize(self) -> None:
         self._lay_out_columns()

@@ -6,12 +6,14 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 GUTTER = 1
+_REMEMBERED_LINES = 300
 
 
 class LineList(ScrollView, can_focus=True):
@@ -61,6 +63,8 @@ class LineList(ScrollView, can_focus=True):
         self.empty = ""
         """What to say when there are no rows."""
         self._titles: tuple[Text, Text] | None = None
+        self._look = (Style(), 0, False)
+        self._strips: LRUCache[object, Strip] = LRUCache(_REMEMBERED_LINES)
 
     def line(self, index: int, part: int) -> Text:
         """Line `part` of row `index`."""
@@ -95,6 +99,12 @@ class LineList(ScrollView, can_focus=True):
         if self._titles:
             self.border_title, self.border_subtitle = self._titles[0], self._titles[1] or None
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if (look := (self.rich_style, self.width, self.has_focus)) != self._look:
+            self._look = look
+            self._strips.clear()
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         if not self.count:
             wrapped = Text(self.empty, "dim").wrap(self.app.console, self.width)
@@ -107,14 +117,20 @@ class LineList(ScrollView, can_focus=True):
         return self._strip(self.line(index, part), at_cursor=index == self.cursor)
 
     def _strip(self, text: Text, *, at_cursor: bool = False) -> Strip:
-        style: Style = self.rich_style
+        key = (text.plain, text.style, *text.spans, at_cursor and self.shows_cursor)
+        if (strip := self._strips.get(key)) is None:
+            strip = self._strips[key] = self._draw(text, at_cursor=at_cursor and self.shows_cursor)
+        return strip
+
+    def _draw(self, text: Text, *, at_cursor: bool) -> Strip:
+        style = self._look[0]
         mark = Text(" ")
-        if at_cursor and self.shows_cursor:
+        if at_cursor:
             mark = Text("▌", "cyan" if self.has_focus else "dim")
             if self.has_focus:
                 style += self.get_component_rich_style("line-list--cursor")
         whole = Text.assemble(mark, text, end="")
-        whole.truncate(self.width + GUTTER, overflow="ellipsis", pad=True)
+        whole.truncate(self._look[1] + GUTTER, overflow="ellipsis", pad=True)
         return Strip(whole.render(self.app.console)).apply_style(style)
 
     @property
@@ -129,12 +145,16 @@ class LineList(ScrollView, can_focus=True):
         if room > 0 and target != self.scroll_offset.y:
             self.scroll_to(y=target, animate=False, immediate=True)
 
+    def refresh_row(self, index: int) -> None:
+        self.refresh_lines(self._top + index * self.row_height, self.row_height)
+
     def move_to(self, index: int) -> None:
         index = max(0, min(index, self.count - 1))
         if index != self.cursor:
+            self.refresh_row(self.cursor)
             self.cursor = index
             self.reveal_cursor()
-            self.refresh()
+            self.refresh_row(index)
             self.post_message(self.Moved(self))
 
     def action_move(self, step: int) -> None:
