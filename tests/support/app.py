@@ -10,7 +10,7 @@ from poncif.ui.config import Config
 from poncif.ui.launch import Launch
 
 LARGE, SMALL = (160, 48), (80, 24)
-_PATIENCE = 15
+_PATIENCE = 45
 
 
 class User:

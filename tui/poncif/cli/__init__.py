@@ -6,13 +6,16 @@ import gc
 import importlib
 import io
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import poncif
 from poncif.cli.console import BAD_INPUT, INTERRUPTED, say_error
 from poncif.errors import PoncifError, nearest
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _COMMANDS = (
@@ -46,10 +49,19 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         own = (*_COMMANDS, "--help", "-h", "--version")
-        if not ctx.resilient_parsing and (not args or args[0] not in own):
+        if args and args[0] in own:
+            return super().parse_args(ctx, args)
+        if not ctx.resilient_parsing:
             _refuse_misspelt_command(ctx, args)
-            args = ["open", *args]
-        return super().parse_args(ctx, args)
+        elif not args:  # the shell is completing the first word
+            return super().parse_args(ctx, args)
+        return super().parse_args(ctx, ["open", *args])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        offers = super().shell_complete(ctx, incomplete)
+        return offers or [CompletionItem(incomplete, type="file")]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
