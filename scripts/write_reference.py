@@ -13,7 +13,7 @@ MARK = "<!-- What follows is written by scripts/write_reference.py. -->\n"
 
 
 def commands() -> Iterator[str]:
-    root = click.Context(poncif, info_name="poncif", terminal_width=96)
+    root = click.Context(poncif, info_name="poncif", terminal_width=96, **poncif.context_settings)
     for name in poncif.list_commands(root):
         command = poncif.get_command(root, name)
         words = command.get_help(click.Context(command, root, name))

@@ -13,7 +13,7 @@ from support.messages_server import Fault
 def test_a_report_is_the_command_lines_and_shares_its_store(tmp_path, server):
     path = roast_project(tmp_path, server)
     report = poncif.load(path).run()
-    assert report.to_dict() == poncif_json("run", path, status=1)
+    assert report.to_dict() == poncif_json("show", path, status=1)
     assert len(server.requests) == 20
     assert [target.met for target in report.targets] == [True, False, True]
     assert (len(report.cliches[0].ids), report.cliches[0].prompt_line) == (COPIED, EXAMPLE_LINE)

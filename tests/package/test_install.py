@@ -21,9 +21,9 @@ from poncif.ui.launch import Launch
 async def main():
     app = PoncifApp(Launch(pathlib.Path("prompts/taglines.md"), run=False))
     async with app.run_test() as pilot:
-        while not (app.main.loaded and app.main.live.view):
+        while not (app.main.loaded and app.main.live.history):
             await pilot.pause(0.1)
-        print(len(app.main.live.view.report.results))
+        print(app.main.live.history.versions[0].name)
 
 asyncio.run(main())
 """
@@ -54,5 +54,5 @@ def test_the_starters_run_and_the_app_opens(tmp_path, server, source):
         run(program, "run", "taglines", "--limit", 3, "--json", *model, cwd=tmp_path)
     )
     assert all(result["text"] for result in report["results"])
-    assert run(python, "-c", OPEN_THE_APP, cwd=tmp_path).strip() == "3"
+    assert run(python, "-c", OPEN_THE_APP, cwd=tmp_path).strip() == "v1"
     assert "<style>" in run(program, "export", "taglines", "--format", "html", cwd=tmp_path)
