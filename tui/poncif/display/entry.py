@@ -1,4 +1,5 @@
 """A line of the report, with the cases that it leads to."""
+
 from __future__ import annotations
 
 from collections.abc import Callable

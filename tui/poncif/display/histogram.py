@@ -1,4 +1,5 @@
 """A histogram as a bar a line."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
