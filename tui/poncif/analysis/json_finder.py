@@ -40,6 +40,11 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
 
     Without `keys` it is the object with the most keys of its own. NaN and infinity are None.
     """
+    # Most answers are the object alone, and need no scanning.
+    if text[:1] + text[-1:] == "{}" and text.count("{") + text.count("[") <= limits.NESTING:
+        with suppress(ValueError):
+            whole: dict[str, Any] = _DECODER.decode(without_half_pairs(text))
+            return whole
     best, best_rank = None, -1
     for candidate in _objects(text):
         rank = sum(key in candidate for key in keys) if keys else len(candidate)
