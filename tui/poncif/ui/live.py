@@ -29,6 +29,7 @@ Part = Literal["status", "rows", "view", "history", "file"]
 T = TypeVar("T")
 
 _SHORTEST_REST = 0.04
+_TIME_TO_PAINT = 0.08
 _QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look would be
 
 
@@ -112,6 +113,11 @@ class Live:
     def look_at(self, version: Version | None) -> None:
         """Show a past version in every pane; None goes back to the file's own."""
         self._tasks.spawn("look", self._look_at(version))
+
+    def read_ahead(self, version: Version | None) -> None:
+        """Load the version that the user is likely to look at next."""
+        if self.workspace and version and version.id:
+            self._tasks.spawn("ahead", self._read_ahead(self.workspace, version))
 
     def remeasure(self) -> None:
         """Answers, ratings or settings changed: bring the figures and the history up to date."""
@@ -241,6 +247,11 @@ class Live:
             return
         self._changed("rows")
         self._stale.set()
+
+    async def _read_ahead(self, workspace: Workspace, version: Version) -> None:
+        await self._tasks.wait("look")
+        await asyncio.sleep(_TIME_TO_PAINT)
+        await self._views.read_ahead(workspace, version)
 
     async def _keep_measuring(self) -> None:
         while await self._stale.wait():

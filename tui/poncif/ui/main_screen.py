@@ -162,6 +162,8 @@ class MainScreen(Screen[None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         holders = (node.id for node in event.widget.ancestors_with_self if isinstance(node, Widget))
+        if self.loaded and event.widget is self.panes.history:
+            self.live.read_ahead(self.panes.history.version_beyond(1))
         if event.widget.has_focus:
             self.pane = next((name for name in holders if name in self.panes.by_name), self.pane)
         self._draw_bars()
@@ -173,8 +175,9 @@ class MainScreen(Screen[None]):
         self.do("choose")
 
     @on(LineList.Moved, "#history")
-    def _version_moved(self) -> None:
+    def _version_moved(self, event: LineList.Moved) -> None:
         self.live.look_at(self.panes.history.version)
+        self.live.read_ahead(self.panes.history.version_beyond(event.step))
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != self.panes.cases.words:

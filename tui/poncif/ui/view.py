@@ -1,6 +1,7 @@
 """All that the panes show of one version, worked out away from the UI thread."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from poncif.analysis.classification.advice import Advice, advise
@@ -14,11 +15,13 @@ from poncif.display.entry import Entry
 from poncif.display.summary import figure_entries
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
 from poncif.store.versions import Version
 
 # Below this share of the earlier version's answers, a pattern was not yet a cliché.
 _RARE = 0.1
-_ROWS_REMEMBERED = 20_000
+_CASES_REMEMBERED = 20_000
+_MOST_CASES_READ_AHEAD = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +47,26 @@ class Views:
     """Remembers what is slow to make again: the last versions looked at, and the one before."""
 
     def __init__(self) -> None:
-        self._seen: dict[int, View] = {}
+        self._seen: dict[int, asyncio.Future[View]] = {}
         self._previous: tuple[object, Report] | None = None
 
     def forget(self) -> None:
         self._seen = {}
 
     async def of_stored(self, workspace: Workspace, version: Version) -> View:
-        seen = self._seen
-        view = seen.pop(version.id, None)
-        view = view or await asyncio.to_thread(lambda: first_look(workspace.sheet(version)))
-        seen[version.id] = view
-        while sum(len(kept.sheet.rows) for kept in seen.values()) > _ROWS_REMEMBERED:
-            del seen[next(iter(seen))]
-        return view
+        """Cancelling leaves the work running, for the next call to pick up."""
+        view = self._seen.pop(version.id, None) or asyncio.get_running_loop().run_in_executor(
+            None, lambda: first_look(workspace.sheet(version))
+        )
+        self._seen[version.id] = view
+        while len(self._seen) > max(1, _CASES_REMEMBERED // max(1, len(workspace.project.cases))):
+            del self._seen[next(iter(self._seen))]
+        return await asyncio.shield(view)
+
+    async def read_ahead(self, workspace: Workspace, version: Version) -> None:
+        if len(workspace.project.cases) <= _MOST_CASES_READ_AHEAD:
+            with suppress(PoncifError):  # it shows if the user gets there
+                await self.of_stored(workspace, version)
 
     def full(self, workspace: Workspace, sheet: Sheet) -> View:
         """Blocks."""

@@ -38,6 +38,11 @@ class HistoryPane(LineList):
     def version(self) -> Version | None:
         return self._versions[self.cursor] if self._versions else None
 
+    def version_beyond(self, step: int) -> Version | None:
+        """Next to the cursor, in the direction of `step`."""
+        at = self.cursor + (1 if step > 0 else -1)
+        return self._versions[at] if 0 <= at < len(self._versions) else None
+
     @property
     def shows_cursor(self) -> bool:
         return True

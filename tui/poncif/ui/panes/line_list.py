@@ -35,9 +35,9 @@ class LineList(ScrollView, can_focus=True):
     class Moved(Message):
         """The user moved the cursor."""
 
-        def __init__(self, pane: "LineList") -> None:
+        def __init__(self, pane: "LineList", step: int) -> None:
             super().__init__()
-            self.pane = pane
+            self.pane, self.step = pane, step
 
         @property
         def control(self) -> "LineList":
@@ -45,14 +45,6 @@ class LineList(ScrollView, can_focus=True):
 
     class Chosen(Message):
         """Enter, or a click."""
-
-        def __init__(self, pane: "LineList") -> None:
-            super().__init__()
-            self.pane = pane
-
-        @property
-        def control(self) -> "LineList":
-            return self.pane
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
@@ -150,12 +142,12 @@ class LineList(ScrollView, can_focus=True):
 
     def move_to(self, index: int) -> None:
         index = max(0, min(index, self.count - 1))
-        if index != self.cursor:
+        if step := index - self.cursor:
             self.refresh_row(self.cursor)
             self.cursor = index
             self.reveal_cursor()
             self.refresh_row(index)
-            self.post_message(self.Moved(self))
+            self.post_message(self.Moved(self, step))
 
     def action_move(self, step: int) -> None:
         self.move_to(self.cursor + step)
@@ -168,7 +160,7 @@ class LineList(ScrollView, can_focus=True):
 
     def action_choose(self) -> None:
         if self.count:
-            self.post_message(self.Chosen(self))
+            self.post_message(self.Chosen())
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
