@@ -33,6 +33,7 @@ def claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
     if len({claim.label for claim in claims}) > 1 and not _rank_scores(claims):
         for group in _groups(passage, claims):
             _weigh_together(group)
+        _carry_over(passage, claims)
         _discount_review(claims)
     for claim in claims:
         if claim.stance == Stance.DENIED and (opposite := index.opposite(claim.mention.label)):
@@ -70,11 +71,14 @@ def _groups(passage: Passage, claims: list[Claim]) -> list[list[Claim]]:
 
 def _parts(link: str, previous: Claim, claim: Claim) -> bool:
     """A bare comma opposes rather than joins in `not BUG, FEATURE` and `BUG, FEATURE is wrong`."""
+    if link == "; ":
+        return not (previous.context.opens and cues.ENDS_SENTENCE.match(claim.context.after))
     if link != ", ":
         return link == "to " and claim.stance == Stance.FINAL
     rejects_next = cues.REJECTED_AFTER.match(claim.context.after)
     affirms_next = cues.AFFIRMED_AFTER.match(claim.context.after)
-    return previous.stance in _NEGATIVE or bool(rejects_next or affirms_next)
+    starts_clause = cues.HAS_A_VERB.match(claim.context.after) and not previous.context.is_subject
+    return previous.stance in _NEGATIVE or bool(rejects_next or affirms_next or starts_clause)
 
 
 def _weigh_together(group: list[Claim]) -> None:
@@ -88,6 +92,23 @@ def _weigh_together(group: list[Claim]) -> None:
     first.label = None
     for claim in others:
         claim.label, claim.stance = None, Stance.DOUBTED
+
+
+def _carry_over(passage: Passage, claims: list[Claim]) -> None:
+    """In `safe for adults and unsafe for children`, one verb governs both labels."""
+    for previous, claim in pairwise(claims):
+        between = passage.between(previous.mention, claim.mention)
+        if (
+            claim.stance == Stance.PASSING
+            and claim.label != previous.label
+            and not claim.context.has_verb
+            and claim.context.sentence.endswith(f"§ {between}")
+            and cues.CARRIES_ON.search(between)
+        ):
+            if previous.stance in _NEGATIVE:
+                claim.stance = Stance.REJECTED
+            elif previous.stance == Stance.STATED:
+                claim.stance = Stance.STATED
 
 
 def _discount_review(claims: list[Claim]) -> None:

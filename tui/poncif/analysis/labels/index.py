@@ -12,6 +12,8 @@ Key = TypeVar("Key", str, Spelling)
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEGATING_PREFIX = re.compile(r"(?:not|non|no|pas(?: de)?) ")
+# With a third label, what is not `safe` need not be `unsafe`.
+_NEGATING_PREFIX_OF_TWO = re.compile(r"(?:not|non|no|pas(?: de)?) |un|non|i[nmlr]")
 _WRAPPING = " \t\r\n*_`\"'«»“”‘’.!\u00a0\u202f\ufeff\u200b"
 _ENDINGS = (
     ("", "s"),
@@ -37,10 +39,11 @@ class LabelIndex:
             spelling[:size] for spelling in self._spellings for size in range(1, len(spelling) + 1)
         }
         self._longest = max(map(len, labels), default=0)
+        negating = _NEGATING_PREFIX_OF_TWO if len(self.labels) == 2 else _NEGATING_PREFIX
         self._opposites = {
             self._by_key[key[prefix.end() :]]: label
             for key, label in self._by_key.items()
-            if (prefix := _NEGATING_PREFIX.match(key)) and key[prefix.end() :] in self._by_key
+            if (prefix := negating.match(key)) and key[prefix.end() :] in self._by_key
         }
 
     def exactly(self, text: str) -> str | None:

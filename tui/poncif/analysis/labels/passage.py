@@ -1,7 +1,9 @@
 """An answer's prose as an outline, with the places where it names labels."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
+from operator import attrgetter
 
 from poncif.analysis.labels import cues
 from poncif.analysis.labels.index import LabelIndex
@@ -18,12 +20,14 @@ _QUOTATION = re.compile(
 _OPENING_MARK = re.compile(r"""(?:[*_`"'“‘\[{]|«\s?)$""")
 _CLOSING_MARK = re.compile(r"""[.,!]?(?:[*_`"'”’\]}]|\s?»)""")
 _JOINED_BEFORE = re.compile(r"(?:[^\W_](?<!non)(?<!not)(?<!mi)[-_]|\w[.@])$", re.IGNORECASE)
-_JOINED_AFTER = re.compile(r"_[^\W_]|-(?!related|type|star)[^\W_]|@|\.[a-z]|['’]\w")
+_JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w")
 _LIST_NUMBER = re.compile(r"^[ \t*#]*(\d+)[.)][ \t*]+\S", re.MULTILINE)
 _DENOMINATOR = re.compile(r"(?:\d\W{0,2} ?(?:/|out of|sur) ?|#)$")
 _SENTENCE_END = re.compile(r"[.!?\n|]")
 _PUNCTUATION = frozenset(".,;:!?\n|/&+%()[]–")
 _TICKS = dict.fromkeys("✓✔✅☑", "✓") | dict.fromkeys("✗✘❌", "✗")
+_TITLE_AT_THE_END = re.compile(r"[a-zà-ÿ] [A-ZÀ-Ý][.!]?")
+_DECORATIVE_CROSS = re.compile(r"(?<=\w : )✗(?= § )")
 # Labels that are also words of grammar, and those that are also everyday nouns or adjectives.
 _SMALL_WORDS = word_set("yes no oui non none other others autre autres aucun aucune one maybe")
 _EVERYDAY_WORDS = word_set(
@@ -41,7 +45,7 @@ class Mention:
     emphasised: bool
     """In bold, quotes or code."""
     as_name: bool
-    """Written as only a label would be: `BUG`, `card_arrival`."""
+    """Written as only a label would be: `BUG`, `card_arrival`, `send it to Sales.`"""
     everyday: bool
     """The same word turns up in any text: `question`, `no`, `2`."""
 
@@ -56,6 +60,7 @@ class Passage:
         for start, end in _windows(text):
             self._scan(start, end)
         self.outline = "".join(self._pieces)
+        self.outline = _DECORATIVE_CROSS.sub("–", self.outline)
         if len({mention.label for mention in self.mentions}) == 1:
             self.outline = self.outline.replace("✗", "–")  # in `FAIL ❌` it strikes nothing out
 
@@ -69,8 +74,8 @@ class Passage:
         return self.outline[first.place + 2 : second.place]
 
     def _scan(self, start: int, end: int) -> None:
-        tokens = tokenise(self.text, start, end)
         quotations = _quotations(self.text, start, end)
+        tokens = self._own_words(tokenise(self.text, start, end), quotations)
         numbered = [item.start(1) for item in _LIST_NUMBER.finditer(self.text, start, end)]
         at = 0
         while at < len(tokens):
@@ -92,6 +97,17 @@ class Passage:
             at += 1
         self._add("\n")
 
+    def _own_words(self, tokens: list[Token], quotations: list[tuple[int, int]]) -> list[Token]:
+        """A quotation with no label shrinks to one word, so that its `not` negates nothing."""
+        for start, end in reversed(quotations):
+            first, last = (bisect_left(tokens, at, key=attrgetter("start")) for at in (start, end))
+            if last - first < 2 or self.text[start] == ">" or self.text.startswith(":", end):
+                continue
+            if not any(self._index.find(tokens, at) for at in range(first, last)):
+                stop = tokens[last - 1 : last] if tokens[last - 1].text in ".!?" else []
+                tokens[first:last] = [Token("quotation", start, end, is_word=True), *stop]
+        return tokens
+
     def _add(self, piece: str) -> None:
         if piece != "\n" or (self._pieces and self._pieces[-1] != "\n "):
             self._pieces.append(f"{piece} ")
@@ -105,14 +121,18 @@ class Passage:
             return None
         key = label_key(label)
         emphasised = bool(_OPENING_MARK.search(lead) and _CLOSING_MARK.match(self.text, end))
-        as_name = "_" in written or (len(written) > 1 and written.isupper())
+        is_capitalised = len(written) > 1 and written.isupper()
+        is_title = _TITLE_AT_THE_END.fullmatch(f"{lead[-2:]}{written[0]}{self.text[end : end + 1]}")
+        as_name = "_" in written or is_capitalised or bool(is_title)
         numeric, letter = key.lstrip("+-").isdigit(), len(key) == 1 and key.isascii()
         small = numeric or letter or key in _SMALL_WORDS
         if numeric and _DENOMINATOR.search(lead):
             return None
         if small and not (emphasised or as_name):
             following = f"{next_[0].text} " if next_ else ""
-            if not cues.FOLLOWS_A_SMALL_WORD.match(following) or (letter and written != label):
+            is_listed = self._pieces[-2:] in (["§ ", "or "], ["§ ", "ou "])
+            stands_apart = is_listed or cues.FOLLOWS_A_SMALL_WORD.match(following)
+            if not stands_apart or (letter and written != label):
                 return None
         everyday = small or key in _EVERYDAY_WORDS
         return Mention(label, span, self._size, emphasised, as_name, everyday)

@@ -32,7 +32,8 @@ def read_prose(text: str, index: LabelIndex) -> Reading:
     if revised := _revision(passage, claims):
         return revised
     firmest = max((claim.stance for claim in claims), default=Stance.INCIDENTAL)
-    if firmest < Stance.ALONE and (stray := stray_in(text, index, alone=firmest <= Stance.PASSING)):
+    answered = firmest >= Stance.ALONE or (claims and _fills_first_line(claims[0]))
+    if not answered and (stray := stray_in(text, index, alone=firmest <= Stance.PASSING)):
         return Reading(None, NOT_A_LABEL, stray=stray)
     return _settle(passage, claims)
 
@@ -44,6 +45,13 @@ def read_revision(text: str, index: LabelIndex) -> Reading | None:
     if any(claim.stance == Stance.FINAL for claim in claims):
         return _settle(passage, claims)
     return _revision(passage, claims, answered=True)
+
+
+def _fills_first_line(claim: Claim) -> bool:
+    """After `Type: BUG`, a field such as `Priority: high` answers another question."""
+    context = claim.context
+    is_first = context.before == context.sentence and context.after.startswith("\n")
+    return claim.stance == Stance.CHOSEN and context.key is not None and is_first
 
 
 def _before_next_case(passage: Passage, claims: list[Claim]) -> list[Claim]:
@@ -94,11 +102,15 @@ def _settle(passage: Passage, claims: list[Claim]) -> Reading:
         return Reading(None, _why_none(claims))
     leaders = [claim for claim in claims if claim.stance == firmest]
     winner = _break_tie(passage, leaders)
+    if winner is None and firmest == Stance.ALONE and _concludes(claims[-1]):
+        winner = claims[-1]
     if winner is None or winner.label is None or _is_contested(winner, claims):
         return Reading(None, NO_CHOICE)
     if _is_undecided(passage, winner):
         return Reading(None, "declines to choose")
-    return Reading(winner.label, winner.how or _HOW[firmest], winner.mention.span)
+    if _is_small_talk(passage, winner, claims):
+        return Reading(None, "names a label only in passing")
+    return Reading(winner.label, winner.how or _HOW[winner.stance], winner.mention.span)
 
 
 def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
@@ -114,6 +126,8 @@ def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
     between = passage.between(rivals[-1].mention, last.mention)
     if last.stance == Stance.FIELD and _is_given_again(rivals[-1], last, between):
         return last
+    if last.stance == Stance.ALONE and cues.SAYS_NO.match(between):
+        return last
     turns = cues.TURN.search(between)
     concludes = last.stance >= Stance.STATED or cues.ENDS_SENTENCE.match(last.context.after)
     return last if turns and concludes else None
@@ -126,14 +140,20 @@ def _is_given_again(first: Claim, second: Claim, between: str) -> bool:
     return same_field and is_prose and len(re.findall(r"\w+", between)) >= _SHORTEST_SECOND_THOUGHT
 
 
+def _concludes(claim: Claim) -> bool:
+    """Whether the answer ends on `so it is BUG` or `I prefer BUG`."""
+    context = claim.context
+    if claim.stance != Stance.CHOSEN or context.after.strip(".!\n "):
+        return False
+    return bool(
+        cues.CONCLUDES.search(context.sentence) or cues.SPEAKS_FOR_ITSELF.match(context.clause)
+    )
+
+
 def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
     """A faint label must have the field to itself; an opening one falls to a contrary close."""
-    last = claims[-1]
-    if winner.stance == Stance.ALONE and last.stance == Stance.CHOSEN:
-        concludes = cues.CONCLUDES.search(last.context.sentence)
-        return (
-            bool(concludes) and last.label != winner.label and not last.context.after.strip(".!\n ")
-        )
+    if winner.stance in (Stance.ALONE, Stance.FIELD):
+        return claims[-1].label != winner.label and _concludes(claims[-1])
     if winner.stance > Stance.PASSING:
         return False
     return any(
@@ -155,6 +175,18 @@ def _is_undecided(passage: Passage, winner: Claim) -> bool:
         return False
     start = winner.mention.place if winner.stance == Stance.STATED else 0
     return bool(cues.UNDECIDED.search(passage.outline, start))
+
+
+def _is_small_talk(passage: Passage, winner: Claim, claims: list[Claim]) -> bool:
+    """A faint label is just a word when the model talks of itself or to the user."""
+    context = winner.context
+    if winner.stance > Stance.PASSING or context.marked:
+        return False
+    if any(claim.stance in (Stance.DENIED, Stance.REJECTED) for claim in claims):
+        return False  # it is weighing labels
+    is_buried = winner.stance == Stance.PASSING and not context.closes
+    is_personal = is_buried and cues.CONVERSES.search(context.clause)
+    return bool(is_personal or cues.EXCUSES_ITSELF.search(passage.outline))
 
 
 def _why_none(claims: list[Claim]) -> str:

@@ -38,11 +38,19 @@ class Context:
         self.after = passage.after(mention)
         self.sentence = sentence_before(self.before)
         self.rest = sentence_after(self.after)
-        plain = cues.NOT_NEGATIONS.sub("clearly", self.sentence)
-        self.clause = cues.CLAUSE_BREAK.split(plain)[-1].lstrip(" ")
+        self.plain = cues.NOT_NEGATIONS.sub("clearly", self.sentence)
+        self.clause = cues.CLAUSE_BREAK.split(self.plain)[-1].lstrip(" ")
         self.marked = mention.emphasised or mention.as_name
-        self.opens = bool(cues.BARE.fullmatch(plain))
+        self.opens = bool(cues.BARE.fullmatch(self.plain))
         self.key = self._key()
+        self.closes = bool(
+            cues.ENDS_SENTENCE.match(self.after) or cues.OPENS_A_GLOSS.match(self.after)
+        )
+        # `BUG would need a crash` talks about a label, and does not give it.
+        self.is_subject = bool(
+            cues.BEFORE_A_SUBJECT.fullmatch(self.clause) and self.after[:1].isalpha()
+        )
+        self.has_verb = self.is_subject and bool(cues.HAS_A_VERB.match(self.after))
 
     def _key(self) -> str | None:
         """The name before a colon, or the heading or table cell just before the label."""
@@ -55,7 +63,8 @@ class Context:
         heading = sentence_before(lead.rstrip("\n| ") + " ")
         if heading.endswith(": "):
             return heading
-        return heading if 0 < len(heading.split()) <= _LONGEST_KEY_WORDS else None
+        is_name = ":" not in heading and 0 < len(heading.split()) <= _LONGEST_KEY_WORDS
+        return heading if is_name else None
 
 
 def stance_of(context: Context) -> Stance:
@@ -80,8 +89,10 @@ def _against(context: Context) -> Stance | None:
     clause, after = context.clause, context.after
     if cues.DENIES.search(clause) or cues.DENIED_AFTER.match(after):
         return Stance.DOUBTED if _is_supposed(context) else Stance.DENIED
-    if cues.NEGATES.search(clause) or cues.SETS_ASIDE.search(context.sentence):
+    if cues.NEGATES.search(clause) or cues.SETS_ASIDE.search(context.plain):
         return Stance.REJECTED
+    if not context.before and after.startswith(": § ") and cues.ENDS_CLAUSE.match(after[4:]):
+        return Stance.DOUBTED  # `low → high`
     if cues.LESSER.search(context.sentence) and "§" in context.rest:
         return Stance.REJECTED
     if after.startswith(")") and cues.GLOSSES_A_DENIAL.search(context.sentence):
@@ -109,12 +120,16 @@ def _support(context: Context) -> Stance:
         return Stance.FINAL if role == Role.FINAL else Stance.FIELD
     if cues.AFFIRMED_AFTER.match(after):
         return Stance.ALONE if context.opens else Stance.CHOSEN
-    if context.opens and (cues.ENDS_SENTENCE.match(after) or cues.OPENS_A_GLOSS.match(after)):
+    if context.opens and context.closes:
         return Stance.ALONE
     if _is_chosen(context, complete=complete):
         return Stance.FINAL if role_of(context.clause) == Role.FINAL else Stance.CHOSEN
     if _is_incidental(context, complete=complete):
         return Stance.INCIDENTAL
+    if context.has_verb and not context.closes:
+        return Stance.PASSING if context.marked or not mention.everyday else Stance.INCIDENTAL
+    if context.closes and cues.NAMES_THE_CASE.fullmatch(context.clause):
+        return Stance.CHOSEN
     keyed = context.key is not None and not context.opens
     if complete and (keyed or mention.emphasised or cues.CONCLUDES.search(context.sentence)):
         return Stance.CHOSEN
@@ -131,22 +146,17 @@ def _is_chosen(context: Context, *, complete: bool) -> bool:
         return complete or not (context.mention.everyday or cues.DEFINITE.search(clause))
     if cues.STANDS_LAST.search(context.sentence) and cues.ENDS_SENTENCE.match(after):
         return True
-    return complete and bool(cues.AFTER_ITS_NOUN.search(clause)) and not _is_subject(context)
+    return complete and bool(cues.AFTER_ITS_NOUN.search(clause)) and not context.is_subject
 
 
 def _is_stated(context: Context) -> bool:
-    last = cues.ENDS_SENTENCE.match(context.after) or cues.OPENS_A_GLOSS.match(context.after)
     return bool(
-        (context.mention.as_name and not _is_subject(context))
+        (context.mention.as_name and not context.is_subject)
         or cues.STATES.search(context.sentence)
+        or cues.JUDGES.search(context.clause)
         or cues.NAMES_THE_ANSWER.match(context.after)
-        or (last and cues.STATES_IF_LAST.search(context.sentence))
+        or (context.closes and cues.STATES_IF_LAST.search(context.sentence))
     )
-
-
-def _is_subject(context: Context) -> bool:
-    """`The intent X is similar` talks about a label, and does not give it."""
-    return bool(cues.BEFORE_A_SUBJECT.fullmatch(context.clause) and context.after[:1].isalpha())
 
 
 def _is_incidental(context: Context, *, complete: bool) -> bool:
@@ -175,18 +185,28 @@ def _is_supposed(context: Context) -> bool:
     return bool(cues.SUPPOSES.search(context.sentence) or cues.CONCEDES.search(context.sentence))
 
 
+def _is_unreal(context: Context) -> bool:
+    """`To be urgent it needs a date`, `it would be safe without that`, `BUG would surprise me`."""
+    return bool(
+        cues.ON_CONDITION.match(context.after)
+        or cues.PURPOSE.fullmatch(context.clause)
+        or (cues.WOULD_BE.search(context.clause) and cues.BUT_FOR.match(context.after))
+        or (context.is_subject and cues.IS_UNREAL.match(context.after))
+    )
+
+
 def _is_doubted(context: Context, stance: Stance) -> bool:
     affirmed = cues.AFFIRMED_AFTER.match(context.after)
     if affirmed and (context.opens or cues.ANSWERED_YES.match(context.after)):
         return False
     if _is_supposed(context) or cues.AT_FIRST_AFTER.match(context.after):
         return True
-    if cues.ON_CONDITION.match(context.after):
+    if not affirmed and _is_unreal(context):
         return True
     if context.rest.endswith("?") and not (stance == Stance.ALONE and len(context.rest) > 20):
         return True
-    since_turn = cues.TURN.split(context.sentence)[-1]
-    if cues.AT_FIRST.search(since_turn):
+    since_turn = cues.FRESH_START.split(context.sentence)[-1]
+    if cues.AT_FIRST.search(since_turn) or cues.HEARSAY.search(since_turn):
         return True
     contrast = cues.CONTRAST.search(context.after[:_NEARBY_CHARACTERS])
     return bool(contrast and cues.SEEMS.search(context.clause) and stance <= Stance.CHOSEN)

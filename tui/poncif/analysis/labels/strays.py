@@ -14,8 +14,8 @@ _FIELD = re.compile(
     re.MULTILINE,
 )
 _CALLED = re.compile(
-    r"\b(?:cat[eé]gor(?:y|ie)(?: is| est)?|as|comme|en|under) "
-    rf"""(?:[*`"“]{{1,2}}|« ?)({_NAME})(?:[*`"”]| ?»)"""
+    r"\b(?:cat[eé]gor(?:y|ie)(?: is| est)?|as|comme|en|under|call (?:it|this)) "
+    rf"""(?:(?:[*`"“]{{1,2}}|« ?)({_NAME})(?:[*`"”]| ?»)|([A-ZÀ-Ý_]{{4,40}}+)[.,])"""
 )
 _OPENING = re.compile(rf"[\s#]*+{_MARKS}({_NAME}){_MARKS}(?:\Z|[.\n(]|[-–—] )")
 _COURTESIES = word_set(
@@ -31,7 +31,7 @@ def stray_in(text: str, index: LabelIndex, *, alone: bool) -> str:
     edges = text if len(text) <= _EDGE_CHARACTERS else text[-_EDGE_CHARACTERS:]
     names = [field[2] for field in _FIELD.finditer(edges) if role_of(field[1]) >= Role.ANSWER]
     if alone:
-        names += [called[1] for called in _CALLED.finditer(edges)]
+        names += [called[1] or called[2] for called in _CALLED.finditer(edges)]
         opening = _OPENING.match(text)
         if opening and role_of(opening[1]) == Role.UNKNOWN and not opening[1].isdigit():
             names.append(opening[1])

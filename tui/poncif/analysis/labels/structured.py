@@ -14,6 +14,7 @@ from poncif.analysis.result import Reading
 _ELEMENT = re.compile(r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>([^<]*+)(?:</\1\s*>|\Z)")
 _TAG = re.compile(r"<([^\W\d][\w-]{0,40}+)(\s[^<>]{0,400}+)>")
 _ATTRIBUTE = re.compile(r"""([\w-]++)\s*=\s*["']([^"']*)["']""")
+_SCORE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%?")
 _VALUE_NAMES = frozenset({"name", "value", "nom", "valeur"})
 _SCORE_NAMES = ("score", "probability", "probabilite", "confidence", "confiance", "prob", "p")
 _TRUTHS = {True: ("true", "yes", "vrai", "oui"), False: ("false", "no", "faux", "non")}
@@ -119,14 +120,20 @@ def _best_scored(value: Any, index: LabelIndex) -> list[str]:
     else:
         return []
     scores = {
-        name: score
+        name: number
         for name, score in pairs
-        if isinstance(score, int | float) and index.exactly(name)
+        if (number := _number(score)) is not None and index.exactly(name)
     }
     if len(scores) < max(2, len(pairs) / 2):
         return []
     highest = max(scores.values())
     return [name for name, score in scores.items() if score == highest and score]
+
+
+def _number(score: Any) -> float | None:
+    if isinstance(score, str) and (written := _SCORE.fullmatch(score)):
+        return float(written[1])
+    return score if isinstance(score, int | float) else None
 
 
 def _flagged(name: str, value: bool, index: LabelIndex) -> str:
