@@ -23,7 +23,7 @@ def patterns(texts, **context):
 
 def test_patterns_read_as_a_person_would_write_them():
     assert patterns(HOROSCOPES) == [STARS, "Whether you're … or …", "… and that's okay"]
-    assert patterns(tuning_texts("travel-zh")) == ["…让你流连忘返", "…不仅…，更是…"]
+    assert patterns(tuning_texts("travel-zh")) == ["…不仅…，更是…", "…让你流连忘返"]
     assert "Great job/work/effort on … !" in " ".join(patterns(tuning_texts("feedback-en")))
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from poncif.analysis.cliches.corpus import Slot
+from poncif.analysis.cliches.corpus import Slot, mask_of
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.tokens import START, is_unspaced
 from poncif.analysis.cliches.vocabulary import PAUSES, Role
 
 _MOST_OPTIONS = 3
 _KEPT = 0.9
-_KEPT_BY_LONE_WORD = 0.8
+_KEPT_BY_ONE_WORD, _KEPT_BY_TOPIC = 0.8, 0.65
 _SHORT = 3
 
 
@@ -17,12 +17,30 @@ def with_alternations(slots: Sequence[Slot], sample: Sample) -> list[Slot]:
     slots = list(slots)
     if slots[0].options == ((START,),) and not slots[1].after_gap:
         anchored, free = (sample.corpus.holders(part).bit_count() for part in (slots, slots[1:]))
-        slots = slots[1:] if anchored >= _KEPT * free else slots
+        slots = slots[1:] if anchored >= _KEPT_BY_ONE_WORD * free else slots
     for at in reversed(range(len(slots))):
         if slots[at].after_gap and (filler := _gap_filler(slots, at, sample)):
             slots[at : at + 1] = [filler, Slot(slots[at].options)]
-    sequel = _sequel(slots, sample)
-    return [*slots, sequel] if sequel else slots
+    if sequel := _sequel(slots, sample):
+        slots.append(sequel)
+    prequel = _prequel(slots, sample)
+    return [prequel, *slots] if prequel else slots
+
+
+def _prequel(slots: list[Slot], sample: Sample) -> Slot | None:
+    """The article or verb that a short pattern comes after: `The rooms were`, `fait preuve de`."""
+    vocabulary = sample.vocabulary
+    first = slots[0].options[0][0]
+    if len(slots) > _SHORT or vocabulary.role[first] is not Role.CONTENT:
+        return None
+    before = mask_of([match[0].start - 1 for match in sample.corpus.occurrences(slots)])
+    counts = sample.tokens_at(before)
+    [(token, count)] = counts.most_common(1)
+    if vocabulary.is_article(token):
+        kept = _KEPT_BY_TOPIC if first in vocabulary.topics else _KEPT_BY_ONE_WORD
+        return Slot(((token,),)) if count >= kept * counts.total() else None
+    is_verb = vocabulary.role[token] is Role.CONTENT
+    return _choice(before, _KEPT, _MOST_OPTIONS, sample) if is_verb else None
 
 
 def _sequel(slots: list[Slot], sample: Sample) -> Slot | None:
@@ -34,7 +52,7 @@ def _sequel(slots: list[Slot], sample: Sample) -> Slot | None:
     words = sum(vocabulary.role[slot.options[0][0]] not in PAUSES for slot in slots)
     if not 0 < words < _SHORT:
         return None
-    return _choice(after, _KEPT if words > 1 else _KEPT_BY_LONE_WORD, 2, sample)
+    return _choice(after, _KEPT if words > 1 else _KEPT_BY_ONE_WORD, 2, sample)
 
 
 def _gap_filler(slots: list[Slot], at: int, sample: Sample) -> Slot | None:
@@ -46,7 +64,8 @@ def _gap_filler(slots: list[Slot], at: int, sample: Sample) -> Slot | None:
     if filler is None:
         return None
     kept = corpus.holders([*slots[:at], filler, *rest]).bit_count()
-    return filler if kept >= _KEPT * corpus.holders(slots).bit_count() else None
+    least = _KEPT if len(filler.options) > 1 else _KEPT_BY_ONE_WORD
+    return filler if kept >= least * corpus.holders(slots).bit_count() else None
 
 
 def _choice(hits: int, kept: float, most: int, sample: Sample) -> Slot | None:

@@ -32,6 +32,10 @@ class Candidate(NamedTuple):
     def slots(self) -> Sequence[Slot]:
         return self.shape.slots if self.shape else self.fixed
 
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in ("duplicate", "value")
+
 
 def candidates(sample: Sample) -> list[Candidate]:
     return sorted(_all(sample), key=lambda candidate: -candidate.weight)

@@ -44,7 +44,7 @@ FUNCTION_WORDS = (
         " peut/peuvent pourrait/pourraient/aurait/auraient serait doit faut trop peu bien"
         " assez plutot vraiment juste seulement seul/seule/seuls meme jamais toujours encore deja"
         " aussi rien quelque/quelques aucun/aucune chaque presque parfois non ni alors moins",
-        ("s", "e"),
+        ("s", "z", "r", "e", "e"),
     ),
     FunctionWords(
         "el un de a en con y es no que se",
@@ -55,7 +55,7 @@ FUNCTION_WORDS = (
         " todo/toda/todos/todas muy",
         "pero sino porque aunque donde como cuando quien mientras puede/pueden podria mas"
         " menos poco tan solo tambien nunca siempre ya nada algo alguien cada casi ni aqui",
-        ("s", "a", "o"),
+        ("s", "r", "a", "o"),
     ),
     FunctionWords(
         "der ein in zu und mit von ist nicht es sie ich",
@@ -87,7 +87,7 @@ FUNCTION_WORDS = (
         "são era/eram foi ser tem há não eu você ele ela me te se lhe que todo/toda/todos muito",
         "mas porque embora onde como quando quem enquanto pode poderia mais menos pouco tão"
         " só apenas também nunca sempre ainda já nada algo alguém cada quase nem aqui",
-        ("s", "a", "o"),
+        ("s", "r", "a", "o"),
     ),
     FunctionWords(
         "de een van in op en te is niet je dat",

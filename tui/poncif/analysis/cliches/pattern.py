@@ -167,4 +167,5 @@ def _clues(slots: Sequence[Slot]) -> tuple[str, ...]:
     """A few long words that a matching text must contain, to rule most texts out cheaply."""
     words = {slot.options[0][0] for slot in slots if len(slot.options) == 1}
     plain = [word for word in words - _IMPLIED if word.isascii() and word.isalnum()]
+    plain = [word for word in plain if "oe" not in word]  # a text may write it œ
     return tuple(sorted(plain, key=lambda word: (-len(word), word))[:4])

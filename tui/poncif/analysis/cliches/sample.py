@@ -28,7 +28,7 @@ class Sample:
         self.literal = Corpus(self.tokenised)
         self.text_at = [at for at, text in enumerate(self.tokenised) for _ in range(len(text) + 2)]
         few = 3 if self.size < 15 else 4
-        self.support = max(few, math.ceil(min(0.13 * self.size, 3 + math.sqrt(self.size) * 0.3)))
+        self.support = max(few, min(round(0.13 * self.size), math.ceil(3 + 0.3 * self.size**0.5)))
         """How many texts make a habit."""
         family = self.vocabulary.family
         self._lay_out([[family[token] for token in text] for text in self.tokenised])

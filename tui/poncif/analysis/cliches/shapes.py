@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from poncif.analysis.cliches.corpus import Slot
@@ -19,7 +20,7 @@ TIGHT = 2
 _FEWEST_COPIES = 3
 _OWN_PHRASE, _LONGEST_RUN = 4, 30
 _PHRASES, _LONE_WORDS, _TEMPLATES = 70, 20, 20
-_MOST_GAPS = 3
+_MOST_GAPS, _MOST_ALIKE = 3, 3
 _WIDTHS = (1, 2, 4, 8)
 _ANY_WIDTH = 16
 _LEAST_GAIN, _CLEAR_GAIN = 0.2, 1.0
@@ -56,14 +57,17 @@ class _Follower(NamedTuple):
     starts: int
     shape: Shape
     widest_gap: int
+    most: float
+    """Most of its texts."""
 
 
 def slots_of(runs: Sequence[Run]) -> list[Slot]:
-    return [
-        Slot(((token,),), index > 0 and place == 0)
-        for index, run in enumerate(runs)
-        for place, token in enumerate(run)
-    ]
+    return [slot for index, run in enumerate(runs) for slot in _slots_of(run, index > 0)]
+
+
+@lru_cache(maxsize=1024)
+def _slots_of(run: Run, after_gap: bool) -> tuple[Slot, ...]:
+    return tuple(Slot(((token,),), after_gap and at == 0) for at, token in enumerate(run))
 
 
 def weigh(support: int, rarity: float) -> float:
@@ -91,15 +95,24 @@ def find_shapes(sample: Sample) -> list[Shape]:
             (lone if is_lone else phrases).append(shape)
     growing = _best(phrases, _PHRASES) + _best(lone, _LONE_WORDS)
     followers = [
-        _Follower(part.ends >> len(part.runs[0]) - 1, part, _widest_gap(part, sample))
+        _follower(part, sample)
         for part in growing
         if part.runs[0][0] != START and not _is_article(part, sample)
     ]
     for _ in range(_MOST_GAPS):
-        joined = [new for shape in growing for new in _joins(shape, followers, sample)]
+        joined = _distinct(new for shape in growing for new in _joins(shape, followers, sample))
         shapes += joined
         growing = _best(joined, _TEMPLATES)
     return shapes
+
+
+def _follower(part: Shape, sample: Sample) -> _Follower:
+    starts = part.ends >> len(part.runs[0]) - 1
+    return _Follower(starts, part, _widest_gap(part, sample), _most_of(part, sample))
+
+
+def _most_of(shape: Shape, sample: Sample) -> float:
+    return max(sample.support, 0.6 * shape.support)
 
 
 def _is_article(shape: Shape, sample: Sample) -> bool:
@@ -109,6 +122,14 @@ def _is_article(shape: Shape, sample: Sample) -> bool:
 
 def _best(shapes: list[Shape], count: int) -> list[Shape]:
     return sorted(shapes, key=lambda shape: -shape.weight)[:count]
+
+
+def _distinct(shapes: Iterable[Shape]) -> list[Shape]:
+    """The best few of the shapes that end in the same places: a dense text has dozens."""
+    alike = defaultdict(list)
+    for shape in shapes:
+        alike[shape.ends].append(shape)
+    return [shape for group in alike.values() for shape in _best(group, _MOST_ALIKE)]
 
 
 def _runs(sample: Sample) -> list[Shape]:
@@ -178,16 +199,15 @@ def _joins(shape: Shape, followers: list[_Follower], sample: Sample) -> Iterator
     after = shape.ends << 1
     reachable = sample.corpus.across_gap(after)
     windows = _windows(after, reachable, shape.support)
-    owners, least, most_of_shape = sample.corpus.owners, sample.support, 0.6 * shape.support
+    owners, most_of_shape = sample.corpus.owners, _most_of(shape, sample)
     # An article only ever frames the one word after it: `a … year-old`.
     widest, touching = (1, 0.2) if _is_article(shape, sample) else (_ANY_WIDTH, 0.8)
     widest = min(widest, _widest_gap(shape, sample))
-    for starts, part, part_widest in followers:
-        hits = reachable & starts
-        if hits.bit_count() < least:
+    for starts, part, part_widest, most_of_part in followers:
+        if not (hits := reachable & starts):
             continue
-        support = owners(hits).bit_count()
-        if support < least or (support < most_of_shape and support < 0.6 * part.support):
+        least = most_of_shape if most_of_shape < most_of_part else most_of_part
+        if hits.bit_count() < least or (support := owners(hits).bit_count()) < least:
             continue
         if hits & after and owners(hits & after).bit_count() > touching * support:
             continue  # a plain run says it better

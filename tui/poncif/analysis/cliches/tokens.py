@@ -91,7 +91,8 @@ def _normal(piece: str) -> tuple[str, ...]:
         return (ELLIPSIS,)
     if piece[0] in "!?*#":
         return ("?" if "?" in piece else piece[0],)
-    parts = [unicodedata.normalize("NFC", fold(part)) for part in _APOSTROPHE.split(piece)]
+    folded = (fold(part).replace("œ", "oe") for part in _APOSTROPHE.split(piece))
+    parts = [unicodedata.normalize("NFC", part) for part in folded]
     return tuple(filter(None, _expand(parts) if len(parts) > 1 else parts))
 
 

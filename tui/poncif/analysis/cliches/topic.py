@@ -7,6 +7,7 @@ time. A cliché brings its frame along: the same words around it, or the same pl
 import math
 from collections.abc import Sequence
 
+from poncif.analysis.cliches.epithets import is_epithet
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import TIGHT, Shape, surprise
 from poncif.analysis.cliches.tokens import START, is_unspaced
@@ -43,6 +44,8 @@ def frame_surprise(shape: Shape, sample: Sample) -> float:
     if any(_length(words, sample) > _LONGEST_NAME for words in names.values()):
         return math.inf
     if len(tokens) == 1 and _is_pet_word(shape, sample):
+        return math.inf
+    if len(tokens) > 1 and range(len(tokens)) in names and is_epithet(shape, sample):
         return math.inf
     uses = {name: sample.corpus.ends_of(words) for name, words in names.items()}
     name = min(uses, key=lambda name: uses[name].bit_count())

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import mode
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.pattern import GAP
@@ -84,7 +83,7 @@ class Wording:
             word = self._choice([match[start:stop] for match in stretch], capital)
             capital = None if capital is None else word in (START, "?", "!", ".")
             if start:
-                joint = mode(self._joint(match[start]) for match in few)
+                joint = _usual([self._joint(match[start]) for match in few])
                 crowded = previous.endswith(ELLIPSIS) or bool({"/", "["} & {*previous, *word})
                 crowded = crowded or word.endswith(")") or previous.endswith(")")
                 text += " " if crowded and not word.startswith(_HUGS_LEFT) else joint
@@ -111,7 +110,7 @@ class Wording:
     def _cased(self, stretch: Stretch, form: tuple[str, ...], capital: bool | None) -> str:
         """The usual spelling, with a capital only if it opens a sentence or always has one."""
         spellings = [self._spelling(match, form) for match in stretch[:_MOST_SPELT]]
-        usual = mode(spellings)
+        usual = _usual(spellings)
         if capital is None:
             return usual
         plain = not self._sample.content >> stretch[0].start & 1 and form[0] != "i"
@@ -159,6 +158,10 @@ def _with_suffix(short: str, long: str) -> str | None:
     suffix = long[len(short) :]
     inflects = long.lower().startswith(short.lower()) and 0 < len(suffix) <= _LONGEST_SUFFIX
     return f"{short}({suffix})" if inflects and len(short) > 2 and long.isalpha() else None
+
+
+def _usual(spellings: list[str]) -> str:
+    return max(spellings, key=spellings.count)
 
 
 def _mostly(votes: list[bool]) -> bool:
