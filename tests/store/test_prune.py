@@ -151,7 +151,7 @@ def test_a_batch_is_given_up_only_when_asked(prompt, run):
         Submitted("b1", draft.id, "anthropic:test", "", None, [], draft.created).save(store.state)
     assert prune(prompt) == {}
     assert prune(prompt, "--batches") == {"drafts": 1, "answers": 2, "batches": 1}
-    assert query(prompt, "SELECT * FROM state") == []
+    assert query(prompt, "SELECT name FROM state") == [("cases",)]
 
 
 def test_copies_of_replaced_images_go(tmp_path, server):

@@ -108,3 +108,6 @@ def main() -> None:
     # Modules, rows and results hold no cycles; by default the collector walks them over and over.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    # Windows pipes and old locales have no ✓ or █; a report must still come out.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", encoding=None if sys.stdout.isatty() else "utf-8")

@@ -50,7 +50,7 @@ def command(
         raise click.UsageError("Name two versions at most, or one with --against.")
     if against and answers:
         raise click.UsageError("Two cases files have no answers to set side by side.")
-    with reading(prompt, overrides) as workspace:
+    with reading(prompt, overrides, browsing=True) as workspace:
         found = _sets(workspace, versions, against) if against else _versions(workspace, versions)
         if as_json:
             print_json(comparison_document(workspace.project.name, found, answers=answers))
@@ -60,9 +60,10 @@ def command(
 
 
 def _versions(workspace: "Workspace", names: tuple[str, ...]) -> "Comparison":
+    from poncif.cli.session import shown_version
     from poncif.engine.comparing import compare_versions
 
-    b = workspace.version(names[-1] if names else None)
+    b = shown_version(workspace, names[-1] if names else None)
     a = workspace.version(names[0]) if len(names) == 2 else workspace.version_before(b)
     if a is None:
         hint = "Name two versions, or change the prompt and run it again."

@@ -49,7 +49,7 @@ def command(
 
     file = None if str(output) == "-" else output
     kind = chosen or (format_of(file) if file else "md")
-    with reading(prompt, overrides) as workspace:
+    with reading(prompt, overrides, browsing=True) as workspace:
         if file:
             refuse_own_files(file, workspace)
         text = render(kind, _subjects(workspace, versions))
@@ -63,10 +63,11 @@ def command(
 
 def _subjects(workspace: "Workspace", names: tuple[str, ...]) -> "list[Subject]":
     from poncif.cli.console import say
+    from poncif.cli.session import shown_version
     from poncif.export.subject import Subject
     from poncif.text import plural
 
-    named = [workspace.version(name) for name in names] or [workspace.version()]
+    named = [workspace.version(name) for name in names] or [shown_version(workspace, None)]
     subjects, picks = [], workspace.store.answers.picks()
     for version in dict.fromkeys(named):
         sheet = workspace.sheet(version)

@@ -66,7 +66,7 @@ def _stored_matches(prompt: Path, pattern: str) -> tuple[int | None, list[str], 
     from poncif.project.project import Overrides
 
     try:
-        with reading(prompt, Overrides()) as workspace:
+        with reading(prompt, Overrides(), browsing=True) as workspace:
             sheet = workspace.sheet(workspace.version())
     except PoncifError:
         return None  # never run, or broken for now: the flag holds all the same

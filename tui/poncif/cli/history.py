@@ -43,7 +43,7 @@ def command(
     from poncif.engine.history import Histories, cliche_timeline
     from poncif.export.versions import history_document
 
-    with reading(prompt, overrides) as workspace:
+    with reading(prompt, overrides, browsing=True) as workspace:
         if note is not None or tags or untags:
             _annotate(workspace, workspace.version(version), note, tags, untags)
             if not as_json:

@@ -48,7 +48,7 @@ def command(prompt: Path | None, overrides: "Overrides", **options: Any) -> None
 
     flags, entries = _Flags(**options), []
     for path in [prompt] if prompt else _stored_prompts():
-        with reading(path, overrides) as workspace:
+        with reading(path, overrides, browsing=True) as workspace:
             entries.append(_prune(workspace, flags))
     if flags.as_json:
         print_json({"prompts": entries})

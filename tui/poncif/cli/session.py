@@ -11,25 +11,35 @@ from typing import TypeVar
 import click
 
 from poncif.cli.console import say
+from poncif.engine.sheet import has_text_of
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.project import Overrides
 from poncif.project.trust import allow
+from poncif.store.versions import Version
 from poncif.text import printable
 
 T = TypeVar("T")
 
 
 @contextmanager
-def reading(prompt: Path, overrides: Overrides) -> Iterator[Workspace]:
-    """For commands that call no model."""
-    workspace = Workspace(prompt, overrides)
+def reading(prompt: Path, overrides: Overrides, *, browsing: bool = False) -> Iterator[Workspace]:
+    """For commands that call no model. See `Workspace` for `browsing`."""
+    workspace = Workspace(prompt, overrides, browsing=browsing)
     try:
         if any(permission.kind == "python" for permission in workspace.project.pending):
             say("Python checks are left out. If you trust this file, pass --allow.")
         yield workspace
     finally:
         workspace.store.close()
+
+
+def shown_version(workspace: Workspace, name: str | None) -> Version:
+    """The version named, or else the last one run, which must not pass for an unrun edit."""
+    version = workspace.version(name)
+    if name is None and not has_text_of(version, workspace.project):
+        say(f"Note: The text now in {workspace.path} has not been run; this is {version.name}.")
+    return version
 
 
 def calling(prompt: Path, overrides: Overrides, work: Callable[[Workspace], Awaitable[T]]) -> T:

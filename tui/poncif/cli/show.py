@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from poncif.cli.console import say
 from poncif.cli.options import json_option, prompt_argument, reading_options
 
 if TYPE_CHECKING:
@@ -20,13 +21,16 @@ if TYPE_CHECKING:
 def command(prompt: Path, version: str | None, overrides: "Overrides", as_json: bool) -> None:
     """Print a stored version's report, with no model call."""
     from poncif.cli.reporting import exit_status, print_report, say_notices
-    from poncif.cli.session import reading
+    from poncif.cli.session import reading, shown_version
 
-    with reading(prompt, overrides) as workspace:
-        sheet = workspace.sheet(workspace.version(version))
+    with reading(prompt, overrides, browsing=True) as workspace:
+        sheet = workspace.sheet(shown_version(workspace, version))
         if sheet.problem:
             raise sheet.problem
         say_notices(workspace.project)
         report = sheet.report()
+        last = None if report.results else workspace.store.last_cases()
+        if last and last.resolve() != workspace.project.cases_path.resolve():
+            say(f"Note: The last run was on other cases. To see them, pass --cases {last}")
         print_report(sheet, report, as_json=as_json)
         sys.exit(exit_status(workspace, sheet, report))

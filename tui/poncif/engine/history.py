@@ -13,7 +13,8 @@ from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.report import Report
 from poncif.analysis.versions.digest import Digest, digest
 from poncif.analysis.versions.history import History, summarise
-from poncif.engine.sheet import Sheet, scoring_of
+from poncif.engine.kept_digests import KeptDigests
+from poncif.engine.sheet import Sheet, scoring_of, source_of
 from poncif.engine.workspace import Workspace
 from poncif.project.project import Project
 from poncif.store.activity import Activity
@@ -70,6 +71,7 @@ class Histories:
         self._entries: dict[int, _Entry] = {}
         self._project = workspace.project
         self._measuring: object = None
+        self._kept: KeptDigests | None = None
         self._summary: History | None = None
         self._summarised: list[Digest] = []
         # A cancelled update's thread may still be at work when the next one starts.
@@ -124,23 +126,30 @@ class Histories:
         wanted += [v for v in reversed(versions) if not v.number][:_MEASURED_DRAFTS]
         self._entries = {v.id: self._entries[v.id] for v in wanted if v.id in self._entries}
         remeasured, self._measuring = measuring != self._measuring, measuring
-        hashes = set(map(hash, touched.requests))
-        for version_id, entry in self._entries.items():
+        self._kept = KeptDigests(self._workspace.store, project, measuring)
+        hashes = set(map(hash, touched))
+        for entry in self._entries.values():
             shares = bool(hashes) and not hashes.isdisjoint(entry.requests)
-            if remeasured or shares or version_id in touched.versions:
+            if remeasured or shares:
                 entry.stamp = None
         stamps = {version_id: entry.stamp for version_id, entry in self._entries.items()}
         return versions, [v for v in wanted if stamps.get(v.id) != _stamp(v, project)]
 
     def _measure(self, version: Version) -> None:
-        sheet = self._workspace.sheet(version)
-        found = digest(sheet.report())
-        if sheet.problem:
-            found = replace(found, problem="the cases no longer fit its template")
-        requests = array("q", {hash(row.slot.request) for row in sheet.rows})
-        # The files may have been read again since this update began.
-        stamp = _stamp(version, sheet.project) if sheet.project is self._project else None
-        self._entries[version.id] = _Entry(found, requests, stamp)
+        assert self._kept, "measuring follows a refresh"
+        now, stamp = self._activity.now(), _stamp(version, self._project)
+        if kept := self._kept.get(version, now):
+            found, requests = kept
+        else:
+            sheet = self._workspace.sheet(version)
+            found, requests = digest(sheet.report()), sheet.requests()
+            if sheet.project is not self._project:
+                stamp = None  # the files were read again since this update began
+            if sheet.problem:
+                found = replace(found, problem="the cases no longer fit its template")
+            elif stamp:
+                self._kept.put(version, found, requests, now)
+        self._entries[version.id] = _Entry(found, array("q", map(hash, requests)), stamp)
 
     def _loaded(self, versions: list[Version], *, complete: bool) -> LoadedHistory:
         digests = {version_id: entry.digest for version_id, entry in self._entries.items()}
@@ -187,14 +196,12 @@ def _patterns_and_texts(sheet: Sheet) -> tuple[list[str], list[str]]:
 
 def _stamp(version: Version, project: Project) -> object:
     """What one version's figures depend on, apart from its answers."""
-    recipe = version.recipe
-    is_current = (recipe.template, recipe.system) == (project.template, project.system)
-    return version.samples, version.last_run, project.source if is_current else version.source
+    return version.samples, version.last_run, source_of(version, project)
 
 
 def _measuring_of(project: Project) -> object:
     """What every version's figures depend on."""
-    files = {source for case in project.cases for source in case.images.values()}
+    files = sorted({source for case in project.cases for source in case.images.values()})
     judge = project.judge and (project.judge.rubric, project.judge.generation)
     allowed = [permission for permission in project.pending if permission.kind == "python"]
     changed = {file: _last_change(Path(file)) for file in files}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from poncif.engine.sheet import has_text_of
 from poncif.engine.submitted import Submitted, submitted_batches
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
@@ -83,8 +84,7 @@ class PrunePlan:
             for version in versions
             if version.id not in kept
             and not (version.note or version.tags or (improving and version.parent))
-            and (version.recipe.template, version.recipe.system)
-            != (project.template, project.system)
+            and not has_text_of(version, project)
         ]
 
     def _list(self) -> Iterator[Item]:

@@ -132,6 +132,7 @@ class Run:
             self._refuse_submitted()
         backend = await self._ready(project.connection) if self.pending else None
         self.sheet.version = self._store.versions.begin_run(self.sheet.version)
+        self._store.note_cases(project.cases_path)
         self._note_reuse({row.slot.request for row in self.rows if row.result})
         if backend is None:
             return

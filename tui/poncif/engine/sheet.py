@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import poncif
 from poncif.analysis.answer_reader import AnswerReader
@@ -23,7 +23,7 @@ from poncif.store.answers import Slot, Stored, request_key
 from poncif.store.store import Store
 from poncif.store.versions import Version
 
-_WORTH_CACHING = 200  # answers; fewer are searched for clichés in a moment
+WORTH_CACHING = 200  # answers; fewer are measured and searched for clichés in a moment
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +54,15 @@ def scoring_of(project: Project) -> Scoring:
     )
 
 
+def has_text_of(version: Version, project: Project) -> bool:
+    return (version.recipe.template, version.recipe.system) == (project.template, project.system)
+
+
+def source_of(version: Version, project: Project) -> str:
+    """The prompt file for this version: today's, while it holds the version's text."""
+    return project.source if has_text_of(version, project) else version.source
+
+
 class Sheet:
     """Measured by `project` as it is now, however old the version. Building one may block."""
 
@@ -69,8 +78,8 @@ class Sheet:
         self.version = version
         self.scoring = scoring_of(project)
         recipe = version.recipe
-        self.is_current = (recipe.template, recipe.system) == (project.template, project.system)
-        self.source = project.source if self.is_current else version.source
+        self.is_current = has_text_of(version, project)
+        self.source = source_of(version, project)
         self.problem: PoncifError | None = None
         """Why a past version has no rows: the cases no longer fit its template."""
         self.check_failure: PoncifError | None = None
@@ -111,6 +120,12 @@ class Sheet:
         if row.result and self.project.judge:
             row.result.judge = read_score(self.project.judge, stored.answer)
             row.judged = stored.answer.stop != "error"
+
+    def requests(self) -> set[bytes]:
+        """The keys of all that its figures rest on or wait for, the judge's requests included."""
+        asked = (replace(row, judged=False) for row in self.rows) if self.project.judge else ()
+        slots = [*(row.slot for row in self.rows), *(s for _, s, _ in self.judge_calls(asked))]
+        return {slot.request for slot in slots}
 
     def judge_calls(self, rows: Iterable[Row]) -> Iterator[tuple[Row, Slot, Request]]:
         """What the judge must still be asked about the valid answers among `rows`."""
@@ -166,7 +181,11 @@ class Sheet:
         except PoncifError as error:
             if self.is_current:
                 raise
-            self.problem = error
+            self.problem = PoncifError(
+                f"{self.version.name} does not fit these cases. {error.message}",
+                hint="Pass --cases with a file that has the columns it ran on.",
+                path=self.project.path,
+            )
             return []
         found = self._store.answers.latest(set(keys.values()))
         twins = number_twins(keys, found)
@@ -208,9 +227,10 @@ class Sheet:
         if self.project.task == "classify":
             return []
         fields, dismissed = fields_of(results, self.scoring), self.scoring.dismissed
-        if not (complete and self.version.id and len(results) >= _WORTH_CACHING):
+        if not (complete and self.version.id and len(results) >= WORTH_CACHING):
             return discover_in(results, fields, self._prompt, dismissed)
-        inputs = (poncif.__version__, fields, dismissed, [result.answer_id for result in results])
+        answers = [result.answer_id for result in results]
+        inputs = (poncif.__version__, fields, dismissed, self.scoring.extract, answers)
         name, key = f"cliches/{self.version.id}", hashlib.sha256(repr(inputs).encode()).hexdigest()
         if (cached := self._store.cache.get(name, key)) is not None:
             return [Discovery(*entry) for entry in cached]

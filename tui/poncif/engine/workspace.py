@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from poncif.analysis.report import Report, check_targets
 from poncif.backends.catalog import available_models
 from poncif.engine.backend_pool import BackendPool
+from poncif.engine.browsing import project_as_last_run
 from poncif.engine.run import Run, RunOptions
-from poncif.engine.sheet import Sheet, scoring_of
+from poncif.engine.sheet import Sheet, has_text_of, scoring_of
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.loader import load_project
+from poncif.project.locations import runs_folder
 from poncif.project.project import Overrides, Project
 from poncif.records import Case
 from poncif.store.store import Store
@@ -20,11 +23,22 @@ from poncif.store.versions import Version
 
 
 class Workspace:
-    def __init__(self, path: Path, overrides: Overrides | None = None) -> None:
+    def __init__(
+        self, path: Path, overrides: Overrides | None = None, *, browsing: bool = False
+    ) -> None:
+        """`browsing` only looks at stored results: it needs no flag, and no right to write."""
         self.path = path
         self.overrides = overrides or Overrides()
-        self.project = self.load()
-        self.store = Store(self.project.runs, path)
+        if browsing:
+            self.store = Store(runs_folder(path), path, browsing=True)
+            with ExitStack() as on_failure:
+                on_failure.callback(self.store.close)
+                self.project = project_as_last_run(path, self.overrides, self.store)
+                self.check_targets(self.project)
+                on_failure.pop_all()
+        else:
+            self.project = self.load()
+            self.store = Store(self.project.runs, path)
         self.images = ImageStore(self.project.runs / "images")
         self.backends = BackendPool()
 
@@ -59,8 +73,8 @@ class Workspace:
 
     def last_run(self) -> Version | None:
         """Preferring the versions with the file's text."""
-        text, versions = (self.project.template, self.project.system), self.store.versions.all()
-        versions.sort(key=lambda v: ((v.recipe.template, v.recipe.system) == text, v.last_run))
+        versions = self.store.versions.all()
+        versions.sort(key=lambda v: (has_text_of(v, self.project), v.last_run))
         for version in reversed(versions):
             # A run that a bad key or a wrong model stopped leaves a draft with nothing to show.
             if version.number or self.store.answers.any_from(version.id):

@@ -12,6 +12,10 @@ from poncif.project.tables import SUFFIXES
 _NOT_CASES = (".md", ".cliches", ".py", ".bak", ".orig", ".tmp", ".swp")
 
 
+class NoCasesError(PoncifError):
+    """The prompt names no cases, and none are in the usual places."""
+
+
 def find_cases(prompt: Path, named: str | None) -> list[Path]:
     """The file or folder to read, and then any others that have the same name."""
     if named:
@@ -25,8 +29,9 @@ def find_cases(prompt: Path, named: str | None) -> list[Path]:
         if found := _namesakes(prompt, folder):
             # A folder with the file's name usually holds its images.
             return [path for path in found if not path.is_dir()] or found
-    hint = f"Create ../cases/{prompt.stem}.csv, or name a file with `cases:` or --cases."
-    raise PoncifError("This prompt has no cases.", hint=hint)
+    usual = _shortest(beside / ".." / "cases") if beside.resolve().name == "prompts" else beside
+    hint = f"Create {usual / prompt.stem}.csv, or name a file with `cases:` or --cases."
+    raise NoCasesError("This prompt has no cases.", hint=hint)
 
 
 def _namesakes(prompt: Path, folder: Path) -> list[Path]:

@@ -1,15 +1,21 @@
 """Tells which requests got a new answer or rating, from this process or another."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from poncif.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
-class Touched:
-    requests: set[bytes]
-    versions: set[int]
-    """The ids of those that made the new answers, a judge's scores among them."""
+class Moment:
+    """How far the store had got."""
+
+    last_answer: int
+    ratings: set[tuple[bytes, int, int]]
+    """The request, answer and thumb of each."""
+
+    def ratings_of(self, requests: Container[bytes]) -> list[list[int]]:
+        return sorted([answer, up] for request, answer, up in self.ratings if request in requests)
 
 
 class Activity:
@@ -18,14 +24,19 @@ class Activity:
         self._last_answer: int | None = None
         self._ratings: set[tuple[bytes, int, int]] = set()
 
-    def since_last_look(self) -> Touched:
-        """The first look only sets the starting point for answers."""
+    def now(self) -> Moment:
         query = self._database.query
+        last_answer = query("SELECT coalesce(max(id), 0) FROM answers")[0][0]
+        ratings = query("SELECT request, id, up FROM ratings JOIN answers ON answer = id")
+        return Moment(last_answer, set(ratings))
+
+    def since_last_look(self) -> set[bytes]:
+        """The first look only sets the starting point for answers."""
+        query, now = self._database.query, self.now()
         if self._last_answer is None:
-            self._last_answer = query("SELECT coalesce(max(id), 0) FROM answers")[0][0]
-        new = query("SELECT id, request, version FROM answers WHERE id > ?", [self._last_answer])
-        ratings = set(query("SELECT request, id, up FROM ratings JOIN answers ON answer = id"))
-        requests = {row[1] for row in new} | {row[0] for row in ratings ^ self._ratings}
+            self._last_answer = now.last_answer
+        new = query("SELECT id, request FROM answers WHERE id > ?", [self._last_answer])
+        requests = {row[1] for row in new} | {row[0] for row in now.ratings ^ self._ratings}
         self._last_answer = max((row[0] for row in new), default=self._last_answer)
-        self._ratings = ratings
-        return Touched(requests, {row[2] for row in new})
+        self._ratings = now.ratings
+        return requests

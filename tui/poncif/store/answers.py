@@ -12,6 +12,7 @@ from poncif.records import Answer, Generation, Rating, Request
 from poncif.store.database import Database
 from poncif.store.versions import settings_of
 
+KEY_BYTES = 16
 _CHUNK = 500
 
 
@@ -44,7 +45,7 @@ def request_key(request: Request) -> bytes:
 @functools.lru_cache(maxsize=16)
 def _prefix(generation: Generation, system: str) -> "hashlib.blake2b":
     shared = json.dumps([settings_of(generation), system], sort_keys=True)
-    return hashlib.blake2b(shared.encode(), digest_size=16)
+    return hashlib.blake2b(shared.encode(), digest_size=KEY_BYTES)
 
 
 class Answers:
@@ -91,6 +92,17 @@ class Answers:
         """Whether a run of this version has stored anything."""
         sql = "SELECT 1 FROM answers WHERE version = ? ORDER BY id DESC LIMIT 1"
         return bool(self._database.query(sql, [version_id]))
+
+    def any_after(self, answer_id: int, requests: Iterable[bytes]) -> bool:
+        """Whether one of these requests has a newer answer than that one."""
+        return any(
+            self._database.query(
+                # The + keeps SQLite on the requests' index, and off a scan of all newer rows.
+                f"SELECT 1 FROM answers WHERE request IN ({marks}) AND +id > ? LIMIT 1",
+                [*chunk, answer_id],
+            )
+            for chunk, marks in _chunks(requests)
+        )
 
     def note_reuse(self, requests: Iterable[bytes], version_id: int) -> None:
         """Record that a version rests on other versions' answers, so that pruning keeps them."""

@@ -1,5 +1,6 @@
 """The SQLite file: opening it safely, and turning its faults into plain messages."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -20,14 +21,23 @@ _DAMAGED = "It was left untouched. Restore it from a backup, or move it away to 
 class Database:
     """One connection that threads share. Other processes may use the same file."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, browsing: bool = False) -> None:
+        """`browsing` creates nothing, and reads a store that cannot be written."""
         self.path = folder / FILE_NAME
         self._lock = threading.RLock()
         with self._plain_errors():
+            if browsing and not self.path.exists():
+                self._connection = self._connect("memory")
+                migrate(self._connection)
+                return
+            if browsing and not (os.access(folder, os.W_OK) and os.access(self.path, os.W_OK)):
+                self._open_to_read()
+                return
             if not folder.exists():
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / ".gitignore").write_text("*\n")
-            found = self._inspect()
+            # A connection that may write folds a crashed process's log into the file as it closes.
+            found = self._inspect("ro" if self._has_log() else "rwc")
             self._connection = self._connect("rwc")
             try:
                 self._prepare(found)
@@ -70,11 +80,20 @@ class Database:
             address, uri=True, timeout=_LOCK_WAIT, isolation_level=None, check_same_thread=False
         )
 
-    def _inspect(self) -> int:
+    def _has_log(self) -> bool:
+        return Path(f"{self.path}-wal").exists() and self.path.exists()
+
+    def _open_to_read(self) -> None:
+        # With no log, nobody is writing; SQLite would otherwise insist on creating one.
+        mode = "ro" if self._has_log() else "ro&immutable=1"
+        if self._inspect(mode) < FORMAT_VERSION:
+            message = "This store is in an older format, and cannot be written."
+            raise PoncifError(message, hint="Copy it to a folder of your own.", path=self.path)
+        self._connection = self._connect(mode)
+
+    def _inspect(self, mode: str) -> int:
         """The store's format, once it is known to be usable."""
-        # A connection that may write folds a crashed process's log into the file as it closes.
-        has_log = Path(f"{self.path}-wal").exists() and self.path.exists()
-        with closing(self._connect("ro" if has_log else "rwc")) as self._connection:
+        with closing(self._connect(mode)) as self._connection:
             # One read transaction, since another process may be creating the store right now.
             self._connection.execute("BEGIN")
             found = format_of(self._connection)
@@ -137,7 +156,7 @@ class Database:
         elif code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             message, hint = "Another program keeps the store locked.", "Close it and try again."
         elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
-            message = f"The store cannot be opened: {error}."
+            message = f"The store cannot be opened for writing: {error}."
             hint = "Check that its folder can be written to."
         else:
             return self.damage(error)

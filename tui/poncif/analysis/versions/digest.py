@@ -73,8 +73,8 @@ def _figures(report: Report) -> Report:
 
 
 def _detached(metric: Metric) -> Metric:
-    return replace(metric, observe=_nothing)
+    return replace(metric, observe=observe_nothing)
 
 
-def _nothing(_: object) -> None:
+def observe_nothing(_: object) -> None:
     return None
