@@ -1,8 +1,10 @@
 """`poncif history`, and the history that the app keeps up to date."""
 
 import pytest
+from rich.console import Console
 
-from poncif.engine.history import Histories
+from poncif.display.history import TimelineTable
+from poncif.engine.history import Histories, cliche_timeline
 from poncif.engine.workspace import Workspace
 from poncif.records import Rating
 from support.cli import poncif, poncif_json, write_cases
@@ -79,7 +81,14 @@ def test_a_cliche_is_followed_through_the_versions(tmp_path, server):
     (trace,) = poncif_json("history", takes.prompt)["cliches"]
     states = [cell["state"] for cell in trace["versions"].values()]
     assert states == ["new", "persisting", "gone", "back"]
-    assert "+100% =100% − ↺100%" in " ".join(poncif("history", takes.prompt).stdout.split())
+    printed = poncif("history", takes.prompt).stdout
+    assert "new 100% 100% gone back 100%" in " ".join(printed.split())
+    workspace, narrow = Workspace(takes.prompt), Console(width=56, record=True)
+    narrow.print(TimelineTable(cliche_timeline(workspace)))
+    workspace.store.close()
+    drawn = " ".join(narrow.export_text().split())
+    assert "*100% 100% ✓ ↺100%" in drawn
+    assert "* new ✓ gone ↺ back" in drawn
 
 
 async def test_updates_start_quick_and_end_complete(workspace):

@@ -59,7 +59,7 @@ def test_everything_fits_and_reads_without_colour(workspace, width):
     if width >= 60:
         assert all(sign in comparison for sign in ("✓ better", "✗ worse", "↑ higher", "− gone"))
         assert "v2 ★" in history
-        assert "证件照 +100% −" in timeline
+        assert "证件照 new 100% gone" in timeline
     if width >= 80:
         assert "standard.length.mean 5 33 +28" in comparison
     assert ("●" in comparison) == (width == 160)

@@ -24,11 +24,13 @@ class AnswerReader:
     def __init__(self, scoring: Scoring) -> None:
         self._specs = scoring.fields
         self._keys = {spec.name.partition(".")[0] for spec in scoring.fields}
-        self._labels = None
+        self._labels = self._extract = None
         if scoring.task == "classify":
             from poncif.analysis.labels.reader import LabelReader
 
             self._labels = LabelReader(scoring.labels, scoring.extract)
+        elif scoring.extract:
+            self._extract = re.compile(scoring.extract)
 
     def read(self, case: Case, sample: int, answer: Answer) -> Result:
         result = Result(case, sample, answer, "ok")
@@ -49,6 +51,8 @@ class AnswerReader:
             raise ShapeError("cut off")
         if len(text) > limits.ANSWER_CHARACTERS:
             raise ShapeError("too long")
+        if self._extract and text.strip():
+            text = _extracted(self._extract, text)
         if not text.strip():
             raise ShapeError("empty")
         result.fields = self._fields_in(text)
@@ -70,6 +74,12 @@ class AnswerReader:
             listed = _STARTS_AS_LIST.match(text)
             raise ShapeError("a list, not an object" if listed else _cause(text, "no JSON object"))
         return {"text": text.strip()}
+
+
+def _extracted(pattern: re.Pattern[str], text: str) -> str:
+    if (match := pattern.search(text)) is None:
+        raise ShapeError(_cause(text, "`extract` does not match"))
+    return next((group for group in match.groups() if group is not None), match[0])
 
 
 def _cause(text: str, otherwise: str) -> str:

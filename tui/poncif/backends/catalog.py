@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import ipaddress
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from urllib.parse import SplitResult, urlsplit
@@ -47,6 +48,11 @@ KINDS = {
         "cmd:COMMAND", "command:CommandBackend", _SAMPLING | {"effort", "images", "prefill"}
     ),
 }
+_FAMILIES = (
+    (re.compile(r"(?:sonnet|opus|haiku)$|claude-"), "claude"),
+    (re.compile(r"gpt-|o\d|llama|mistral|qwen|gemma"), "openai"),
+)
+"""The kind that a bare model name most likely needs."""
 
 
 def split_model(model: str) -> tuple[str, str]:
@@ -54,7 +60,8 @@ def split_model(model: str) -> tuple[str, str]:
     scheme, _, name = (part.strip() for part in model.partition(":"))
     if scheme not in KINDS:
         usages = ", ".join(kind.usage for kind in KINDS.values())
-        guess = suggest(scheme, KINDS)
+        whole = next((f"{kind}:{model}" for start, kind in _FAMILIES if start.match(model)), None)
+        guess = f"Did you mean '{whole}'?" if whole else suggest(scheme, KINDS)
         hint = f"{guess} " if guess.endswith("?") else ""
         raise PoncifError(f"Unknown model '{model}'.", hint=f"{hint}Write one of: {usages}.")
     if bool(name) == (scheme == "local"):
@@ -85,7 +92,7 @@ def web_address(url: str) -> SplitResult:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts
     # The address is not repeated: it may hold a password.
-    hint = "Write base_url, or its environment variable, like http://localhost:8080/v1."
+    hint = "Write base_url, its flag or its variable in full, like http://localhost:8080/v1."
     raise PoncifError("The server's address is not an http or https one.", hint=hint)
 
 

@@ -15,6 +15,7 @@ def command(file: Path, field: str | None, as_json: bool) -> None:
     """Find the clichés in any file of texts, such as a production log.
 
     FILE is CSV, TSV, JSONL, JSON, YAML, xlsx, or plain text with one text a line.
+    With -, standard input is read.
     """
     from poncif.analysis.cliches import discover
     from poncif.cli.console import print_json, show

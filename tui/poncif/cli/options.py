@@ -40,7 +40,8 @@ _OVERRIDES = {
     "allow": click.option(
         "--allow",
         is_flag=True,
-        help="Let the file run its cmd: model and Python checks, and send keys to its base_url.",
+        help="Let the file run its cmd: models and Python checks, and send your key, and cases or"
+        " images from outside the project, to its base_url.",
     ),
     "model": click.option(
         "--model",

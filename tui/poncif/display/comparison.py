@@ -88,7 +88,7 @@ class SetsReport(ComparisonReport):
 def _is_minor(change: Change, comparison: Comparison) -> bool:
     if change.name == "duration.mean":
         return abs(change.delta) < _NOTICEABLE_SECONDS
-    if change.verdict != "noise":
+    if change.verdict != "noise" or change.name == "accuracy":
         return False
     metric, labels = comparison.b.metrics[change.name], comparison.b.scoring.labels
     if labels and change.name.startswith(_BY_CLASS):

@@ -1,6 +1,6 @@
 """All versions at a glance, and the life of each cliché across them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
@@ -36,10 +36,11 @@ _HEADER_WIDTH = 22
 _PATTERN_WIDTH = 28
 _CELL_WIDTH = 7
 _MOST_TRACES = 30
+_MOST_NAMED = 5
 _STATES = {
-    "new": ("+", WARN),
-    "persisting": ("=", ""),
-    "gone": ("−", GOOD),
+    "new": ("*", WARN),
+    "persisting": ("", ""),
+    "gone": ("✓", GOOD),
     "back": ("↺", f"bold {BAD}"),
 }
 
@@ -113,11 +114,20 @@ class HistoryReport:
         elif len(loaded.versions) > 1:
             last = loaded.versions[-1].number == summary.best
             words = "is the best so far." if last else "is the best: no later one clearly beats it."
-            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}"))
+            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}{self._unranked()}"))
         for plateau in summary.plateaus:
             yield marked(Text("⚠", WARN), plain(plateau.sentence))
         if loaded.drafts:
             yield Text(f"Not shown: {plural(len(loaded.drafts), 'draft')}.", MUTED)
+
+    def _unranked(self) -> str:
+        """After new cases, the star must not seem to have beaten versions that sat out."""
+        digests = ((v, self._loaded.digests[v.id]) for v in self._loaded.versions)
+        names = [v.name for v, found in digests if not found.sound and found.figures.missing]
+        if not names:
+            return ""
+        listed = ", ".join(names) if len(names) <= _MOST_NAMED else plural(len(names), "version")
+        return f" Not ranked, for lack of answers on these cases: {listed}; compare still can."
 
 
 def _headers(names: tuple[str, ...], room: int) -> dict[str, str]:
@@ -168,26 +178,29 @@ class TimelineTable:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         timeline = self._timeline
-        fit = max(1, (options.max_width - _PATTERN_WIDTH) // _CELL_WIDTH)
+        room = options.max_width - _PATTERN_WIDTH
+        fit = max(1, room // _CELL_WIDTH)
         traces = [t for t in timeline.traces if any(c.state in _STATES for c in t.cells[-fit:])]
         if not traces:
             yield Text("No cliché was found in these versions.", MUTED)
             return
         widespread = sorted(traces, key=lambda t: -max(map(_share, t.cells)))[:_MOST_TRACES]
+        rarer = len(traces) - len(widespread)
+        traces = [trace for trace in traces if trace in widespread]
+        worded = _width_in_words([trace.cells[-fit:] for trace in traces]) <= room
         table = open_table()
         table.add_column(overflow="fold")
         for name in timeline.names[-fit:]:
             table.add_column(Text(name), justify="right", no_wrap=True)
-        for trace in (trace for trace in traces if trace in widespread):
-            table.add_row(plain(trace.pattern), *map(_cell, trace.cells[-fit:]))
+        for trace in traces:
+            table.add_row(plain(trace.pattern), *(_cell(c, worded) for c in trace.cells[-fit:]))
         yield table
-        key = [Text.assemble(mark, (f" {state}", MUTED)) for state, mark in _STATES.items()]
-        yield Text("  ").join([*key, Text("(share of answers)", MUTED)])
+        marks = {state: mark for state, mark in _STATES.items() if mark[0] and not worded}
+        key = [Text.assemble(mark, (f" {state}", MUTED)) for state, mark in marks.items()]
+        yield Text("  ").join([Text("Share of answers that use it.", MUTED), *key])
         earlier = timeline.earlier + max(0, len(timeline.names) - fit)
         hidden = [plural(earlier, "earlier version")] * bool(earlier)
-        hidden += [plural(len(traces) - _MOST_TRACES, "rarer cliché")] * (
-            len(traces) > _MOST_TRACES
-        )
+        hidden += [plural(rarer, "rarer cliché")] * bool(rarer)
         if hidden:
             yield Text(f"Not shown: {' and '.join(hidden)}.", MUTED)
 
@@ -196,8 +209,14 @@ def _share(cell: Cell) -> float:
     return cell.count / cell.total if cell.total else 0.0
 
 
-def _cell(cell: Cell) -> Text:
+def _width_in_words(rows: list[Sequence[Cell]]) -> int:
+    columns = zip(*rows, strict=True)
+    return sum(max(4, *(len(_cell(cell, True)) for cell in column)) + 2 for column in columns)
+
+
+def _cell(cell: Cell, worded: bool) -> Text:
     if cell.state not in _STATES:
         return Text("·" if cell.total else "", MUTED)
     mark, style = _STATES[cell.state]
-    return Text(mark if cell.state == "gone" else f"{mark}{_share(cell):.0%}", style)
+    share = "" if cell.state == "gone" else f"{_share(cell):.0%}"
+    return Text(f"{cell.state} {share}".strip() if worded and mark else mark + share, style)

@@ -76,7 +76,9 @@ def _texts(entries: Iterable[Entry]) -> Group:
 
 def _targets(report: Report) -> Iterator[Text]:
     for status, entry in zip(report.targets, target_entries(report), strict=True):
-        yield Text.assemble(entry.text, "  ", (caveat(status, report), MUTED))
+        unmeasured = status.value is None and report.results
+        remark = "no answer gives it a value: missed" if unmeasured else caveat(status, report)
+        yield Text.assemble(entry.text, "  ", (remark, MUTED))
 
 
 def _generation(report: Report, width: int) -> Iterator[tuple[str, RenderableType]]:

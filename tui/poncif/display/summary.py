@@ -141,7 +141,14 @@ def _numbers(report: Report) -> Iterator[Entry]:
                 _named("mean", number(report.value(f"{name}.mean"))),
                 _named("variance", number(report.value(f"{name}.variance"))),
                 Text(histogram.finding, WARN),
+                Text(_partly(report, f"{name}.mean"), WARN),
             )
+
+
+def _partly(report: Report, name: str) -> str:
+    """Undeclared fields may be missing from answers that are still valid."""
+    size, valid = report.metrics[name].size, report.count("ok")
+    return f"in only {size:,} of {valid:,} answers" if size < valid else ""
 
 
 def _fallbacks(report: Report) -> Iterator[Entry]:

@@ -163,6 +163,10 @@ def _notices(roles: Roles, cases: tuple[Case, ...]) -> list[str]:
     ]
     if blank:
         notices.append(f"{some_cases(blank)} no input.")
+    elif (main := columns.input_column(roles.inputs)) and (
+        textless := [case for case in cases if not case.text.strip() and not roles.images]
+    ):
+        notices.append(f"{some_cases(textless)} nothing in '{main}'.")
     elif imageless := [case for case in cases if roles.images and not case.images]:
         notices.append(f"{some_cases(imageless)} no image.")
     return notices

@@ -17,6 +17,13 @@ from poncif.project.yaml_reader import Document, read_yaml
 from poncif.records import FieldSpec, Target
 
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*(?:#.*\n\s*)*\w+ ?:")
+_UNOPENED = re.compile(
+    r"(?:(?![a-z_]+[ \xa0]?:).*\n){0,3}+"  # a mistyped line of dashes, a title, a stray key press
+    r"(?P<keys>[a-z_]+[ \xa0]?:.*\n(?:(?!---)(?:[a-z_]+[ \xa0]?:|[ \t\xa0#-]|$).*\n)*+)---[ \t]*$",
+    re.MULTILINE,
+)
+_TOP_KEY = re.compile(r"^([a-z_]+)[ \xa0]?:", re.MULTILINE)
+_PROSE_KEYS = frozenset({"task", "system", "labels"})
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _KEY_AND_INDENT = re.compile(r"^[ \t\xa0]*+(?:-\xa0|[a-z_]++\xa0?:\xa0?)?", re.MULTILINE)
 _NESTED_KEYS: dict[object, type[BaseModel]] = {"judge": JudgeSettings, "checks": CheckSettings}
@@ -93,10 +100,27 @@ class PromptFile:
 
 def parse_prompt(source: str) -> PromptFile:
     document, start = read_keys(source), body_start(source)
+    if not start:
+        _refuse_unopened(source)
     blank = _LEADING_BLANK_LINES.match(source, start)
     start = blank.end() if blank else start
     body = source[start:].rstrip()
     return PromptFile(_validated(document), document, body, source.count("\n", 0, start) + 1)
+
+
+def _refuse_unopened(source: str) -> None:
+    """Settings that lost their opening line would be sent as the prompt, and never applied."""
+    if not (block := _UNOPENED.match(source)):
+        return
+    keys = _TOP_KEY.findall(block["keys"])
+    known = [key for key in keys if key in Settings.model_fields]
+    # "task: sort this ticket" may well open a prompt.
+    if 2 * len(known) > len(keys) and not _PROSE_KEYS.issuperset(known):
+        raise PoncifError(
+            f"'{known[0]}:' looks like a setting, but the file does not start with ---.",
+            hint="Make --- its first line. If this is prompt text, put two lines of --- above it.",
+            line=source.count("\n", 0, block.start("keys")) + 1,
+        )
 
 
 def checked_regex(expression: str) -> str:

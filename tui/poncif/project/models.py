@@ -3,9 +3,15 @@
 import os
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
-from poncif.backends.catalog import KINDS, endpoint_of, is_loopback, kind_of, split_model
+from poncif.backends.catalog import (
+    KINDS,
+    endpoint_of,
+    is_loopback,
+    kind_of,
+    split_model,
+    web_address,
+)
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.project.front_matter import PromptFile
@@ -80,7 +86,8 @@ class ModelChoice:
         url = kept.pop("base_url", None)
         if overrides.base_url:
             self._honoured("base_url", model, own=True)
-            connection = replace(connection, base_url=_checked_url(overrides.base_url))
+            web_address(overrides.base_url)
+            connection = replace(connection, base_url=overrides.base_url.strip())
         elif url and settings.model and not _same_kind(settings.model, model):
             self.notices.append(f"'base_url' is for {settings.model}, so it is not used.")
         elif url:
@@ -107,7 +114,8 @@ class ModelChoice:
         return model
 
     def _at_own_url(self, connection: Connection, typed: str) -> Connection:
-        url = _checked_url(typed)
+        url = typed.strip()
+        web_address(url)
         scheme = split_model(connection.model)[0]
         keys = [name for name in _KEY_VARIABLES[scheme] if os.environ.get(name)]
         chosen = (self._overrides.base_url, os.environ.get(KINDS[scheme].url_variable))
@@ -129,15 +137,3 @@ def _tidy(model: str) -> str:
 
 def _same_kind(one: str, other: str) -> bool:
     return one.partition(":")[0].strip() == other.partition(":")[0].strip()
-
-
-def _checked_url(typed: str) -> str:
-    url = typed.strip()
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return url
-    except ValueError:
-        pass
-    hint = "Write it in full, such as http://localhost:8080/v1."
-    raise PoncifError("'base_url' is not an http or https address.", hint=hint)

@@ -90,7 +90,7 @@ class Settings(_Keys):
         None, description="Guessed from the cases by default."
     )
     labels: _Names = Field([], description="The classes; those of the cases by default.")
-    extract: str | None = Field(None, description="A regular expression that finds the label.")
+    extract: str | None = Field(None, description="A regular expression for the part to read.")
     fields: dict[str, Any] = Field(
         {}, description="Name → text, number, number 1..10, boolean, list, or nested fields."
     )

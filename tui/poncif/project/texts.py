@@ -1,18 +1,23 @@
 """Any file of texts, for finding clichés in it."""
 
+import re
+import sys
 from pathlib import Path
 from typing import Any
 
+from poncif import limits
 from poncif.errors import PoncifError, suggest
 from poncif.project.columns import find_column
 from poncif.project.identity import row_ids
-from poncif.project.tables import Table, read_table
+from poncif.project.tables import Table, parse_table, read_table
 from poncif.project.values import as_text
+
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[{"])')
 
 
 def read_texts(path: Path, field: str | None = None) -> list[tuple[str, str]]:
     """Each row's id and text, empty texts too. `field` is a column, dotted for nested JSON."""
-    table = read_table(path)
+    table = _piped_table() if str(path) == "-" else read_table(path)
     if not table.rows:
         return []
     ids = row_ids(table, path)
@@ -29,6 +34,19 @@ def read_texts(path: Path, field: str | None = None) -> list[tuple[str, str]]:
         hint = f"Name one, such as --field {name}.{next(iter(nested))}."
         raise PoncifError(f"'{name}' holds several fields.", hint=hint, path=path)
     return list(zip(ids, map(_text, cells), strict=True))
+
+
+def _piped_table() -> Table:
+    """With no ending to go by: JSON if it starts as such, a table with a header, or else lines."""
+    data = sys.stdin.buffer.read(limits.CASES_BYTES + 1)
+    if len(data) > limits.CASES_BYTES:
+        message = f"The input is over the limit of {limits.CASES_BYTES // limits.MEGABYTE} MB."
+        raise PoncifError(message, hint="Pipe a part of it.")
+    try:
+        return parse_table(data, Path("input.json" if _JSON_START.match(data) else "input"))
+    except PoncifError as error:
+        error.path = Path("standard input")
+        raise
 
 
 def _default_field(table: Table) -> str:
