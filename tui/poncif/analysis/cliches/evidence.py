@@ -10,9 +10,8 @@ from poncif.analysis.cliches.tokens import is_unspaced
 from poncif.analysis.cliches.topic import frame_surprise
 from poncif.analysis.cliches.vocabulary import Role
 
-_SURPRISE = 6.0
-_CLEAR_SURPRISE = 8.0
-"""For grammar, the topic's words and scripts without spaces, where chance is a rougher guess."""
+_LEAST_SURPRISE, _SURPRISE = 6.0, 8.0
+_LONG_SAMPLE = 800
 _BROADER = 1.5
 _OFTEN_EMPTY = 0.25
 _NEARBY = 4
@@ -26,19 +25,38 @@ class Habits:
         self._shapes = {shape.runs: shape for shape in shapes}
 
     def is_one(self, shape: Shape) -> bool:
-        """Whether it is a habit, and not two of them that some texts happen to combine."""
+        """Whether it is a habit, and no better told by its parts."""
         if not _is_habit(shape, self._sample):
             return False
-        cuts = range(1, len(shape.runs))
-        return not any(self._are_two(shape.runs[:at], shape.runs[at:], shape) for at in cuts)
+        return not self._joins_two(shape) and not self._is_too_narrow(shape)
 
-    def _are_two(self, left: tuple[Run, ...], right: tuple[Run, ...], whole: Shape) -> bool:
-        halves = [self._shapes[runs] for runs in (left, right) if runs in self._shapes]
-        return (
-            len(halves) == 2
-            and max(half.support for half in halves) >= _BROADER * whole.support
-            and all(_is_habit(half, self._sample) for half in halves)
+    def _joins_two(self, shape: Shape) -> bool:
+        """Whether it is two habits that some texts happen to combine."""
+        for at in range(1, len(shape.runs)):
+            halves = self._listed([shape.runs[:at], shape.runs[at:]])
+            if len(halves) < 2 or max(half.support for half in halves) < _BROADER * shape.support:
+                continue
+            if all(_is_habit(half, self._sample) for half in halves):
+                return True
+        return False
+
+    def _is_too_narrow(self, shape: Shape) -> bool:
+        """Whether it barely recurs, and is a much commoner habit without a small word or mark."""
+        if shape.support > self._sample.support + 1:
+            return False
+        runs, role = shape.runs, self._sample.vocabulary.role
+        cuts = (
+            (runs[0][0], (runs[0][1:], *runs[1:])),
+            (runs[-1][-1], (*runs[:-1], runs[-1][:-1])),
         )
+        shorter = (rest for token, rest in cuts if role[token] is not Role.CONTENT)
+        return any(
+            other.support >= _BROADER * shape.support and _is_habit(other, self._sample)
+            for other in self._listed(tuple(filter(None, rest)) for rest in shorter)
+        )
+
+    def _listed(self, wanted: Iterable[tuple[Run, ...]]) -> list[Shape]:
+        return [self._shapes[runs] for runs in wanted if runs in self._shapes]
 
 
 def _is_habit(shape: Shape, sample: Sample) -> bool:
@@ -49,11 +67,18 @@ def _is_habit(shape: Shape, sample: Sample) -> bool:
     # In a large run the faintest leaning is significant, so each is judged as in a small one.
     credited = max(_FEWEST_CREDITED, math.ceil(_USUAL_RUN * shape.support / sample.size))
     credit = min(shape.support, credited, _MOST_CREDITED) / shape.support
-    is_rough = Role.CONTENT not in roles or is_unspaced(shape.runs[-1][-1])
-    has_topic = not sample.vocabulary.topics.isdisjoint(shape.tokens)
-    if test(shape, sample) * credit < (_CLEAR_SURPRISE if is_rough or has_topic else _SURPRISE):
+    if test(shape, sample) * credit < _surprise_needed(shape, roles, sample):
         return False
     return not shape.gaps or not (_has_false_gap(shape, sample) or _is_loose(shape, sample))
+
+
+def _surprise_needed(shape: Shape, roles: list[Role], sample: Sample) -> float:
+    """Less in short texts, where few shapes get the chance to recur by accident."""
+    is_rough = Role.CONTENT not in roles or is_unspaced(shape.runs[-1][-1])
+    if is_rough or not sample.vocabulary.topics.isdisjoint(shape.tokens):
+        return _SURPRISE
+    share = len(sample.corpus.tokens) / _LONG_SAMPLE
+    return max(_LEAST_SURPRISE, min(share, 1.0) * _SURPRISE)
 
 
 def _is_loose(shape: Shape, sample: Sample) -> bool:

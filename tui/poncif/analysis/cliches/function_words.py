@@ -44,7 +44,7 @@ FUNCTION_WORDS = (
         " peut/peuvent pourrait/pourraient/aurait/auraient serait doit faut trop peu bien"
         " assez plutot vraiment juste seulement seul/seule/seuls meme jamais toujours encore deja"
         " aussi rien quelque/quelques aucun/aucune chaque presque parfois non ni alors moins",
-        ("s", "z", "r", "e", "e"),
+        ("s", "ent", "ant", "z", "r", "e", "e"),
     ),
     FunctionWords(
         "el un de a en con y es no que se",

@@ -62,8 +62,10 @@ def _least_share(shape: Shape, opens: bool, sample: Sample) -> float:
     if telling == 1:
         pronoun_first = shape.tokens[0] == START and Role.GRAMMAR in roles
         return 0.25 if opens and unusual else 0.6 if pronoun_first else _NEVER
-    if telling > 3 or (opens and (unusual or telling > 2)):
-        return 0.16 if unusual or opens else 0.25
+    if (opens and (unusual or telling > 2)) or (unusual and telling > 3):
+        return 0.16
+    if telling > 3 or (unusual and telling > 2 and not shape.gaps):
+        return 0.17  # six texts of thirty, where five are too few
     if opens or (unusual and telling > 2):
         return 0.25
     return 0.4 if unusual else _NEVER

@@ -7,7 +7,7 @@ time. A cliché brings its frame along: the same words around it, or the same pl
 import math
 from collections.abc import Sequence
 
-from poncif.analysis.cliches.epithets import is_epithet
+from poncif.analysis.cliches.epithets import is_epithet, is_indefinite
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import TIGHT, Shape, surprise
 from poncif.analysis.cliches.tokens import START, is_unspaced
@@ -53,6 +53,7 @@ def frame_surprise(shape: Shape, sample: Sample) -> float:
     if _is_idiom(names[name], uses[name], sample):
         chance *= _IDIOM
     if len(name) == 1 and len(shape.runs) == 1:
+        chance *= _IDIOM if name.start == 0 and _leads_on(shape, sample) else 1.0
         chance *= _hinge_chance(shape, name, sample)
     found = surprise(shape.support, uses[name].bit_count(), chance)
     return 0.0 if found and _is_cut_from_name(shape, sample) else found
@@ -112,6 +113,13 @@ def _hinge_chance(shape: Shape, name: range, sample: Sample) -> float:
         return usual**2 if _is_open_slot(shape.ends >> 1, sample) else 1.0
     determined = sample.vocabulary.role[tokens[-2]] is Role.DETERMINER
     return _OWN_DETERMINER * usual**2 if determined else 1.0
+
+
+def _leads_on(shape: Shape, sample: Sample) -> bool:
+    """Whether it is `a testament to …`: a new thing each time, there for what follows it."""
+    last = shape.tokens[-1]
+    is_link = sample.vocabulary.role[last] is Role.LINK and last not in _GENITIVES
+    return is_link and is_indefinite(shape, sample)
 
 
 def _is_open_slot(hits: int, sample: Sample) -> bool:

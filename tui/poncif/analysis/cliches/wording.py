@@ -102,6 +102,10 @@ class Wording:
         options = [
             self._cased(forms[form], form, capital) for form in usual[:_MOST_OPTIONS] or ranked[:1]
         ]
+        if capital is False and options[0].islower():
+            options = [
+                option.lower() if option.istitle() and option[1:] else option for option in options
+            ]
         if len(options) == 2 and (inflected := _with_suffix(*sorted(options, key=len))):
             return inflected
         text = "/".join(options)
@@ -117,7 +121,9 @@ class Wording:
         varies = len({spelling[0] for spelling in spellings}) > 1
         first = (usual[0].upper() if capital else usual[0].lower()) if plain or varies else usual[0]
         cased = first + usual[1:]
-        return cased if tokenise(cased) == tokenise(usual) and not usual[1:].isupper() else usual
+        if cased == usual or any(map(str.isupper, usual[1:])):
+            return usual
+        return cased if tokenise(cased) == tokenise(usual) else usual
 
     def _spelling(self, match: range, tokens: tuple[str, ...]) -> str:
         if tokens[0] in (START, END, ELLIPSIS, "."):
