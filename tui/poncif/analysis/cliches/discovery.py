@@ -26,7 +26,7 @@ class Finding:
     members: tuple[int, ...]
     """The indexes of all the texts that match the pattern."""
     score: float
-    """The share of texts, halved for a lone word or mark."""
+    """The share of texts, halved for punctuation and for a lone word that is no opener."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +140,6 @@ class _Search:
         if any(map(pattern.resembles, self._dismissed)):
             return None
         kind = candidate.kind or kind_of(pattern)
-        is_slight = len(slots) == 1 and candidate.kind is None
-        score = len(members) / sample.size * (_SLIGHT if is_slight or not pattern.words else 1)
+        is_slight = kind == "punctuation" or (len(slots) == 1 and kind in ("phrase", "ending"))
+        score = len(members) / sample.size * (_SLIGHT if is_slight else 1)
         return Finding(pattern.text, kind, tuple(members), score)
