@@ -2,7 +2,7 @@
 
     python benchmarks/improve.py [FOLDER] [--seeds N] [--only WORD]
 
-It takes about an hour of one core. Each result is saved in FOLDER, so a second launch goes on.
+It takes half an hour of one core. Each result is saved in FOLDER, so a second launch goes on.
 The gepa rows need that package on the path; the classifiers need ../shared/data.
 """
 
