@@ -37,6 +37,13 @@ def test_the_batches_are_read_well():
     assert_reads_well([sample for path in BATCHES for sample in read_batch(path)])
 
 
+@pytest.mark.parametrize(
+    "path", [path for path in BATCHES if path.stem.startswith("mixed")], ids=lambda path: path.stem
+)
+def test_each_mixed_set_is_read_well(path):
+    assert_reads_well(read_batch(path))
+
+
 @needs_data
 def test_the_outside_set_is_read_well():
     assert_reads_well(read_jsonl(DATA / "labels.jsonl"))
@@ -81,6 +88,32 @@ def test_a_reading_says_where_and_how():
 def test_a_new_category_is_reported_and_not_guessed():
     reading = LabelReader(TICKETS).read("Category: SHIPPING\nThe parcel is late, a bug perhaps.")
     assert (reading.label, reading.stray) == (None, "SHIPPING")
+
+
+@pytest.mark.parametrize(
+    ("answer", "stray"),
+    [("Topic: shipping\n\nIt follows a bug.", "shipping"), ("Error: timed out", "")],
+)
+def test_a_new_category_under_any_field_name(answer, stray):
+    reading = LabelReader(TICKETS).read(answer)
+    assert (reading.label, reading.stray or "") == (None, stray)
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [
+        ({"analysis": {"summary": "Not a QUESTION", "category": "BUG"}}, "BUG"),
+        ({"analysis": {"category": "BUG"}, "label": "FEATURE"}, "FEATURE"),
+        ({"ticket": {"id": 4, "category": "BILLING"}}, "BILLING"),
+        ({"label": "BUG", "conclusion": "The team should look at it this week."}, "BUG"),
+        ({"label": "BUG", "final_label": "SHIPPING"}, None),
+        ({"label": "BUG", "final_label": "not BUG"}, None),
+        ({"text": "BUG", "label": None}, None),
+        ({"reasoning": "BUG"}, None),
+    ],
+)
+def test_which_json_field_holds_the_answer(fields, label):
+    assert LabelReader(TICKETS).read(json.dumps(fields)).label == label
 
 
 def test_extract_alone_decides():

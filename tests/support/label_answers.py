@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from poncif.analysis.labels.reader import LabelReader
 
-BATCHES = sorted((Path(__file__).parents[1] / "classification" / "answers").glob("batch-*.txt"))
+BATCHES = sorted((Path(__file__).parents[1] / "classification" / "answers").glob("*.txt"))
 
 
 class Sample(NamedTuple):

@@ -80,8 +80,8 @@ DENIED_AFTER = re.compile(
 REJECTED_AFTER = re.compile(
     rf"(?:(?:{_KINDS}) )?(?:(?:does|do|is|would|can|did)(?: not|n t) |cannot "
     r"|(?:n|ne) (?:\w+ ){1,2}(?:pas|guere) "
-    r"|(?:[:–(] |(?:is|was|seems|can be|would be|being|est|serait|semble|etait|etant) )"
-    rf"(?:an? |une? )?(?:{_UNFIT}) "
+    r"|(?:[:–(] |(?:, )?(?:is|was|seems|can be|would be|being|est|serait|semble|etait|etant) )"
+    rf"(?:still |also |clearly )?(?:an? |une? )?(?:{_UNFIT}) "
     r"|(?:would|could) (?:only |also )?(?:imply|require|mean|apply|need|be for) "
     r"|(?:means|is for|(?:is|being|est|etant) reserve\w*|refers to|covers|designe|signifie"
     r"|supposerait|impliquerait) )"
@@ -90,7 +90,7 @@ AFFIRMED_AFTER = re.compile(
     r"(?:[:?–(|] )+(?:yes|oui|true|vrai) |(?:[:–|] )?✓"
     rf"|(?:(?:{_KINDS}|[)\]]) )?(?:(?:is|seems|would be|remains|est|semble|me semble|me parait"
     rf"|serait|reste) (?:(?:{_ARTICLES}|{_DEGREES}|{_KINDS}|my|ma|mon|to be|etre) ){{0,5}}"
-    rf"(?:best|better|right|correct\w*|closest|likely|appropri\w+|fitting|bonne?|meilleure?"
+    rf"(?:best|better|closer|right|correct\w*|closest|likely|appropri\w+|fitting|bonne?|meilleure?"
     rf"|adaptee?|pertinente?|probable|safer|safest|the one|what i|{ANSWER_NOUNS}"
     r"|(?:more|most|plus) \w+(?= (?:[.,;\n]|fit |here |ici )))"
     r"|fits|wins|applies|prevails|dominates|takes pr\w+|convient|correspond|l emporte|s impose"
@@ -120,12 +120,12 @@ CHOOSES = re.compile(
     r"|consider\w*|counts?) "
     r"(?:\w+ ){0,5}?(?:as|under|in|into|en|comme|dans|sous)"
     r"|choose|chose|prefer\w*|meant?|voulais dire|pick|select|say"
-    r"|(?:go|going|went|stick|sticking) (?:with|for)|opt for|(?:settle|decide)d? on"
+    r"|(?:go|going|went|stick|sticking) (?:with|for)|opt for|(?:settl|decid)\w+ on"
     r"|lean\w* (?:to|towards?)|(?:belongs?|falls?|fits?|goes) (?:to|in|into|under)"
     r"|(?:give|rate|call|makes?|label|mark) (?:it|this|that)|leaves|(?:le|la) juge"
     r"|assign|choisi\w*|retiens|retenir|dirais"
     r"|reponds|(?:opte|penche|tranche|vote|va)\w* pour|pars sur|releve|appartient a|attribue|donne"
-    r"|(?:pense|crois|dirais) que"
+    r"|(?:pense|crois|dirais|semble) que"
     rf"|(?:{ANSWER_NOUNS}|fit|match|guess|pick|call|vote|note|score) (?:\w+ ){{0,5}}?"
     r"(?:is|be|remains|est|serait|reste)"
     rf"|boxed) {_FILLER}$"
@@ -133,14 +133,17 @@ CHOOSES = re.compile(
 AFTER_ITS_NOUN = re.compile(rf"(?<!\S)(?:{ANSWER_NOUNS}) {_FILLER}$")
 STANDS_LAST = re.compile(rf"(?<!§ )(?:,|(?<=\w )–) (?:(?:{_DEGREES}) )?$")
 REPLACES = re.compile(
-    r"(?<!\S)(?:chang|switch|upgrad|downgrad|revis|correct|reclass|re?mplac|replac|corrig|pass)\w* "
+    r"(?<!\S)(?:chang|switch|upgrad|downgrad|revis|correct|reclass|re?mplac|replac|corrig|pass"
+    r"|retrograd|abaiss|relev|rais|lower|mov|bump)\w* "
     r"(?:\w+ ){0,4}§ (?:to|with|a|en|par) $"
 )
 NAMES_THE_CASE = re.compile(
-    rf"(?:(?:{_CONSEQUENCES}) )?(?:{_THE_CASE}) (?:is|s|est|s agit|should be) {_FILLER}"
+    rf"(?:(?:{_CONSEQUENCES}) )?(?:{_THE_CASE}) (?:is|s|est|s agit|(?:should|must|has to) be) "
+    rf"{_FILLER}"
 )
 STATES = re.compile(
-    r"(?<!\S)(?:is|s|are|be|remains|seems|looks|sounds|appears|reads|like|est|sont|etre|agit|reste"
+    r"(?<!\S)(?:is|(?:it|that|there) s|are|be|remains|seems|looks|sounds|appears|reads|like|est"
+    r"|sont|etre|agit|reste"
     r"|semble|parait|concerns|concerne|describes|decrit|reports|signale|expresses|exprime|indicates"
     r"|indique|means|(?:points?|maps?|corresponds?) to|correspond a|conveys|shows|feels|revele"
     r"|think|believe|see|detect|sense|vois|detecte|should|autrement dit"
@@ -150,7 +153,7 @@ STATES = re.compile(
 JUDGES = re.compile(
     rf"(?<!\S)(?:(?:i (?:d |would |ll |will )?\w+ (?:it|this)|(?:je (?:le|la|l|lui)|j en) \w+)"
     rf"(?: (?:{_PREPOSITIONS}))?|\w+ (?:it|this|this one) (?:to|as|under)"
-    r"|i (?:d|would) \w+|(?:i|je|j) (?:\w+ ){{1,5}}(?:as|comme)(?: etant)?)"
+    r"|i (?:d|would)(?: \w+)?|(?:i|je|j) (?:\w+ ){{1,5}}(?:as|comme)(?: etant)?)"
     rf" {_FILLER}$"
 )
 STATES_IF_LAST = re.compile(
@@ -201,11 +204,12 @@ DENIES = re.compile(
     r"|(?<!\S)(?:n est plus|no longer|(?:pense|crois) pas que (?:\w+ ){1,4}soit) $"
 )
 SETS_ASIDE = re.compile(
-    r"(?<!\S)(?:than|instead of|as opposed to|unlike|far from|anything but|rul\w+ out|exclud\w+"
+    r"(?<!\S)(?:than|instead of|as opposed to|unlike|far from|short of|anything but|rul\w+ out"
+    r"|exclud\w+"
     r"|eliminat\w+|avoid\w*|little (?:in common|to do)|evit\w+|beyond|au dela"
     r"|(?:prime|prevaut|emporte) sur|prefer\w* § (?:a|to)"
     rf"|(?:{_UNFIT}) (?:to|de|d) \w+(?: this| it| that)?"
-    r"|(?:mistaken|confused) (?:for|with)|close to|similar to|(?:plutot|plus|mieux) qu\w*"
+    r"|(?:mistaken|confused) (?:for|with)|close to|similar to|(?:plutot|plus|mieux|davantage) qu\w*"
     r"|plus \w+ (?:qu|que)"
     r"|au lieu|contrairement a\w*|loin|tout sauf|ecart\w+|exclu\w*|elimin\w+|proche"
     rf"|§ (?:(?:{_KINDS}) )?(?:over|qu|que)|(?:disguised|phrased|worded|framed) as|deguisee? en"
@@ -222,6 +226,7 @@ CONCEDES = re.compile(
 )
 SUPPOSES = re.compile(
     r"(?<!\S)(?<!even )(?<!meme )(?:if|whether|unless|otherwise|si|s il|sinon"
+    r"|for example|par exemple|(?<!pas )(?<!pour )(?:au)?tant(?= (?:l[aes]* )?$)"
     r"|(?:i|je) (?:\w+ )?(?:doubt|doute)|(?:check|verify|confirm|verifier|confirmer) (?:that"
     r"|qu\w*)) "
     rf"(?!{_FORCED})(?:(?!, (?:so|donc|hence|d ou|but|mais) )[^:;])*$"
@@ -261,8 +266,8 @@ TENTATIVE = _any(
 CONTRAST = _any(_CONTRASTS)
 TURN = _any(f"{_CONTRASTS}|{_CONSEQUENCES}")
 FRESH_START = _any(f"{_CONTRASTS}|{_CONSEQUENCES}|;|:|now|desormais|maintenant|(?<=§ ),")
-SAYS_NO = re.compile(r"[.!] (?:\w+ (?:, )?)?(?:no|non|nope) [,.!]")
 SPEAKS_FOR_ITSELF = re.compile(r"(?:i|je|j) ")
+QUALIFIES = re.compile(rf"(?<!\S)(?:{_KINDS}) $")
 CONVERSES = _any("i|me|you|your|je|j|moi|vous|votre|vos")
 EXCUSES_ITSELF = _any(
     r"please(?! let)|sorry|desolee?|navree?|veuillez|(?:could|can) you|pou\w+ vous"
@@ -272,15 +277,18 @@ JOINS = re.compile(
     rf"(?:(?:{_KINDS}) )?(?:\( [^()§]{{0,60}}\) )?(?:[,(.] )?"
     r"(?P<link>(?:(?:or|ou|and|et|nor|ni|soit|vs|versus|voire|to|as well as|ainsi que"
     r"|aussi bien que|unless it (?:is|s)|a moins que ce (?:ne )?soit|[,;/|&+]) )+)(?:\. )?"
-    rf"(?:(?:{_ARTICLES}|maybe|perhaps|possibly|also|else|partly|half|peut etre|bien|alors|aussi"
-    r"|eventuellement|en|as|comme|mi) ){0,4}"
+    rf"(?:(?:{_ARTICLES}|maybe|perhaps|possibly|just|also|else|partly|half|peut etre|bien|alors"
+    r"|aussi"
+    r"|eventuellement|en|as|comme|mi|meme|even|sinon) ){0,4}(?:(?<=, )\w+ \w+ , )?"
 )
 CORRECTS = re.compile(
     r"(?:^|(?<=[.,;:!?–(\n] ))(?:(?:but|mais|so|donc|oh|ah|hmm|euh|enfin|no|non) (?:, )?){0,4}"
-    r"(?:wait|hold on|actually|sorry|oops|correction|scratch that|i meant?|my mistake|make that"
+    r"(?:wait|(?:hold|hang) on|actually|sorry|oops|correction|scratch that|i meant?|my mistake"
+    r"|make that"
     r"|on (?:second thoughts?|reflection|closer \w+)|let me (?:re\w+|correct)|re ?reading"
     r"|i (?:was wrong|take that back|stand corrected)|attend(?:s|ez)|pardon|oups|en fait|en realite"
-    r"|rectificati\w+|je (?:me )?(?:corrige|rectifie|reprends|ravise)|je voulais dire|en relisant"
+    r"|rectificati\w+|je (?:me )?(?:corrige|rectifie|reprends|ravise)|je (?:voulais|veux) dire"
+    r"|en relisant"
     r"|(?:a la|apres) (?:reflexion|relecture)|tout compte fait|reflexion faite|au temps pour moi"
     r"|a bien y \w+|finalement|(?:edit|update|erratum|erreur) (?=:)|my bad|apologies|desolee?"
     r"|or rather"
@@ -288,6 +296,7 @@ CORRECTS = re.compile(
     r"|ou plutot|i (?:misread|missed|overlooked|misunderstood|changed? my mind|spoke too)"
     r"|j (?:ai|avais) mal \w+|je me suis trompee?|je n avais pas vu|je change (?:d avis|ma)"
     r"|(?:thinking|looking) (?:about it|again|closer)|(?:upon|after) (?:further )?re\w+"
+    r"|(?:no|non) , (?:\w+ ){1,3}[,:–] (?=§ (?:$|[.!\n]))"
     r"|(?:no|non|enfin) [,:.–] (?=§ (?:$|[.!\n])|plutot|rather|c est|it s|it is)) ?"
 )
 UNDECIDED = _any(

@@ -93,6 +93,8 @@ def _variants(label: str) -> Iterator[Spelling]:
         return
     yield from (words, ("".join(words),))
     *head, last = words
+    if head and head[0].endswith("s"):  # French puts the noun first: `un fait divers`
+        yield (head[0][:-1], *words[1:])
     if last.isalpha() and len(last) >= _SHORTEST_INFLECTED and last not in ("yes", "non", "oui"):
         for ending, inflected in _ENDINGS:
             if last.endswith(ending):

@@ -12,9 +12,11 @@ class Role(IntEnum):
 
     ASIDE = 0
     REASONING = 1
-    UNKNOWN = 2
-    ANSWER = 3
-    FINAL = 4
+    LAST_RESORT = 2
+    """Probably the input, or an answer filed under reasoning."""
+    UNKNOWN = 3
+    ANSWER = 4
+    FINAL = 5
 
 
 ANSWER_NOUNS = (
@@ -34,19 +36,25 @@ _ASIDE = re.compile(
     r"\b(?:alternati\w+|second\w*|deuxieme|runner|other|autres?|options?|possib\w+|candidat\w+"
     r"|allowed|available|disponibles?|reject\w*|rejet\w*|exclu\w*|ecart\w*|ruled|considered"
     r"|initial\w*|first|premiere?|previous|precedente?|draft|brouillon|not|wrong|sub ?categor\w+"
-    r"|sous|confidence|confiance|certainty|id|index|count|keywords?|mots|hypothes\w+)\b"
+    r"|sous|confidence|confiance|certainty|id|index|count|keywords?|mots|hypothes\w+"
+    r"|related|voisine?s?|proches?)\b"
 )
 _REASONING = re.compile(
     r"\b(?:reason\w*|raison\w*|think\w*|thoughts?|reflexion|reflection|rationale|analys[ei]s?"
     r"|expla\w+|explications?|justifications?|why|pourquoi|scratch ?pad|evidence|comment\w*)\b"
 )
 _INPUT = re.compile(rf"(?:original )?(?:{INPUT_NOUNS})(?: text)?")
+_HEADLINE = re.compile(
+    r"(?:\w+ (?=level|type))?(?:type|level|niveau|topic|theme|sujet|matiere|rubrique|genre|section"
+    r"|action|winner|gagnant|severity|gravite|risk|risque|status|statut|grade|value|valeur|mood"
+    r"|stance|department|team|service|motif|language)"
+)
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 
 
 @lru_cache(maxsize=512)
 def role_of(name: str) -> Role:
-    words = fold(_WORD_BREAK.sub(" ", name)).strip()
+    words = _words(name)
     if _REASONING.search(words):
         return Role.REASONING
     if _ASIDE.search(words):
@@ -58,4 +66,13 @@ def role_of(name: str) -> Role:
 
 def names_input(name: str) -> bool:
     """Whether the field repeats what the model was given."""
-    return bool(_INPUT.fullmatch(fold(_WORD_BREAK.sub(" ", name)).strip()))
+    return bool(_INPUT.fullmatch(_words(name)))
+
+
+def is_headline(name: str) -> bool:
+    """Whether the name, too common to mark an answer, settles a tie between fields."""
+    return bool(_HEADLINE.fullmatch(_words(name)))
+
+
+def _words(name: str) -> str:
+    return fold(_WORD_BREAK.sub(" ", name)).strip()

@@ -19,7 +19,7 @@ _QUOTATION = re.compile(
 )
 _OPENING_MARK = re.compile(r"""(?:[*_`"'“‘\[{]|«\s?)$""")
 _CLOSING_MARK = re.compile(r"""[.,!]?(?:[*_`"'”’\]}]|\s?»)""")
-_JOINED_BEFORE = re.compile(r"(?:[^\W_](?<!non)(?<!not)(?<!mi)[-_]|\w[.@])$", re.IGNORECASE)
+_JOINED_BEFORE = re.compile(r"(?:[^\W_](?<!non)(?<!not)(?<!mi)[-_]|\w[.@]|~~)$", re.IGNORECASE)
 _JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w")
 _LIST_NUMBER = re.compile(r"^[ \t*#]*(\d+)[.)][ \t*]+\S", re.MULTILINE)
 _DENOMINATOR = re.compile(r"(?:\d\W{0,2} ?(?:/|out of|sur) ?|#)$")
@@ -114,7 +114,7 @@ class Passage:
             self._size += len(piece) + 1
 
     def _mention(self, label: str, span: tuple[int, int], next_: list[Token]) -> Mention | None:
-        """None when the word is part of something else: `bug_fix`, `no doubt`, `3 days`."""
+        """None when the word is struck out, or part of something else: `bug_fix`, `no doubt`."""
         start, end = span
         written, lead = self.text[start:end], self.text[max(0, start - 12) : start]
         if _JOINED_BEFORE.search(lead) or _JOINED_AFTER.match(self.text, end):

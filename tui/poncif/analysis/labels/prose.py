@@ -5,12 +5,14 @@ import re
 from poncif.analysis.labels import cues
 from poncif.analysis.labels.claims import Claim, claims_in
 from poncif.analysis.labels.index import LabelIndex
+from poncif.analysis.labels.keys import is_headline
 from poncif.analysis.labels.passage import Passage
 from poncif.analysis.labels.stance import Stance
 from poncif.analysis.labels.strays import stray_in
 from poncif.analysis.result import Reading
 
 NO_CHOICE = "several labels, none chosen"
+NO_LABEL = "no label named"
 NOT_A_LABEL = "names a category that is not a label"
 
 _HOW = {
@@ -22,7 +24,8 @@ _HOW = {
     Stance.FIELD: "given as the answer",
     Stance.FINAL: "the final answer",
 }
-_SHORTEST_SECOND_THOUGHT = 5
+_SHORTEST_SECOND_THOUGHT = 4
+_REMARK = re.compile(r"[.!–] [^\W\d][^\n\d§]*[.!] ")
 _RETRACTS = re.compile(r".{0,40}?\b(?:not|n t|wrong|pas|faux|erreur)\b")
 
 
@@ -120,13 +123,12 @@ def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
         return last
     affirmed = [claim for claim in leaders if cues.AFFIRMED_AFTER.match(claim.context.after)]
     marked = [claim for claim in leaders if claim.context.marked]
-    for favoured in (affirmed, marked):
+    headlines = [claim for claim in leaders if is_headline(claim.context.key or "")]
+    for favoured in (affirmed, headlines, marked):
         if len({claim.label for claim in favoured}) == 1:
             return favoured[-1]
     between = passage.between(rivals[-1].mention, last.mention)
-    if last.stance == Stance.FIELD and _is_given_again(rivals[-1], last, between):
-        return last
-    if last.stance == Stance.ALONE and cues.SAYS_NO.match(between):
+    if _is_given_again(rivals[-1], last, between):
         return last
     turns = cues.TURN.search(between)
     concludes = last.stance >= Stance.STATED or cues.ENDS_SENTENCE.match(last.context.after)
@@ -134,7 +136,12 @@ def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
 
 
 def _is_given_again(first: Claim, second: Claim, between: str) -> bool:
-    """The same field twice is a correction when prose parts them, and two answers when not."""
+    """Two answers in the same form are a correction when prose parts them."""
+    if second.stance == Stance.ALONE:
+        is_last = not second.context.after.strip(".!\n ")
+        return is_last and bool(_REMARK.fullmatch(between))
+    if second.stance < Stance.CHOSEN or second.context.key is None:
+        return False
     same_field = (first.context.key or "").split()[-1:] == (second.context.key or "").split()[-1:]
     is_prose = between.count(":") == 1 and not any(map(str.isdigit, between))
     return same_field and is_prose and len(re.findall(r"\w+", between)) >= _SHORTEST_SECOND_THOUGHT
@@ -150,12 +157,24 @@ def _concludes(claim: Claim) -> bool:
     )
 
 
+def _overturns(last: Claim, winner: Claim) -> bool:
+    """Whether the last label named, though weaker, leaves the firmest in doubt."""
+    if winner.stance in (Stance.ALONE, Stance.FIELD) and _concludes(last):
+        return True
+    distance = last.mention.place - winner.mention.place
+    if distance > len(last.context.sentence):
+        return False
+    if winner.stance == Stance.ALONE:  # `BUG, or to be precise, FEATURE`
+        return last.stance == Stance.CHOSEN and not last.mention.emphasised
+    # `The hero is a child, but the book is meant for an adult.`
+    contrasts = cues.CONTRAST.search(last.context.sentence[-distance:]) and last.context.closes
+    return bool(contrasts) and (winner.stance, last.stance) == (Stance.STATED, Stance.PASSING)
+
+
 def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
     """A faint label must have the field to itself; an opening one falls to a contrary close."""
-    if winner.stance in (Stance.ALONE, Stance.FIELD):
-        return claims[-1].label != winner.label and _concludes(claims[-1])
     if winner.stance > Stance.PASSING:
-        return False
+        return claims[-1].label != winner.label and _overturns(claims[-1], winner)
     return any(
         claim.label is None
         or (claim.label != winner.label and claim.stance == Stance.TENTATIVE)
@@ -184,7 +203,8 @@ def _is_small_talk(passage: Passage, winner: Claim, claims: list[Claim]) -> bool
         return False
     if any(claim.stance in (Stance.DENIED, Stance.REJECTED) for claim in claims):
         return False  # it is weighing labels
-    is_buried = winner.stance == Stance.PASSING and not context.closes
+    stands_out = context.closes or cues.QUALIFIES.search(context.clause)
+    is_buried = winner.stance == Stance.PASSING and not stands_out
     is_personal = is_buried and cues.CONVERSES.search(context.clause)
     return bool(is_personal or cues.EXCUSES_ITSELF.search(passage.outline))
 
@@ -195,4 +215,4 @@ def _why_none(claims: list[Claim]) -> str:
         return NO_CHOICE
     if Stance.DOUBTED in stances:
         return "a label is considered, not chosen"
-    return "only says what it is not" if stances else "no label named"
+    return "only says what it is not" if stances else NO_LABEL

@@ -3,7 +3,7 @@
 import re
 
 from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
+from poncif.analysis.labels.keys import Role, names_input, role_of
 from poncif.analysis.labels.tokens import tokens_of, word_set
 from poncif.text import fold
 
@@ -18,9 +18,12 @@ _CALLED = re.compile(
     rf"""(?:(?:[*`"“]{{1,2}}|« ?)({_NAME})(?:[*`"”]| ?»)|([A-ZÀ-Ý_]{{4,40}}+)[.,])"""
 )
 _OPENING = re.compile(rf"[\s#]*+{_MARKS}({_NAME}){_MARKS}(?:\Z|[.\n(]|[-–—] )")
+_OPENING_FIELD = re.compile(
+    rf"{_MARKS}([^\W\d_]{{1,20}}+){_MARKS}:{_MARKS}({_NAME}){_MARKS}(?:\Z|[\n(])"
+)
 _COURTESIES = word_set(
     "sure ok okay certainly hello hi thanks thank sorry hmm well understood i let here it this"
-    " bien bonjour merci desole voici voila voyons compris d je il ce"
+    " bien bonjour merci desole voici voila voyons compris d je il ce error erreur note warning"
 )
 _EDGE_CHARACTERS = 2000
 
@@ -35,7 +38,14 @@ def stray_in(text: str, index: LabelIndex, *, alone: bool) -> str:
         opening = _OPENING.match(text)
         if opening and role_of(opening[1]) == Role.UNKNOWN and not opening[1].isdigit():
             names.append(opening[1])
+        field = _OPENING_FIELD.match(text)
+        if field and _may_hold_a_category(field[1], index):
+            names.append(field[2])
     return next((name for name in names if _is_new(name, index)), "")
+
+
+def _may_hold_a_category(key: str, index: LabelIndex) -> bool:
+    return role_of(key) == Role.UNKNOWN and not names_input(key) and _is_new(key, index)
 
 
 def _is_new(name: str, index: LabelIndex) -> bool:

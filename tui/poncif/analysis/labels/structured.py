@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Any
 
 from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, names_input, role_of
-from poncif.analysis.labels.prose import NO_CHOICE, NOT_A_LABEL, read_prose
+from poncif.analysis.labels.keys import Role, is_headline, names_input, role_of
+from poncif.analysis.labels.prose import NO_CHOICE, NO_LABEL, NOT_A_LABEL, read_prose
 from poncif.analysis.result import Reading
 
 _ELEMENT = re.compile(r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>([^<]*+)(?:</\1\s*>|\Z)")
 _TAG = re.compile(r"<([^\W\d][\w-]{0,40}+)(\s[^<>]{0,400}+)>")
 _ATTRIBUTE = re.compile(r"""([\w-]++)\s*=\s*["']([^"']*)["']""")
+_GLOSSED = re.compile(r"(.{1,60}?) (?:\(|[-–—] ).{1,60}")
 _SCORE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%?")
 _VALUE_NAMES = frozenset({"name", "value", "nom", "valeur"})
 _SCORE_NAMES = ("score", "probability", "probabilite", "confidence", "confiance", "prob", "p")
@@ -56,18 +57,33 @@ def tag_parts(text: str) -> list[Part]:
 
 def read_parts(parts: list[Part], index: LabelIndex, noun: str) -> Reading | None:
     """The label in the parts that are most plainly the answer; None if no part is."""
-    role = max((part.role for part in parts), default=Role.ASIDE)
-    if role < Role.UNKNOWN:
-        return None
-    foremost = [part for part in parts if part.role == role]
-    if role >= Role.ANSWER:
-        del foremost[_EDGE_ANSWERS:-_EDGE_ANSWERS]  # each may be prose, which is slow to read
-    readings = [(part, _read(part, index)) for part in foremost]
+    unread = None
+    for role in (Role.FINAL, Role.ANSWER, Role.UNKNOWN, Role.LAST_RESORT):
+        peers = [part for part in parts if part.role == role]
+        if role >= Role.ANSWER:
+            del peers[_EDGE_ANSWERS:-_EDGE_ANSWERS]  # each may be prose, which is slow to read
+        if not peers:
+            continue
+        if reading := _agree(peers, index, noun):
+            return reading
+        if role >= Role.ANSWER:
+            unread = _read(peers[0], index)
+            # A `conclusion` may be a mere remark beside the `label`.
+            if role == Role.ANSWER or unread.how != NO_LABEL:
+                break
+    return unread
+
+
+def _agree(parts: list[Part], index: LabelIndex, noun: str) -> Reading | None:
+    """The one label that the parts give; those that are just a label come before prose."""
+    plain = [part for part in parts if index.exactly(part.value)]
+    headlines = [part for part in plain if is_headline(part.name)]
+    readings = ((part, _read(part, index)) for part in headlines or plain or parts)
     named = [(part, reading) for part, reading in readings if reading.label is not None]
     if len({reading.label for _, reading in named}) > 1:
         return Reading(None, NO_CHOICE)
     if not named:
-        return readings[0][1] if role >= Role.ANSWER else None
+        return None
     part, reading = named[-1]
     return Reading(reading.label, f"the {noun} “{part.name}”", reading.span)
 
@@ -85,7 +101,15 @@ def shifted(reading: Reading, start: int | None) -> Reading:
 
 
 def _role(name: str) -> Role:
-    return Role.ASIDE if names_input(name) else role_of(name)
+    return Role.LAST_RESORT if names_input(name) else role_of(name)
+
+
+def _role_within(outer: Role, name: str) -> Role:
+    if name in _VALUE_NAMES or outer == Role.ASIDE:
+        return outer
+    if outer == Role.REASONING:
+        return Role.LAST_RESORT if _role(name) >= Role.ANSWER else outer
+    return _role(name)
 
 
 def _walk(name: str, role: Role, value: Any, index: LabelIndex) -> Iterator[Part]:
@@ -94,8 +118,7 @@ def _walk(name: str, role: Role, value: Any, index: LabelIndex) -> Iterator[Part
         yield from (Part(name or label, role, label) for label in best)
     elif isinstance(value, dict):
         for key, inner in value.items():
-            inherits = key in _VALUE_NAMES or role < Role.UNKNOWN
-            yield from _walk(key, role if inherits else _role(key), inner, index)
+            yield from _walk(key, _role_within(role, key), inner, index)
     elif isinstance(value, list):
         for item in value:
             yield from _walk(name, role, item, index)
@@ -144,20 +167,21 @@ def _flagged(name: str, value: bool, index: LabelIndex) -> str:
 
 
 def _locate(part: Part, text: str) -> int | None:
-    if part.role < Role.UNKNOWN:
+    if part.role < Role.LAST_RESORT:
         return None
     start = text.find(part.value, text.rfind(f'"{part.name}"') + len(part.name) + 2)
     return start if start >= 0 else None
 
 
 def _read(part: Part, index: LabelIndex) -> Reading:
-    """A part with a name of unknown meaning must be a label and nothing else."""
+    """A part with a name of unknown meaning must be a label, with at most a short gloss."""
     value = part.value.strip()
     if label := index.exactly(value):
         start = part.value.index(value)
         return shifted(Reading(label, "", (start, start + len(value))), part.start)
-    if part.role < Role.ANSWER:
-        return Reading(None, "no label named")
+    glossed = _GLOSSED.fullmatch(value)
+    if part.role < Role.ANSWER and not (glossed and index.exactly(glossed[1])):
+        return Reading(None, NO_LABEL)
     reading = read_prose(part.value, index)
     if reading.label is None and value.isdigit():
         return Reading(None, NOT_A_LABEL, stray=value)
