@@ -1,6 +1,8 @@
 """What would otherwise give a plausible report of the wrong thing."""
 
 import json
+import sys
+from shlex import quote
 
 import pytest
 
@@ -53,6 +55,13 @@ def test_a_target_with_no_value_says_why_it_fails(tmp_path, server):
     done = poncif("run", make_project(tmp_path, ["one"], server, front="targets: [cost < 1]"))
     assert done.exit_code == 1
     assert "no answer gives it a value" in done.stdout
+
+
+def test_a_run_says_that_an_edited_program_is_not_called_again(tmp_path):
+    prompt, model = make_project(tmp_path, ["one"]), f"cmd:{quote(sys.executable)} -c print(1)"
+    assert "Reusing" not in poncif("run", prompt, "--model", model).stderr
+    said = poncif("run", prompt, "--model", model).stderr
+    assert "Reusing 1 stored answer. If the program has changed, pass --fresh." in said
 
 
 def test_a_row_that_misspells_its_input_is_noticed(tmp_path, server):

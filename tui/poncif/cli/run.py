@@ -62,6 +62,7 @@ async def _run(workspace: "Workspace", flags: _Flags) -> int:
     if not _cost_is_accepted(workspace, run, ask=not flags.yes):
         say("Nothing was called.")
         return INTERRUPTED
+    _say_reuse(run)
     outcome = await run_with_progress(run, workspace.project.name)
     if outcome.stopped != "done":
         say_error(outcome.message)
@@ -89,6 +90,14 @@ def _plan(workspace: "Workspace", flags: _Flags) -> "Run":
 
         return BatchRun(sheet, workspace.store, workspace.backends, options)
     return workspace.run(sheet, options)
+
+
+def _say_reuse(run: "Run") -> None:
+    """An edited `cmd:` program is still the same model, so its old answers would pass for new."""
+    if run.done:
+        is_program = run.sheet.version.recipe.generation.model.startswith("cmd:")
+        when = "If the program has changed, pass --fresh." if is_program else "--fresh draws anew."
+        say(f"Reusing {plural(run.done, 'stored answer')}. {when}")
 
 
 def _cost_is_accepted(workspace: "Workspace", run: "Run", *, ask: bool) -> bool:

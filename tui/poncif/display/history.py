@@ -56,8 +56,8 @@ class HistoryReport:
         summary = self._loaded.summary
         if summary.rows:
             yield "", self._versions(width)
-        if len(summary.rows) > 1:
-            yield "Trends", self._trends(width)
+        if len(summary.rows) > 1 and (trends := self._trends(width)).row_count:
+            yield "Trends", trends
         yield "", Group(*self._verdicts())
 
     def _versions(self, width: int) -> Table:
@@ -127,7 +127,7 @@ class HistoryReport:
         if not names:
             return ""
         listed = ", ".join(names) if len(names) <= _MOST_NAMED else plural(len(names), "version")
-        return f" Not ranked, for lack of answers on these cases: {listed}; compare still can."
+        return f" Not ranked, for lack of answers on these cases: {listed}."
 
 
 def _headers(names: tuple[str, ...], room: int) -> dict[str, str]:
