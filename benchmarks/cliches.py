@@ -53,8 +53,12 @@ def poncif_finder(texts):
 
 def quality():
     groups = {
-        "model-written, tuning": [*own_sets("tuning"), *grafted_sets("tuning")],
-        "model-written, held out": [*own_sets("held_out"), *grafted_sets("held_out")],
+        "model-written, tuning": [
+            known
+            for folder in ("tuning", "held_out")
+            for known in (*own_sets(folder), *grafted_sets(folder))
+        ],
+        "model-written, blind": own_sets("blind"),
     }
     if DATA.is_dir():
         public = list(public_sets(DATA))

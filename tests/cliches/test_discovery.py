@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from poncif.analysis.cliches import Pattern, discover, find_cliches, generalise, timeline
 from poncif.errors import PoncifError
 from support.cli import PONCIF
-from support.cliche_sets import tuning_texts
+from support.cliche_sets import SETS, read_set, tuning_texts
 
 PLAIN = tuning_texts("control-property-en")
 HOROSCOPES = tuning_texts("horoscopes-en")
@@ -25,6 +25,33 @@ def test_patterns_read_as_a_person_would_write_them():
     assert patterns(HOROSCOPES) == [STARS, "Whether you're … or …", "… and that's okay"]
     assert patterns(tuning_texts("travel-zh")) == ["…不仅…，更是…", "…让你流连忘返"]
     assert "Great job/work/effort on … !" in " ".join(patterns(tuning_texts("feedback-en")))
+
+
+def test_a_long_variant_does_not_hide_the_habit_that_more_texts_share():
+    blends = [f"Enjoy the perfect blend of w{at} and x{at} with our y{at}." for at in range(13)]
+    others = [f"{text[:-1]} with our z{at}." for at, text in enumerate(PLAIN[:10])]
+    found = discover(blends + others + PLAIN[10:17])
+    assert [(at.pattern, len(at.members)) for at in found] == [
+        ("… with our …", 23),
+        ("Enjoy the perfect blend of … and …", 13),
+    ]
+
+
+def test_a_stock_phrase_is_told_from_a_topic_by_its_use():
+    found = patterns(tuning_texts("travel-en"))
+    assert "… hidden gem …" in found
+    assert not any("old town" in pattern for pattern in found)
+
+
+def test_words_that_stand_in_for_each_other_make_one_line():
+    found = patterns(read_set(SETS / "blind" / "health-fr.txt").texts)
+    assert found[0] == "… il est important/essentiel/crucial/primordial de …"
+
+
+def test_a_ligature_does_not_split_a_pattern():
+    for written in ("au cœur de", "au coeur de"):
+        assert Pattern.parse(written).matches("Au cœur de Lyon")
+        assert Pattern.parse(written).matches("Au coeur de Lyon")
 
 
 def test_the_function_gives_ids_or_indexes():

@@ -11,7 +11,9 @@ def finder(texts):
     return [(cliche.pattern, cliche.ids) for cliche in find_cliches(texts)]
 
 
-@pytest.mark.parametrize("known", own_sets("tuning"), ids=lambda known: known.name)
+@pytest.mark.parametrize(
+    "known", [*own_sets("tuning"), *own_sets("blind")], ids=lambda known: known.name
+)
 def test_a_set_gives_its_cliches_and_nothing_else(known):
     counts = tally([known], finder)
     assert counts["found"] == counts["listed"] == len(known.truth), finder(known.texts)

@@ -7,7 +7,7 @@ from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.tokens import START, is_unspaced
 from poncif.analysis.cliches.vocabulary import PAUSES, Role
 
-_MOST_OPTIONS = 3
+_MOST_OPTIONS, _MOST_STAND_INS = 3, 4
 _KEPT = 0.9
 _KEPT_BY_ONE_WORD, _KEPT_BY_TOPIC = 0.8, 0.65
 _SHORT = 3
@@ -21,10 +21,34 @@ def with_alternations(slots: Sequence[Slot], sample: Sample) -> list[Slot]:
     for at in reversed(range(len(slots))):
         if slots[at].after_gap and (filler := _gap_filler(slots, at, sample)):
             slots[at : at + 1] = [filler, Slot(slots[at].options)]
+    for at in range(1, len(slots) - 1):
+        slots[at] = _with_stand_ins(slots, at, sample)
     if sequel := _sequel(slots, sample):
         slots.append(sequel)
     prequel = _prequel(slots, sample)
     return [prequel, *slots] if prequel else slots
+
+
+def _with_stand_ins(slots: list[Slot], at: int, sample: Sample) -> Slot:
+    """Adds the words that take this one's place in the same frame: `Il est important/utile de`."""
+    vocabulary, corpus = sample.vocabulary, sample.corpus
+    slot = slots[at]
+    word, previous = slot.options[0][0], slots[at - 1].options[0][0]
+    frame = sum(vocabulary.role[other.options[0][0]] not in PAUSES for other in slots) - 1
+    if frame < _SHORT or slot.after_gap or slots[at + 1].after_gap or len(slot.options) > 1:
+        return slot
+    is_noun = word in vocabulary.topics or vocabulary.role[previous] is Role.DETERMINER
+    if is_noun or vocabulary.role[word] is not Role.CONTENT or is_unspaced(word):
+        return slot
+    *_, after = corpus.trail(slots[:at])
+    places = after & sample.content & corpus.mask(slots[at + 1].options[0][0]) >> 1
+    words = [
+        other
+        for other in sample.tokens_at(places)
+        if other != word and corpus.holders([*slots[:at], Slot(((other,),)), *slots[at + 1 :]])
+    ]
+    # With more, the frame is open to any word, and this one was the habit.
+    return Slot(((word,), *zip(words))) if len(words) <= _MOST_STAND_INS else slot
 
 
 def _prequel(slots: list[Slot], sample: Sample) -> Slot | None:

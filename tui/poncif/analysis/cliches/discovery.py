@@ -1,6 +1,6 @@
 """From a run's texts to a short ranked list of clichés."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from poncif.analysis.cliches.alternations import with_alternations
@@ -99,26 +99,23 @@ class _Search:
             self._claimed.add(sample.literal.occurrences(pattern.slots))
 
     def findings(self, limit: int) -> list[Finding]:
+        listed = candidates(self._sample)
+        habits = Habits(self._sample, (candidate.shape for candidate in listed if candidate.shape))
         found: list[Finding] = []
-        for _, candidate in zip(range(_MOST_WRITTEN), self._fresh(), strict=False):
+        written = 0
+        for candidate in listed:
+            shape = candidate.shape
             # Among many habits, the faintest are mostly their words meeting by chance.
-            is_faint = candidate.shape and candidate.shape.support <= self._sample.support
-            if is_faint and len(found) >= _MANY:
+            if shape and len(found) >= _MANY and shape.support <= self._sample.support:
+                continue
+            if self._claimed.has_fragment(candidate) or (shape and not habits.is_one(shape)):
                 continue
             if finding := self._written(candidate):
                 found.append(finding)
-            if len(found) == limit:
+            written += 1
+            if len(found) == limit or written == _MOST_WRITTEN:
                 break
         return found
-
-    def _fresh(self) -> Iterator[Candidate]:
-        listed = candidates(self._sample)
-        habits = Habits(self._sample, (at.shape for at in listed if at.shape))
-        for candidate in listed:
-            if self._claimed.has_fragment(candidate):
-                continue
-            if candidate.shape is None or habits.is_one(candidate.shape):
-                yield candidate
 
     def _written(self, candidate: Candidate) -> Finding | None:
         sample, excuses = self._sample, self._excuses

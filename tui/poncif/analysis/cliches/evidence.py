@@ -69,7 +69,8 @@ def _is_habit(shape: Shape, sample: Sample) -> bool:
     credit = min(shape.support, credited, _MOST_CREDITED) / shape.support
     if test(shape, sample) * credit < _surprise_needed(shape, roles, sample):
         return False
-    return not shape.gaps or not (_has_false_gap(shape, sample) or _is_loose(shape, sample))
+    flaws = (_is_cut_short, _has_false_gap, _is_loose) if shape.gaps else ()
+    return not any(flaw(shape, sample) for flaw in flaws)
 
 
 def _surprise_needed(shape: Shape, roles: list[Role], sample: Sample) -> float:
@@ -102,6 +103,14 @@ def _is_loose(shape: Shape, sample: Sample) -> bool:
     )
     least = _OFTEN_EMPTY * shape.support
     return any(sample.corpus.holders(slots).bit_count() >= least for slots in closed)
+
+
+def _is_cut_short(shape: Shape, sample: Sample) -> bool:
+    """Whether it ends on a small word that belongs to the next phrase, as in `… with our`."""
+    if not sample.vocabulary.common.issuperset(shape.runs[-1]):
+        return False
+    after = shape.ends << 1
+    return not after & sample.pauses and len(sample.tokens_at(after)) == 1
 
 
 def _has_false_gap(shape: Shape, sample: Sample) -> bool:

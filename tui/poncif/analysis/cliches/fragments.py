@@ -19,15 +19,14 @@ class Claimed:
         self._holders: list[int] = []
 
     def add(self, matches: Matches, candidate: Candidate | None = None) -> None:
-        """With no `candidate`, it is wording that is never to be reported in any form."""
+        """With no `candidate`, they are those of a dismissed pattern."""
         self._words |= self._sample.words_in(matches)
-        self._marks |= positions_in(matches)
-        if candidate is None:
-            self._broadest = self._sample.size
-            return
-        self._holders.append(candidate.holders)
-        self._broadest = max(self._broadest, candidate.holders.bit_count())
-        self._copies |= candidate.holders if candidate.is_whole else 0
+        positions = positions_in(matches)
+        self._marks |= positions
+        self._broadest = max(self._broadest, self._sample.count(positions))
+        if candidate:
+            self._holders.append(candidate.holders)
+            self._copies |= candidate.holders if candidate.is_whole else 0
 
     def has_fragment(self, candidate: Candidate) -> bool:
         holders = candidate.holders

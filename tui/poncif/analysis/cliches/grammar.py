@@ -13,6 +13,7 @@ _BESIDE_ANOTHER = 0.6
 """Function words attract each other, so only this much of a neighbour's rarity counts."""
 _AS_OPENER = 4.0
 _LIFT = 4.0
+_CLEAR_TEXTS = 6
 _NEVER = math.inf
 
 
@@ -65,7 +66,7 @@ def _least_share(shape: Shape, opens: bool, sample: Sample) -> float:
     if (opens and (unusual or telling > 2)) or (unusual and telling > 3):
         return 0.16
     if telling > 3 or (unusual and telling > 2 and not shape.gaps):
-        return 0.17  # six texts of thirty, where five are too few
+        return 0.15 if shape.support >= _CLEAR_TEXTS else 0.25
     if opens or (unusual and telling > 2):
         return 0.25
     return 0.4 if unusual else _NEVER

@@ -130,6 +130,8 @@ class Wording:
             return " ".join(tokens)
         text = self._sample.texts[self._sample.text_at[match.start]]
         written = text[self._at(match[0]).start : self._at(match[-1]).end]
+        if written.isascii() and (written.lower(),) == tokens and written.isalpha():
+            return written
         written = " ".join(written.replace("’", "'").split())
         # Only part of a word may be in the match, as `hôtel` is of `l'hôtel`.
         for spelling in (written, *re.split("'", written, maxsplit=1)):
