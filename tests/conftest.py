@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,9 @@ from support.messages_server import MessagesServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# A shell ignores SIGINT in what it starts in the background, and children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 FOREIGN_VARIABLES = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "PONCIF_", "NO_COLOR", "FORCE_COLOR")
 

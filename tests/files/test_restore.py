@@ -1,10 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from poncif.errors import PoncifError
 from poncif.project.front_matter import parse_prompt
-from poncif.project.restore import restored_source, with_key
+from poncif.project.restore import restored_source
 
 TODAY = """---
 # Réglages
@@ -59,15 +61,10 @@ def test_any_version_is_restored_exactly(today, past):
     assert restored.settings.model_dump(exclude=sent) == now.settings.model_dump(exclude=sent)
 
 
-def test_a_chosen_model_is_saved():
-    assert with_key("Hello.\n", "model", "local") == "---\nmodel: local\n---\nHello.\n"
-    assert with_key(TODAY, "model", "claude:haiku") == TODAY.replace("openai:big", "claude:haiku")
-    assert with_key(TODAY, "temperature", None) == TODAY.replace("temperature: 0.2\n", "")
-
-
 @given(source=st.sampled_from(SOURCES), value=st.text("a :#'\"\n-{\\é\x85", min_size=1))
 def test_any_value_reads_back(source, value):
-    assert parse_prompt(with_key(source, "system", value)).settings.system == value
+    past = f"---\nsystem: {json.dumps(value)}\n---\nHello.\n"
+    assert parse_prompt(restored_source(source, past)).settings.system == value
 
 
 def test_broken_front_matter_is_not_overwritten():

@@ -48,6 +48,7 @@ async def test_blind_picks_give_a_win_rate(three_versions):
             assert "v2" not in user.screen()
             row = next(line for line in user.lines() if "Third" in line)
             await user.press("1" if row.index("Third") < row.index("Second") else "2")
+        await user.press("1", "escape")
         await user.sees("v3 wins 100% of 3 blind picks")
 
 
@@ -107,6 +108,15 @@ async def test_a_proposal_changes_the_file_only_when_accepted(tmp_path, server, 
         await user.settled(2 if changed else 1)
         assert user.panes.prompt.editor.unsaved == (key == "e")
     assert (prompt.read_text() != before) == changed
+
+
+async def test_a_writer_that_fails_gives_way_to_a_move(tmp_path, server):
+    prompt = roast_project(tmp_path, server)
+    server.replies.insert(0, Reply("<prompt>", "No idea."))
+    async with using(prompt) as user:
+        await user.settled(1)
+        await user.press("i")
+        await user.sees("Remove the example", "[-Example:")
 
 
 async def test_the_loop_fills_the_history_and_asks_before_it_writes(tmp_path, server):

@@ -6,13 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from poncif.display.figures import line
+from poncif.text import one_line
 
 if TYPE_CHECKING:
     from poncif.analysis.result import Result
+
+_NARROWEST_WITH_TWO_ENDS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,15 @@ def cell(content: str | Text, width: int, style: str = "", *, right: bool = Fals
     text.truncate(width, overflow="ellipsis", pad=True)
     # Assembled, so that the style stays on this cell when more text is appended.
     return Text.assemble(text)
+
+
+def shortened(label: str, width: int) -> str:
+    """Cut in the middle, since long labels often differ only at their ends."""
+    label = one_line(label)
+    if cell_len(label) <= width or width < _NARROWEST_WITH_TWO_ENDS:
+        return label
+    head = set_cell_size(label, (width - 1) // 3).rstrip()
+    return f"{head}…{set_cell_size(label[::-1], width - 1 - cell_len(head)).rstrip()[::-1]}"
 
 
 def widest(names: list[str], most: int) -> int:

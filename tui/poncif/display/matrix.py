@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from poncif.analysis.classification.figures import NO_LABEL, ClassFigures, Classification, Pair
-from poncif.display.entry import Entry, Selection, cell, widest
+from poncif.display.entry import Entry, Selection, cell, shortened, widest
 from poncif.display.figures import BAD, GOOD, MUTED, WARN, line, percent
-from poncif.text import one_line
 
 _CORNER = "↓expected"
 _WIDEST_COLUMN = 11
@@ -49,7 +48,8 @@ class Matrix:
         counts = self._confusion.get(expected, {})
         support = sum(counts.values())
         text = Text.assemble(
-            cell(str(index + 1), self._number_width, MUTED), cell(expected, self._name_width)
+            cell(str(index + 1), self._number_width, MUTED),
+            cell(shortened(expected, self._name_width), self._name_width),
         )
         for column in range(first, min(len(self.columns), first + self.columns_shown)):
             answered = self.columns[column]
@@ -85,14 +85,15 @@ def in_cell(expected: str, answered: str) -> Selection:
     )
 
 
-def pair_entries(pairs: Sequence[Pair]) -> list[Entry]:
+def pair_entries(pairs: Sequence[Pair], room: int = 200) -> list[Entry]:
     width = widest([f"{pair.count:,}" for pair in pairs], 9)
+    each = (room - width - len("  → ")) // 2
     return [
         Entry(
             Text.assemble(
                 cell(f"{pair.count:,}", width, f"bold {BAD}", right=True),
                 " ",
-                line(f"{one_line(pair.expected)} → {one_line(pair.answered)}"),
+                line(f"{shortened(pair.expected, each)} → {shortened(pair.answered, each)}"),
             ),
             in_cell(pair.expected, pair.answered),
         )
@@ -130,7 +131,7 @@ class ClassTable:
     def _line(
         self, name: str, rates: list[tuple[str, str]], f1: str, support: str, style: str
     ) -> Text:
-        text = cell(name, self._name_width, style)
+        text = cell(shortened(name, self._name_width), self._name_width, style)
         for position, (rate, interval) in enumerate(rates):
             text.append(cell(rate, 7, style, right=True))
             if position < self._intervals:

@@ -1,12 +1,15 @@
-"""Tells when any file that a project depends on is saved."""
+"""Tells when a file that a project depends on is saved, or its store is written to."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection
 from pathlib import Path
 
 from poncif.project.project import Project
+from poncif.store.store import Store
 
 _DEBOUNCE_MS = 200
 _STEP_MS = 20
+_SECONDS_BETWEEN_LOOKS = 2.0
 
 
 def watched_paths(project: Project) -> frozenset[Path]:
@@ -40,3 +43,13 @@ async def changes(paths: Collection[Path]) -> AsyncIterator[set[Path]]:
         recursive=False,
     ):
         yield {path for _, name in batch if (path := affected(name))}
+
+
+async def other_writers(store: Store) -> AsyncIterator[None]:
+    """Yield after another process has written to the store."""
+    seen = await asyncio.to_thread(store.database.outside_changes)
+    while True:
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+        before, seen = seen, await asyncio.to_thread(store.database.outside_changes)
+        if seen != before:
+            yield

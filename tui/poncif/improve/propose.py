@@ -1,6 +1,7 @@
 """One rewrite, not yet measured, for the user to accept, edit or reject."""
 
 import asyncio
+from dataclasses import replace
 
 from poncif.analysis.report import Report
 from poncif.engine.meter import Meter
@@ -30,7 +31,9 @@ async def propose(
         proposal = await rewrite(asked, evidence)
         await asyncio.to_thread(_check, workspace, evidence, proposal)
     except PoncifError as error:
-        move = await asyncio.to_thread(next_move, evidence)
+        # A person judges this one, so a cliché is worth banning even with no target on it.
+        aimless = replace(evidence, goals=())
+        move = await asyncio.to_thread(lambda: next_move(evidence) or next_move(aimless))
         if move is None:
             raise PoncifError(error.message, hint="Try again, or with another writer.") from None
         return move

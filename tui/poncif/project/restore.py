@@ -9,7 +9,6 @@ from poncif.project.edits.yaml_text import line_end, outline, with_pair, written
 from poncif.project.files import Decoded
 from poncif.project.front_matter import keys_span, keys_text, read_keys
 from poncif.project.settings import MODEL_KEYS
-from poncif.project.values import as_text
 
 _GENERATION_KEYS = ("model", "system", *MODEL_KEYS)
 _NO_KEYS = "---\n---\n"
@@ -24,13 +23,6 @@ def restored_source(current_source: str, version_source: str) -> str:
     if not head and body.lstrip().startswith("---"):
         head = _NO_KEYS
     return head + "\n" * (head[-1:] not in ("", "\n")) + body
-
-
-def with_key(source: str, key: str, value: str | float | None) -> str:
-    """Set one key of the front matter, which is made if there is none. None removes the key."""
-    if value is None:
-        return _with_value(source, key, None, "")
-    return _with_value(source, key, as_text(value), written(value))
 
 
 def _keys(source: str) -> dict[str, Any]:

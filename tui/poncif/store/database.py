@@ -60,6 +60,10 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
 
+    def outside_changes(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return int(self.query("PRAGMA data_version")[0][0])
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from poncif.analysis.fields import number_of, text_of
 from poncif.display.cliches import highlighted
-from poncif.display.entry import cell, widest
+from poncif.display.entry import cell, shortened, widest
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, number, outcome_mark
 from poncif.text import one_line
 from poncif.ui.answer_text import input_of
@@ -31,7 +31,8 @@ class CaseLines:
         self._repeats = sheet.version.samples > 1
         self._classify = sheet.project.task == "classify"
         self._field = field
-        self._patterns = [c.pattern for c in report.cliches if c.members] if report else []
+        found = report.cliches if report else []
+        self._patterns = [c.pattern for c in found if c.members and (c.flagged or c.field == field)]
         specs = report.fields if report else sheet.project.fields
         self._numbers = [spec.name for spec in specs if spec.kind == "number"][:_MOST_NUMBERS]
         self._judged = sheet.project.judge is not None
@@ -77,7 +78,7 @@ class CaseLines:
 
     def _verdict(self, row: Row) -> list[Text]:
         result, width = row.result, self._label_width
-        expected = cell("|".join(row.case.expected) or "–", width)
+        expected = cell(shortened("|".join(row.case.expected) or "–", width), width)
         if result is None:
             return [expected, cell(one_line((row.preview or "")[-width:]), width, MUTED)]
         if result.in_prompt:
@@ -91,7 +92,10 @@ class CaseLines:
                     WARN,
                 ),
             ]
-        return [expected, cell(result.label, width, BAD if result.correct is False else "")]
+        return [
+            expected,
+            cell(shortened(result.label, width), width, BAD if result.correct is False else ""),
+        ]
 
     def _figures(self, row: Row) -> list[Text]:
         result = row.result

@@ -28,7 +28,7 @@ _TABLE = {
         ("save", "ctrl+s", "save+run", "Save the prompt and run it"),
         ("edit", "e", "edit", "Edit the prompt in its pane"),
         ("edit_outside", "ctrl+o,E", "$EDITOR", "Edit the prompt in $EDITOR"),
-        ("undo", "u,ctrl+z", "undo", "Undo the last edit or ban, and save"),
+        ("undo", "u,ctrl+z", "undo", "Undo the last edit, ban, flag or label"),
         ("load_from_disk", "ctrl+r", "reload", "Load the file on disk into the pane"),
         ("run", "r", "run", "Run the cases that have no answer"),
         ("run_fresh", "ctrl+n", "resample", "Draw new samples for all cases"),

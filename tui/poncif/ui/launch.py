@@ -7,7 +7,7 @@ from typing import Literal
 from poncif.project.project import Overrides
 
 Start = Literal["never", "if_free", "if_changed", "always"]
-"""When a reload may call the model. `if_changed` leaves out changes that only affect measuring."""
+"""When a reload may call the model. `if_changed` also calls a paid one that the user has run."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,3 +16,10 @@ class Lull:
     async def wait(self) -> None:
         while (left := self._last_input + _QUIET_SECONDS - time.monotonic()) > 0:
             await asyncio.sleep(left)
+
+    async def comes_within(self, seconds: float) -> bool:
+        try:
+            await asyncio.wait_for(self.wait(), seconds)
+        except TimeoutError:
+            return False
+        return True

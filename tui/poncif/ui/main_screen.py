@@ -23,9 +23,11 @@ from poncif.ui.lull import Lull
 from poncif.ui.panes.bars import Bar, key_hint
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.panes.panes import Panes
+from poncif.ui.undo import Undo
 
 if TYPE_CHECKING:
-    from poncif.ui.live import Live, Part
+    from poncif.ui.live import Live
+    from poncif.ui.measuring import Part
 
 _FRAME_SECONDS = 0.1
 # These act before the focused pane sees the key, so that keys typed ahead follow the focus.
@@ -51,6 +53,7 @@ class MainScreen(Screen[None]):
         """The name of the pane that has the focus."""
         self.came_from = ""
         """The pane whose figure chose the cases on show."""
+        self.undos: list[Undo] = []
         self.lull = Lull()
         self.loaded = False
         self._bars = {name: Bar(name) for name in ("header", "tabs", "keys")}
@@ -93,6 +96,7 @@ class MainScreen(Screen[None]):
         self.panes.prompt.back_up()
         if self.loaded:
             self.loaded = False
+            self.workers.cancel_node(self)
             await self.live.close()
 
     def changed(self, part: "Part") -> None:
@@ -100,6 +104,10 @@ class MainScreen(Screen[None]):
         if not self._dirty:
             self.call_later(self._redraw)
         self._dirty.add(part)
+
+    @property
+    def typing(self) -> bool:
+        return self.focused in (self.panes.prompt.editor, self.panes.filter)
 
     def key(self, command: str) -> str:
         return keys_of(command, self.launch.keys)[0]
@@ -176,8 +184,9 @@ class MainScreen(Screen[None]):
 
     @on(LineList.Moved, "#history")
     def _version_moved(self, event: LineList.Moved) -> None:
-        self.live.look_at(self.panes.history.version)
-        self.live.read_ahead(self.panes.history.version_beyond(event.step))
+        if self.loaded:
+            self.live.look_at(self.panes.history.version)
+            self.live.read_ahead(self.panes.history.version_beyond(event.step))
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != self.panes.cases.words:
@@ -188,8 +197,9 @@ class MainScreen(Screen[None]):
         self.focus_pane("cases")
 
     def _next_frame(self) -> None:
-        self.panes.cases.next_frame()
-        self._draw_status()
+        if self.loaded:
+            self.panes.cases.next_frame()
+            self._draw_status()
 
     def _redraw(self) -> None:
         dirty, self._dirty = self._dirty, set()
@@ -234,7 +244,6 @@ class MainScreen(Screen[None]):
             self._banner.display = bool(text)
 
     def _draw_keys(self) -> None:
-        typing = self.focused in (self.panes.prompt.editor, self.panes.filter)
         context = self.pane + "-classify" * (self.pane == "cases" and self.has_class("classify"))
         context = "filter" if self.focused is self.panes.filter else context
         context = "viewer" if self.focused is self.panes.prompt.viewer else context
@@ -243,7 +252,7 @@ class MainScreen(Screen[None]):
             if name.startswith("choose:"):
                 return key_hint("enter", name.removeprefix("choose:"), "choose")
             keys = keys_of(name, self.launch.keys)
-            usable = [key for key in keys if len(key) > 1] if typing else keys
+            usable = [key for key in keys if len(key) > 1] if self.typing else keys
             return key_hint((usable or keys)[0], COMMANDS[name].label, name)
 
         self._bars["keys"].show(

@@ -76,7 +76,7 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
         kept = " The last results stay on show." if live.view else ""
         return Text.assemble(plain(f"✗ {_briefly(problem)}", BAD), (kept, MUTED))
     if live.run_problem:
-        retry = f" Press {key('run')} to try again."
+        retry = f" ({key('run')} runs again)"
         return Text.assemble(plain(f"✗ {live.run_problem}", BAD), (retry, MUTED))
     if conflict:
         choices = f"{key('save')} keeps your text; {key('load_from_disk')} loads the file's."
@@ -86,4 +86,9 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
     if live.waiting and live.current and not live.past:
         model = live.current.version.recipe.generation.model
         return plain(f"▶ Press {key('run')} to run on {model}: {live.waiting}.", WARN)
+    view = live.view if live.view and live.view.sheet is live.current else None
+    if view and not (live.past or live.is_running) and (failed := view.report.count("error")):
+        cause = next(r.cause for r in view.report.results if r.status == "error")
+        words = f"! {plural(failed, 'call')} failed; {key('run')} makes them again. {cause}"
+        return plain(words, BAD)
     return Text()

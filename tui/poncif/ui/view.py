@@ -2,12 +2,13 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from poncif.analysis.classification.advice import Advice, advise
 from poncif.analysis.fields import text_fields
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import count_pattern
+from poncif.analysis.targets import judge_targets
 from poncif.analysis.versions.certainty import caveat
 from poncif.analysis.versions.change import Change, compare_metric
 from poncif.display.cliches import parsed
@@ -41,6 +42,17 @@ def first_look(sheet: Sheet) -> View:
     """The quick part, to paint at once."""
     report = sheet.report(search=False)
     return View(sheet, report, figure_entries(report))
+
+
+def refreshed(view: View) -> View:
+    """The quick part made anew, with the clichés that were last found."""
+    old, new = view.report, view.sheet.report(search=False)
+    metrics = new.metrics | {"cliche_share": old.metrics["cliche_share"]}
+    targets = judge_targets(new.scoring.targets, metrics)
+    report = replace(
+        new, metrics=metrics, targets=targets, cliches=old.cliches, searched=old.searched
+    )
+    return View(view.sheet, report, figure_entries(report), advice=view.advice)
 
 
 class Views:

@@ -10,7 +10,9 @@ from poncif.errors import PoncifError
 from poncif.project.case_edits import append_cases, input_columns, set_expected
 from poncif.records import Case, Rating
 from poncif.ui.actions.common import (
+    agrees_to_resample,
     ask,
+    remember,
     require_current,
     require_idle,
     result_of,
@@ -68,10 +70,12 @@ def copy(screen: MainScreen) -> None:
     screen.tell("The answer is copied.")
 
 
-def rerun_case(screen: MainScreen) -> None:
+async def rerun_case(screen: MainScreen) -> None:
     require_idle(screen)
     require_current(screen)
-    screen.live.start(RunOptions(rows=[row_of(screen)], fresh=True, keep_draft=True))
+    sheet, rows = sheet_of(screen), [row_of(screen)]
+    if await agrees_to_resample(screen, rows) and sheet is screen.live.current:
+        screen.live.start(RunOptions(rows=rows, fresh=True, keep_draft=True))
 
 
 async def add_case(screen: MainScreen) -> None:
@@ -80,13 +84,17 @@ async def add_case(screen: MainScreen) -> None:
     for column in input_columns(project):
         if not (value := await ask(screen, Ask("New case", f"Its {column}:"))):
             return
+        is_image = any(column in case.images for case in project.cases[:1])
+        if is_image and "://" not in value and not (project.cases_path.parent / value).is_file():
+            hint = f"Give its path from the folder of {project.cases_path.name}, or a URL."
+            raise PoncifError(f"There is no image at '{value}'.", hint=hint)
         values[column] = value
     if project.task == "classify":
         if not (label := await _ask_for_label(screen, "Its label")):
             return
         values["expected"] = label
     await asyncio.to_thread(append_cases, project, [values])
-    await screen.live.reload("if_changed")
+    await screen.live.reload(screen.live.on_outside_save)
     screen.tell(f"Added to {project.cases_path.name}.")
 
 
@@ -127,10 +135,17 @@ async def _ask_for_label(
 
 
 async def _set_labels(screen: MainScreen, case: Case, labels: Sequence[str]) -> None:
-    project = workspace_of(screen).project
-    await asyncio.to_thread(set_expected, project, case, labels)
-    await screen.live.reload("never")
-    screen.tell(f"Case {case.id} now expects {' or '.join(labels)}.")
+    async def write(labels: Sequence[str]) -> None:
+        project = workspace_of(screen).project
+        now = next((other for other in project.cases if other.key == case.key), case)
+        await asyncio.to_thread(set_expected, project, now, labels)
+        await screen.live.reload("never")
+
+    await write(labels)
+    remember(screen, f"the label of case {case.id}", lambda: write(case.expected))
+    screen.tell(
+        f"Case {case.id} now expects {' or '.join(labels)}. {screen.key('undo')} undoes it."
+    )
 
 
 async def health(screen: MainScreen) -> None:

@@ -1,8 +1,9 @@
 """Flag, ban and dismiss clichés."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 
 from rich.text import Text
 
@@ -16,7 +17,7 @@ from poncif.display.history import TimelineTable
 from poncif.engine.history import cliche_timeline
 from poncif.errors import PoncifError
 from poncif.project import flags
-from poncif.ui.actions.common import ask, save_and_run, workspace_of
+from poncif.ui.actions.common import ask, remember, require_saved, save_and_run, workspace_of
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader
 from poncif.ui.screens.dialogs import Ask
@@ -32,8 +33,22 @@ def flag(screen: MainScreen) -> Awaitable[None]:
 
 
 async def _toggle_flag(screen: MainScreen) -> None:
-    cliche, path = _chosen(screen), workspace_of(screen).project.flags_path
-    (flags.remove_flag if cliche.flagged else flags.add_flag)(path, cliche.pattern)
+    cliche = _chosen(screen)
+    change = flags.remove_flag if cliche.flagged else flags.add_flag
+    await _change_flags(screen, change, cliche.pattern, was_flagged=cliche.flagged)
+
+
+async def _change_flags(
+    screen: MainScreen, change: Callable[[Path, str], bool], pattern: str, *, was_flagged: bool
+) -> None:
+    path = workspace_of(screen).project.flags_path
+
+    async def revert() -> None:
+        (flags.add_flag if was_flagged else flags.remove_flag)(path, pattern)
+        await screen.live.reload("never")
+
+    if change(path, pattern):
+        remember(screen, f"the change to {path.name}", revert)
     await screen.live.reload("never")
 
 
@@ -44,26 +59,35 @@ async def type_pattern(screen: MainScreen, selected: str = "") -> None:
         selected = await asyncio.to_thread(generalise, selected, _texts(view.report))
     preview = partial(_preview, view.report) if view else None
     if pattern := await ask(screen, Ask("Flag a pattern", _SYNTAX, selected, preview)):
-        flags.add_flag(path, pattern)
-        await screen.live.reload("never")
+        await _change_flags(screen, flags.add_flag, pattern, was_flagged=False)
         screen.tell(f"Flagged in {path.name}, and counted in every version.")
 
 
 async def ban(screen: MainScreen) -> None:
-    cliche, source = _chosen(screen), screen.panes.prompt.editor.text
+    require_saved(screen)
+    cliche, editor = _chosen(screen), screen.panes.prompt.editor
+    source, path = editor.text, workspace_of(screen).project.flags_path
     banned = add_ban(source, cliche.pattern)
     if banned == source:
         raise PoncifError("This pattern is banned already.", hint=cliche.advice)
-    flags.add_flag(workspace_of(screen).project.flags_path, cliche.pattern)
+    newly_flagged = flags.add_flag(path, cliche.pattern)
+
+    async def revert() -> None:
+        if newly_flagged:
+            flags.remove_flag(path, cliche.pattern)
+        editor.undo()
+        await save_and_run(screen, source)
+
+    editor.rewrite(banned)
+    remember(screen, "the ban", revert)
     screen.tell(f"Banned: {cliche.pattern}\n{screen.key('undo')} undoes it.")
-    await save_and_run(screen, banned)
+    await save_and_run(screen)
 
 
 async def dismiss(screen: MainScreen) -> None:
-    cliche, path = _chosen(screen), workspace_of(screen).project.flags_path
-    flags.dismiss(path, cliche.pattern)
-    await screen.live.reload("never")
-    screen.tell(f"Dismissed: {cliche.pattern}\nDelete its line in {path.name} to get it back.")
+    cliche = _chosen(screen)
+    await _change_flags(screen, flags.dismiss, cliche.pattern, was_flagged=cliche.flagged)
+    screen.tell(f"Dismissed: {cliche.pattern}\n{screen.key('undo')} undoes it.")
 
 
 async def timeline(screen: MainScreen) -> None:

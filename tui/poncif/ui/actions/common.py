@@ -1,5 +1,6 @@
 """What many commands need first. A `PoncifError` raised here is shown as a warning."""
 
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from poncif.analysis.result import Result
@@ -8,9 +9,11 @@ from poncif.engine.sheet import Row, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.trust import allow
+from poncif.text import plural
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Overlay
 from poncif.ui.screens.dialogs import Confirm
+from poncif.ui.undo import Undo
 from poncif.ui.view import View
 
 T = TypeVar("T")
@@ -51,8 +54,29 @@ def result_of(row: Row) -> Result:
 
 
 def require_idle(screen: MainScreen) -> None:
-    if screen.live.run or screen.live.job:
+    if screen.live.is_running:
         raise PoncifError(f"Wait for the run to end, or press {screen.key('stop')} to stop it.")
+
+
+def require_saved(screen: MainScreen) -> None:
+    if screen.panes.prompt.editor.unsaved:
+        keys = f"{screen.key('save')} saves it, and {screen.key('load_from_disk')} drops it"
+        raise PoncifError(f"The prompt has unsaved text: {keys}.")
+
+
+def remember(screen: MainScreen, what: str, revert: Callable[[], Awaitable[None]]) -> None:
+    """Let the undo key take back the step that was just made."""
+    screen.undos.append(Undo(what, screen.panes.prompt.editor.text, revert))
+
+
+async def agrees_to_resample(screen: MainScreen, rows: Iterable[Row]) -> bool:
+    if not (rated := sum(bool(row.result and row.result.rating) for row in rows)):
+        return True
+    message = (
+        f"New samples take the place of {plural(rated, 'answer')} that you rated. The ratings stay"
+        " in the store with the old answers, and no longer count."
+    )
+    return bool(await ask(screen, Confirm("Draw new samples?", message)))
 
 
 def require_current(screen: MainScreen) -> None:

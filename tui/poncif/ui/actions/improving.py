@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from rich.console import Group, RenderableType
+from rich.console import Group
 from rich.text import Text
 
 from poncif.analysis.classification.drafts import apply_advice
@@ -15,11 +15,13 @@ from poncif.improve import propose as proposing
 from poncif.improve.estimate import estimate_loop
 from poncif.improve.loop import improve
 from poncif.improve.records import Event, ImproveOptions, RoundEnded, RoundStarted, RunStarted
+from poncif.project.restore import restored_source
 from poncif.ui.actions.common import (
     ask,
     ask_consent,
     require_current,
     require_idle,
+    require_saved,
     save_and_run,
     view_of,
     workspace_of,
@@ -31,6 +33,7 @@ from poncif.ui.screens.base import Reader
 from poncif.ui.screens.dialogs import Confirm
 
 _CHOICES = {"y": "accept", "e": "edit", "n": "reject"}
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 def insert_draft(screen: MainScreen) -> None:
@@ -53,9 +56,10 @@ async def propose(screen: MainScreen) -> None:
     live, report = screen.live, view_of(screen).report
     work = proposing.propose(workspace_of(screen), report, listener=partial(_hear, live))
     if proposal := await live.drive("writing a rewrite", work):
-        diff = prompt_diff(word_diff(screen.panes.prompt.editor.text, proposal.source))
+        diff = prompt_diff(word_diff(report.source, proposal.source))
         page = Group(plain(proposal.reason, "bold"), Text(), diff)
-        await _offer(screen, "A rewrite, not yet measured", page, proposal.source)
+        offer = Reader("A rewrite, not yet measured", page, _CHOICES)
+        await _offer(screen, offer, report.source, proposal.source)
 
 
 async def loop(screen: MainScreen) -> None:
@@ -72,16 +76,16 @@ async def loop(screen: MainScreen) -> None:
     screen.panes.history.with_drafts = True
     summary = await live.drive("improving", improve(workspace, options, partial(_hear, live)))
     if summary and summary.improved:
-        await _offer(screen, "The loop has ended", summary, summary.source)
+        offer = Reader("The loop has ended", summary, _CHOICES)
+        await _offer(screen, offer, summary.start_source, summary.source)
     elif summary:
-        screen.app.push_screen(Reader("The loop has ended", summary))
+        await _show(screen, Reader("The loop has ended", summary))
 
 
 async def _get_ready(screen: MainScreen) -> None:
     require_idle(screen)
     require_current(screen)
-    if screen.panes.prompt.editor.unsaved:
-        raise PoncifError(f"Save the prompt first, with {screen.key('save')}.")
+    require_saved(screen)
     if await ask_consent(screen):
         await screen.live.reload("never")
 
@@ -99,10 +103,32 @@ def _hear(live: Live, event: Event) -> None:
             live.hear(event)
 
 
-async def _offer(screen: MainScreen, title: str, page: RenderableType, source: str) -> None:
-    match await ask(screen, Reader(title, page, _CHOICES)):
-        case "accept":
-            await save_and_run(screen, source)
-        case "edit":
-            screen.panes.prompt.editor.rewrite(source)
-            edit(screen)
+async def _show(screen: MainScreen, page: Reader) -> str | None:
+    """Wait until the user has left the editor or a dialog, whose keys the page would take."""
+
+    def is_busy() -> bool:
+        return screen.app.screen is not screen or screen.typing
+
+    if is_busy():
+        screen.tell(f"The result is ready. Press {screen.key('back')} to see it.")
+    while is_busy():
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    return await ask(screen, page)
+
+
+async def _offer(screen: MainScreen, page: Reader, before: str, after: str) -> None:
+    """`after` is a rewrite of `before`; the file may have changed since."""
+    choice, editor = await _show(screen, page), screen.panes.prompt.editor
+    if choice not in ("accept", "edit"):
+        return
+    if editor.text != before:
+        if restored_source(editor.text, before) != editor.text:
+            message = f"The prompt has changed since. {screen.key('undo')} would bring that back."
+            if not await ask(screen, Confirm("Replace your changes?", message)):
+                return
+        after = restored_source(editor.text, after)
+    if choice == "accept":
+        await save_and_run(screen, after)
+    else:
+        editor.rewrite(after)
+        edit(screen)

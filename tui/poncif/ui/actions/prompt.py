@@ -15,6 +15,7 @@ from poncif.errors import PoncifError
 from poncif.project.project import Overrides
 from poncif.ui.actions.common import (
     agrees_to_pay,
+    agrees_to_resample,
     ask,
     ask_consent,
     require_idle,
@@ -45,6 +46,7 @@ async def edit_outside(screen: MainScreen) -> None:
         if not await ask(screen, Confirm("Save first?", "The pane has unsaved text.")):
             return
         pane.save()
+    before = pane.on_disk
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     editor = editor or ("notepad" if os.name == "nt" else "vi")
     try:
@@ -57,7 +59,8 @@ async def edit_outside(screen: MainScreen) -> None:
     if failure:
         raise PoncifError(f"Cannot start '{editor}': {failure}.", hint="Set EDITOR.")
     pane.follow_disk()
-    await screen.live.reload("if_changed")
+    if pane.on_disk != before:
+        await screen.live.reload("always")
 
 
 def _launch(command: list[str]) -> str:
@@ -71,11 +74,18 @@ def _launch(command: list[str]) -> str:
 
 async def undo(screen: MainScreen) -> None:
     editor = screen.panes.prompt.editor
-    before = editor.text
+    before, was_saved = editor.text, not editor.unsaved
+    if screen.undos and screen.undos[-1].text_then == before:
+        step = screen.undos.pop()
+        await step.revert()
+        screen.tell(f"Undone: {step.what}.")
+        return
     editor.undo()
     if editor.text == before:
         raise PoncifError("There is nothing to undo.")
-    await save_and_run(screen)
+    screen.tell("Undone: the last edit of the prompt.")
+    if was_saved:
+        await save_and_run(screen)
 
 
 async def load_from_disk(screen: MainScreen) -> None:
@@ -105,15 +115,19 @@ async def _start(screen: MainScreen, options: RunOptions) -> None:
     expected = estimate(workspace.run(live.current, options), workspace.store)
     if not expected.calls and live.current.version.number:
         screen.tell(f"Every case has its answer. {screen.key('run_fresh')} draws new samples.")
-    # A run that was waiting has shown its estimate already.
-    elif not options.fresh or await agrees_to_pay(screen, expected, always=True):
-        live.start(options if options.fresh else None)
+    elif not options.fresh:
+        live.start()  # a run that was waiting has shown its estimate already
+    else:
+        agreed = await agrees_to_resample(screen, live.current.rows)
+        if agreed and await agrees_to_pay(screen, expected, always=True):
+            live.start(options)
     return None
 
 
 async def stop(screen: MainScreen) -> None:
-    if not (screen.live.run or screen.live.job):
+    if not screen.live.is_running:
         raise PoncifError("Nothing is running.")
+    screen.live.agreed_model = ""
     await screen.live.stop()
     await screen.live.reload("never")
 
@@ -123,7 +137,6 @@ async def toggle_watching(screen: MainScreen) -> None:
     live.watching = not live.watching
     screen.changed("status")
     if live.watching:
-        screen.changed("file")
         await live.reload(live.on_outside_save)
 
 

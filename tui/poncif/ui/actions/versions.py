@@ -25,6 +25,7 @@ from poncif.ui.actions.common import (
     agrees_to_pay,
     ask,
     require_idle,
+    require_saved,
     save_and_run,
     sheet_of,
     view_of,
@@ -95,6 +96,7 @@ def _chosen(screen: MainScreen) -> Version:
 
 
 async def restore(screen: MainScreen) -> None:
+    require_saved(screen)
     version, current = _chosen(screen), screen.live.current
     if current and version.id == current.version.id:
         hint = f"Choose another in the history ({screen.key('show_history')})."

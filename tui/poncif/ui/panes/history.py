@@ -117,14 +117,25 @@ class HistoryPane(LineList):
     def _remarks(self, version: Version) -> Text:
         rows = self._history.summary.rows if self._history else []
         row = next((row for row in rows if row.number == version.number), None)
+        model = _model_of(version)
         remarks = [
             Text(self._current_label[1] * self._is_current(version), ACCENT),
             line(" ".join(f"#{tag}" for tag in version.tags), "magenta"),
+            line(model if self._current and model != _model_of(self._current) else "", ACCENT),
             line(version.note, "italic"),
             line(version.reason, "italic"),
-            line(row.problem if row else "", MUTED),
+            line(row.problem if row else "" if version.number else _last_words(version), MUTED),
         ]
         return Text.assemble("  ", dotted(remarks))
+
+
+def _model_of(version: Version) -> str:
+    return version.recipe.generation.model
+
+
+def _last_words(draft: Version) -> str:
+    """Something to tell drafts apart by."""
+    return "" if draft.reason else draft.recipe.template.strip().rpartition("\n")[2]
 
 
 def _shortened(name: str, width: int) -> str:

@@ -55,6 +55,7 @@ class LineList(ScrollView, can_focus=True):
         self.empty = ""
         """What to say when there are no rows."""
         self._titles: tuple[Text, Text] | None = None
+        self._width = 0
         self._look = (Style(), 0, False)
         self._strips: LRUCache[object, Strip] = LRUCache(_REMEMBERED_LINES)
 
@@ -64,7 +65,9 @@ class LineList(ScrollView, can_focus=True):
 
     @property
     def width(self) -> int:
-        return max(1, self.scrollable_content_region.width - GUTTER)
+        """A hidden pane has no size, and gets no resize when it comes back: it keeps its last."""
+        self._width = self.scrollable_content_region.width or self._width
+        return max(1, self._width - GUTTER)
 
     @property
     def _top(self) -> int:

@@ -37,7 +37,9 @@ class MatrixPane(LineList):
     def show(self, figures: Classification) -> None:
         self._figures = figures
         self._matrix = matrix = Matrix(figures, self.width)
-        self._pairs = [] if matrix.fits else pair_entries(figures.pairs[:_LEADING_PAIRS])
+        self._pairs = (
+            [] if matrix.fits else pair_entries(figures.pairs[:_LEADING_PAIRS], self.width)
+        )
         self.set_count(len(self._pairs) + len(matrix.rows))
         self.action_across(0)
 
@@ -73,6 +75,7 @@ class MatrixPane(LineList):
             return
         self._column = max(0, min(self._column + step, len(matrix.columns) - 1))
         self._first = min(self._column, max(self._first, self._column - matrix.columns_shown + 1))
+        self._first = min(self._first, max(0, len(matrix.columns) - matrix.columns_shown))
         among_pairs = self.cursor < len(self._pairs)
         self.header = [Text("most confused", MUTED) if among_pairs else matrix.header(self._first)]
         chosen = self.selection if self.has_focus else None

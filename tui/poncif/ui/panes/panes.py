@@ -18,7 +18,8 @@ from poncif.ui.panes.prompt import PromptPane
 from poncif.ui.panes.targets import TargetsPane
 
 if TYPE_CHECKING:
-    from poncif.ui.live import Live, Part
+    from poncif.ui.live import Live
+    from poncif.ui.measuring import Part
     from poncif.ui.view import View
 
 

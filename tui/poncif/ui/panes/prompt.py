@@ -1,5 +1,6 @@
 """The prompt pane: the file's text to edit, or a past version's to read."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +37,10 @@ class PromptPane(Vertical):
         with suppress(PoncifError):
             self.editor.text = self.editor.saved = self.on_disk = read_text(self.path)
         with suppress(OSError, ValueError):
-            self.editor.rewrite(self._backup.read_text("utf-8"))
+            text, based_on = json.loads(self._backup.read_text("utf-8"))
+            if text != self.on_disk:
+                self.editor.rewrite(text)
+                self.editor.saved = based_on
         if self.editor.unsaved:
             self.notify("Your unsaved text is back. Save it with ctrl+s, or drop it with ctrl+r.")
         self.editor.start_at_body()
@@ -76,6 +80,8 @@ class PromptPane(Vertical):
 
     def show_past(self, name: str, source: str) -> None:
         """Show a past version's text; with no name, go back to the editor."""
+        if self.editor.has_focus:
+            name = ""  # what is being typed must not turn into commands
         if name and self.viewer.text != source:
             self.viewer.text = source
             self.viewer.start_at_body()
@@ -94,7 +100,7 @@ class PromptPane(Vertical):
                 return
             self._backup.parent.mkdir(parents=True, exist_ok=True)
             partial = self._backup.with_suffix(".partial")
-            partial.write_text(self.editor.text, "utf-8")
+            partial.write_text(json.dumps([self.editor.text, self.editor.saved]), "utf-8")
             partial.replace(self._backup)
         except OSError as error:
             self.notify(f"Unsaved text has no backup: {error.strerror}.", severity="warning")

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
@@ -22,15 +23,22 @@ class Overlay(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
     hints: Iterable[tuple[str, str, str]] = ()
     """Key, label and action, for the bar."""
+    _dismissed = False
 
     def key_bar(self) -> Bar:
         bar = Bar("keys")
         bar.show([key_hint(*hint) for hint in self.hints], [key_hint("esc", "close", "close")])
         return bar
 
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        # Keys that arrive together may each ask, and a second time would close the screen below.
+        if self._dismissed:
+            return AwaitComplete()
+        self._dismissed = True
+        return super().dismiss(result)
+
     def action_close(self) -> None:
-        if self.is_current:  # keys that were typed ahead may ask twice
-            self.dismiss(None)
+        self.dismiss(None)
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.stop()

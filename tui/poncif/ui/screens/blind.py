@@ -56,6 +56,8 @@ class BlindPage(Page[None]):
         self.action_step(0)
 
     def action_pick(self, side: Literal["left", "right", "tie"]) -> None:
+        if self._at == len(self._pairs):
+            return
         pair = self._pairs[self._at]
         try:
             self._record(pair.case.key, pair.winner(side))
@@ -65,10 +67,11 @@ class BlindPage(Page[None]):
             self.action_step(1)
 
     def action_step(self, step: int) -> None:
-        if self._at + step >= len(self._pairs):
-            self.action_close()
+        self._at = max(0, min(self._at + step, len(self._pairs)))
+        self.query_one(".columns").display = self._at < len(self._pairs)
+        if self._at == len(self._pairs):
+            self._case.show(Text("That was the last pair. Press esc for the result."), "Done")
             return
-        self._at = max(0, self._at + step)
         pair = self._pairs[self._at]
         title = f"Which is better? · {pair.case.id} · {self._at + 1:,} of {len(self._pairs):,}"
         self._case.show(Group(*self._inputs(pair.case)), title)

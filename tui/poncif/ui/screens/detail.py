@@ -119,6 +119,8 @@ class Detail(Page[Wish]):
         self.set_interval(0.1, self._show_answer)
 
     def action_step(self, step: int) -> None:
+        if not self._holds_the_cursor():
+            return
         self._cases.move_to(self._cases.cursor + step)
         self._row = self._cases.row or self._row
         place = f"{self._cases.cursor + 1:,} of {len(self._cases.rows):,}"
@@ -130,11 +132,21 @@ class Detail(Page[Wish]):
         self._show_answer()
 
     def action_leave(self, command: str) -> None:
-        self.dismiss(Wish(command, self._answer.selected_text))
+        if command == "flag" or self._holds_the_cursor():
+            self.dismiss(Wish(command, self._answer.selected_text))
 
     def action_on_row(self, command: str) -> None:
-        self._do(command)
-        self._show_answer()
+        if self._holds_the_cursor():
+            self._do(command)
+            self._show_answer()
+
+    def _holds_the_cursor(self) -> bool:
+        """Commands act on the table's row, and the table goes on changing under this page."""
+        if self._row not in self._cases.rows:
+            self.notify("The table no longer lists this answer. Press esc.", severity="warning")
+            return False
+        self._cases.move_to(self._cases.rows.index(self._row))
+        return True
 
     def _request_parts(self, request: Request) -> Iterator[Text]:
         settings = settings_of(request.generation).items()
