@@ -99,7 +99,8 @@ def long_history(folder: Path, versions: int) -> None:
     sheet = workspace.sheet(workspace.version(versions))
     sheet.rate(sheet.rows[0], Rating(up=True))
     report("again, after a rating", histories.load)
-    print(f"| longest wait of the screen meanwhile | {asyncio.run(longest_stall()):.2f} s |")
+    workspace.store.database.query("DELETE FROM cache WHERE name LIKE 'digest/%'")
+    print(f"| longest wait of the screen, re-scoring all | {asyncio.run(longest_stall()):.2f} s |")
     print(f"| memory that the history takes | {grown:.0f} MB |")
 
 

@@ -27,7 +27,8 @@ class Activity:
     def now(self) -> Moment:
         query = self._database.query
         last_answer = query("SELECT coalesce(max(id), 0) FROM answers")[0][0]
-        ratings = query("SELECT request, id, up FROM ratings JOIN answers ON answer = id")
+        # CROSS makes SQLite start from the few ratings, not from every answer.
+        ratings = query("SELECT request, id, up FROM ratings CROSS JOIN answers ON answer = id")
         return Moment(last_answer, set(ratings))
 
     def since_last_look(self) -> set[bytes]:
