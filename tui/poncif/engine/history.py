@@ -112,7 +112,8 @@ class Histories:
         for version in stale:
             if time.monotonic() >= due:
                 yield self._loaded(versions, complete=False)
-                due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+                if self._entries:  # the first figures go out as soon as there are any
+                    due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
             self._measure(version)
             yield None
         yield self._loaded(versions, complete=True)
