@@ -1,5 +1,6 @@
 """A run's clichés: those discovered in each text field, and those flagged or banned."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -38,6 +39,8 @@ class Cliche:
     """That line is a ban, which leaks if there are members."""
     ban_line: int | None = None
     """Where it is banned, even if an example on another line is its origin."""
+    offered: bool = False
+    """It is a field's favourite among values that the prompt offers: worth knowing, not banning."""
 
     @property
     def ids(self) -> list[str]:
@@ -49,6 +52,8 @@ class Cliche:
 
     @property
     def origin(self) -> str:
+        if self.offered:
+            return "a value that the prompt offers"
         if self.prompt_line is None or not self.members:
             return ""
         if self.banned:
@@ -60,6 +65,8 @@ class Cliche:
     def advice(self) -> str:
         if not self.origin:
             return ""
+        if self.offered:
+            return "Say when the other values apply."
         if self.banned:
             return "Quoting a pattern can feed it: say what to write in its place."
         return "Describe the effect that you want in place of that example."
@@ -109,7 +116,8 @@ def list_cliches(
             cliches[twins[0]] = replace(counted, discovered=cliches[twins[0]].discovered)
         elif flagged or (counted.members and not twins):
             cliches.append(counted)
-    return [_with_origin(cliche, source) for cliche in cliches]
+    traced = (_with_origin(cliche, source, among_fields=len(specs) > 1) for cliche in cliches)
+    return sorted(traced, key=lambda cliche: cliche.offered)
 
 
 def count_pattern(pattern: Pattern, results: Sequence[Result], fields: Sequence[str]) -> Cliche:
@@ -154,8 +162,18 @@ def _is_same(known: Cliche, counted: Cliche, pattern: Pattern) -> bool:
     return overlaps and (pattern.matches(known.pattern) or other.matches(pattern.text))
 
 
-def _with_origin(cliche: Cliche, source: str) -> Cliche:
+def _with_origin(cliche: Cliche, source: str, *, among_fields: bool) -> Cliche:
     origin = find_origin(Pattern.parse(cliche.pattern), source)
     if origin is None:
         return cliche
+    if among_fields and not (cliche.flagged or origin.banned) and _is_offered(cliche, source):
+        return replace(cliche, discovered=False, offered=True)
     return replace(cliche, prompt_line=origin.line, banned=origin.banned, ban_line=origin.ban_line)
+
+
+def _is_offered(cliche: Cliche, source: str) -> bool:
+    """A whole value is one of the prompt's choices, unless an example gives it to its field."""
+    if not (whole := re.fullmatch(r"\[start\] (.+) \[end\]", cliche.pattern)):
+        return False
+    name, value = (re.escape(words) for words in (cliche.field.rpartition(".")[2], whole[1]))
+    return not re.search(rf'"{name}"\s*:\s*"{value}"\s*[,}}]', source, re.IGNORECASE)

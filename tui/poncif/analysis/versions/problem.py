@@ -25,7 +25,8 @@ def _problems(report: Report) -> Iterator[str]:
     fallbacks = report.value("fallback_rate") or 0.0
     if fallbacks >= _MANY_FALLBACKS:
         yield _fallback(report)
-    cliche = max(report.cliches, key=lambda cliche: cliche.share, default=None)
+    wordings = (cliche for cliche in report.cliches if not cliche.offered)
+    cliche = max(wordings, key=lambda cliche: cliche.share, default=None)
     repeated = f"“{cliche.pattern}” in {cliche.share:.0%}" if cliche and cliche.members else ""
     if cliche and cliche.share >= _COMMON_CLICHE:
         yield repeated

@@ -67,6 +67,8 @@ async def ban(screen: MainScreen) -> None:
     require_saved(screen)
     cliche, editor = _chosen(screen), screen.panes.prompt.editor
     source, path = editor.text, workspace_of(screen).project.flags_path
+    if cliche.offered:
+        raise PoncifError("The prompt itself offers this value.", hint=cliche.advice)
     banned = add_ban(source, cliche.pattern)
     if banned == source:
         raise PoncifError("This pattern is banned already.", hint=cliche.advice)
