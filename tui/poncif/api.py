@@ -112,7 +112,7 @@ class Prompt:
 
     def report(self, version: str | int | None = None) -> PromptReport:
         """A stored version's report (`"v3"` or `3`; the last run by default), with no call."""
-        workspace = Workspace(self.path, self._overrides)
+        workspace = Workspace(self.path, self._overrides, browsing=True)
         with closing(workspace.store):
             sheet = workspace.sheet(workspace.version(version))
             if sheet.problem:

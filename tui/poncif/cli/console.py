@@ -1,5 +1,6 @@
 """Where commands write, and how they exit."""
 
+import os
 from typing import TYPE_CHECKING
 
 import click
@@ -42,4 +43,5 @@ def say(message: str) -> None:
 
 
 def say_error(error: PoncifError | str) -> None:
-    click.echo(f"{click.style('Error:', fg='red', bold=True)} {printable(str(error))}", err=True)
+    heading = click.style("Error:", fg=None if os.environ.get("NO_COLOR") else "red", bold=True)
+    click.echo(f"{heading} {printable(str(error))}", err=True)

@@ -86,12 +86,12 @@ def in_cell(expected: str, answered: str) -> Selection:
 
 
 def pair_entries(pairs: Sequence[Pair], room: int = 200) -> list[Entry]:
-    width = widest([f"{pair.count:,}" for pair in pairs], 9)
+    width = widest([f"×{pair.count:,}" for pair in pairs], 9)
     each = (room - width - len("  → ")) // 2
     return [
         Entry(
             Text.assemble(
-                cell(f"{pair.count:,}", width, f"bold {BAD}", right=True),
+                cell(f"×{pair.count:,}", width, f"bold {BAD}", right=True),
                 " ",
                 line(f"{shortened(pair.expected, each)} → {shortened(pair.answered, each)}"),
             ),

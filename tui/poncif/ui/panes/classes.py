@@ -20,12 +20,23 @@ if TYPE_CHECKING:
 class ClassesPane(EntryList):
     def __init__(self) -> None:
         super().__init__("classes")
-        self.set_titles(Text("Classes"), Text("worst first", MUTED))
+        self.on_blur()
         self._figures: Classification | None = None
 
     def show(self, figures: Classification) -> None:
         self._figures = figures
         self.redraw()
+
+    def on_focus(self) -> None:
+        self.on_line_list_moved()
+
+    def on_line_list_moved(self) -> None:
+        """A long label is cut in its row, and whole here."""
+        if self._figures and self.entries:
+            self.set_titles(Text("Classes"), line(self._figures.classes[self.cursor].label))
+
+    def on_blur(self) -> None:
+        self.set_titles(Text("Classes"), Text("worst first", MUTED))
 
     def lay_out(self) -> list[Entry]:
         if self._figures is None:

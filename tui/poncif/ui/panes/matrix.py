@@ -51,7 +51,7 @@ class MatrixPane(LineList):
         self.action_across(0)
 
     def on_focus(self) -> None:
-        self.action_across(0)
+        self.call_later(self.action_across, 0)  # once the focus has really arrived
 
     @property
     def selection(self) -> Selection | None:
