@@ -78,6 +78,17 @@ def test_labels_stay_text(label):
     assert reader.read(f"<answer>{label}</answer>").label == label
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "I view the complaint as billing; the bug is a side effect.",
+        "Je vois ce message comme billing malgré le bug évoqué.",
+    ],
+)
+def test_a_judgement_with_any_verb_and_object(answer):
+    assert LabelReader(TICKETS).read(answer).label == "BILLING"
+
+
 def test_a_reading_says_where_and_how():
     answer = '{"reasoning": "Not BILLING.", "label": "bug"}'
     reading = LabelReader(TICKETS).read(answer)

@@ -153,7 +153,7 @@ STATES = re.compile(
 JUDGES = re.compile(
     rf"(?<!\S)(?:(?:i (?:d |would |ll |will )?\w+ (?:it|this)|(?:je (?:le|la|l|lui)|j en) \w+)"
     rf"(?: (?:{_PREPOSITIONS}))?|\w+ (?:it|this|this one) (?:to|as|under)"
-    r"|i (?:d|would)(?: \w+)?|(?:i|je|j) (?:\w+ ){{1,5}}(?:as|comme)(?: etant)?)"
+    r"|i (?:d|would)(?: \w+)?|(?:i|je|j) (?:\w+ ){1,5}(?:as|comme)(?: etant)?)"
     rf" {_FILLER}$"
 )
 STATES_IF_LAST = re.compile(
