@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.improve.new_cases import draft_cases
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.trust import allow
@@ -90,6 +93,18 @@ def test_files_outside_the_project_go_to_a_remote_server_only_with_consent(folde
         (permission,) = load_project(folder.prompt).pending
         assert permission.stops_calls
         assert str(tmp_path) in permission.description
+
+
+async def test_no_writer_reads_outside_files_before_consent(folder, tmp_path):
+    """The writer is a program that does nothing, so a failing guard would contact nobody."""
+    private = tmp_path / "private.txt"
+    private.write_text("mine")
+    front = f"model: openai:x\nbase_url: https://models.invalid/v1\ncases: {private}"
+    write_prompt(folder.prompt, "{{text}}", front=front)
+    workspace = Workspace(folder.prompt)
+    with pytest.raises(PoncifError, match="asks to send files"):
+        await draft_cases(workspace, 1, writer="cmd:true")
+    await workspace.close()
 
 
 @pytest.mark.parametrize(

@@ -203,14 +203,7 @@ class Run:
         return Stored(answer_id, answer)
 
     async def _ready(self, connection: Connection) -> Backend:
-        project = self.sheet.project
-        for permission in project.pending:
-            if permission.stops_calls:
-                raise PoncifError(
-                    f"This file asks to {permission.description}.",
-                    hint="If you trust it, pass --allow.",
-                    path=project.path,
-                )
+        self.sheet.project.require_consent()
         backend = await self._backends.get(connection)
         await backend.start(self._report_setup)
         self._listener(Ready())

@@ -75,11 +75,8 @@ class Writer:
         return replace(generation, max_tokens=tokens, prefill=form.opening)
 
     async def _call(self, request: Request) -> Answer:
-        project, connection = self._project, self._connection
-        for permission in project.pending:
-            if permission.kind == "command" and connection == project.connection:
-                hint = "If you trust it, pass --allow."
-                raise PoncifError(f"This file asks to {permission.description}.", hint=hint)
+        self._project.require_consent()
+        connection = self._connection
         backend = await self._backends.get(connection)
         await backend.start(self._report_setup)
         self._notice(f"{self.model} is writing")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from poncif.backends.protocol import Connection
+from poncif.errors import PoncifError
 from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
 
 PermissionKind = Literal["command", "python", "base_url", "files"]
@@ -109,6 +110,13 @@ class Project:
     notices: tuple[str, ...] = ()
     key_lines: Mapping[str, int] = field(default_factory=dict)
     """Where each key of the front matter stands, for messages."""
+
+    def require_consent(self) -> None:
+        """Raise if the file asks for something without which no model may be called."""
+        for permission in self.pending:
+            if permission.stops_calls:
+                message = f"This file asks to {permission.description}."
+                raise PoncifError(message, hint="If you trust it, pass --allow.", path=self.path)
 
     @property
     def name(self) -> str:
