@@ -22,7 +22,8 @@ from poncif.engine.caller import Call, Caller
 from poncif.engine.meter import Meter
 from poncif.engine.run import RunOptions
 from poncif.engine.workspace import Workspace
-from poncif.improve.loop import ImproveOptions, improve
+from poncif.improve.loop import improve
+from poncif.improve.records import ImproveOptions
 from poncif.improve.split import split_cases
 from poncif.project.project import Budget, Overrides
 from poncif.records import Generation, Request

@@ -181,7 +181,7 @@ def test_the_files_ending_chooses_the_format(awkward, tmp_path, server, kind):
         ("cases/demo.csv", "This is the cases file"),
         ("prompts/demo.md", "This is the prompt file"),
         ("report.pdf", "Pass --format"),
-        ("cases/demo.csv/report.md", "cannot be written"),
+        ("cases/demo.csv/report.md", "Cannot write this file: not a directory"),
     ],
 )
 def test_a_bad_output_is_refused_and_loses_nothing(tickets, tmp_path, name, words):

@@ -19,7 +19,8 @@ from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.export.document import document
-from poncif.project.loader import load_project, parse_budget
+from poncif.project.loader import load_project
+from poncif.project.notation import parse_budget
 from poncif.project.project import Overrides
 
 T = TypeVar("T")

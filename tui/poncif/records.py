@@ -49,6 +49,10 @@ class FieldSpec:
     low: float | None = None
     high: float | None = None
 
+    @property
+    def holds_text(self) -> bool:
+        return self.kind in ("text", "list")
+
 
 @dataclass(frozen=True, slots=True)
 class Target:

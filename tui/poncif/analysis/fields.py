@@ -97,7 +97,7 @@ def _spec_for(name: str, counts: Mapping[type, int]) -> FieldSpec | None:
 
 
 def text_fields(specs: Sequence[FieldSpec]) -> list[str]:
-    return [spec.name for spec in specs if spec.kind in ("text", "list")]
+    return [spec.name for spec in specs if spec.holds_text]
 
 
 def text_of(result: Result, name: str) -> str | None:

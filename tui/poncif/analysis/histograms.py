@@ -89,10 +89,9 @@ def histograms_of(results: Sequence[Result], specs: Sequence[FieldSpec]) -> list
     """One for each field, numbers first."""
     histograms = []
     for spec in sorted(specs, key=lambda spec: spec.kind != "number"):
-        is_text = spec.kind in ("text", "list")
-        observe = partial(length_of if is_text else number_of, name=spec.name)
+        observe = partial(length_of if spec.holds_text else number_of, name=spec.name)
         values = [value for value in map(observe, results) if value is not None]
         scale = scale_for(values, spec)
-        name = f"{spec.name}.length" if is_text else spec.name
+        name = f"{spec.name}.length" if spec.holds_text else spec.name
         histograms.append(Histogram(name, spec, scale, scale.count(values), observe))
     return histograms

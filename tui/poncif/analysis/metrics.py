@@ -79,11 +79,10 @@ def run_metrics(results: Sequence[Result]) -> Iterator[Metric]:
 
 def field_metrics(results: Sequence[Result], specs: Sequence[FieldSpec]) -> Iterator[Metric]:
     for spec in specs:
-        is_text = spec.kind in ("text", "list")
-        prefix = f"{spec.name}.length" if is_text else spec.name
-        observe = partial(length_of if is_text else number_of, name=spec.name)
+        prefix = f"{spec.name}.length" if spec.holds_text else spec.name
+        observe = partial(length_of if spec.holds_text else number_of, name=spec.name)
         values = observations(observe, results)
-        for kind in LENGTH_STATISTICS if is_text else NUMBER_STATISTICS:
+        for kind in LENGTH_STATISTICS if spec.holds_text else NUMBER_STATISTICS:
             yield Metric(f"{prefix}.{kind}", kind, statistic(kind, values), len(values), observe)
 
 

@@ -8,7 +8,7 @@ from poncif.text import fold
 Language = Literal["en", "fr", "es", "de", "it", "pt"]
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
-_TEMPLATE_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
+_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 _BLOCK_TAG = re.compile(r"\{%-?\s*(end)?(?:if|for|raw)\b")
 _COMMON_WORDS: dict[Language, str] = {
     "en": "the and of to this for with is you your in only answer write one each that",
@@ -27,9 +27,14 @@ def body_start(source: str) -> int:
     return front_matter.end() if front_matter else 0
 
 
+def without_tags(text: str) -> str:
+    """`text` with a space for each placeholder and condition."""
+    return _TEMPLATE_TAG.sub(" ", text)
+
+
 def language_of(source: str) -> Language:
     """The language that the prompt is written in; English when in doubt."""
-    words = re.findall(r"\w+", fold(_TEMPLATE_TAG.sub(" ", source[body_start(source) :])))
+    words = re.findall(r"\w+", fold(without_tags(source[body_start(source) :])))
 
     def hits(language: Language) -> int:
         common = set(_COMMON_WORDS[language].split())
@@ -68,7 +73,7 @@ def _cue_start(lines: list[str]) -> int:
 
 
 def _is_cue(line: str) -> bool:
-    words = _TEMPLATE_TAG.sub(" ", line).strip()
+    words = without_tags(line).strip()
     if len(words.split()) > _LONGEST_CUE_WORDS:
         return False
     return "{{" in line or not words or words.endswith((":", ">", '"""', "```"))

@@ -43,6 +43,11 @@ class Result:
     checks: dict[str, bool] = field(default_factory=dict)
 
     @property
+    def is_plain(self) -> bool:
+        """The whole answer is its only field."""
+        return self.fields == {"text": self.answer.text.strip()}
+
+    @property
     def label(self) -> str | None:
         return self.reading.label if self.reading else None
 

@@ -60,7 +60,7 @@ class Child(asyncio.SubprocessProtocol):
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
         self.ended: asyncio.Future[int] = self._loop.create_future()
-        """The exit status, once all the output is delivered. Await it through `wait`."""
+        """The exit status, once all the output is delivered."""
 
     @property
     def pid(self) -> int:
@@ -73,9 +73,6 @@ class Child(asyncio.SubprocessProtocol):
             pipe.write(data)
             if last:
                 pipe.write_eof()
-
-    async def wait(self) -> int:
-        return await asyncio.shield(self.ended)
 
     def stop(self) -> None:
         """Ask the group to end, and kill it if it lingers."""

@@ -11,7 +11,6 @@ from poncif.errors import PoncifError
 
 if TYPE_CHECKING:
     from poncif.analysis.versions.compare import Comparison
-    from poncif.engine.sheet import Sheet
     from poncif.engine.workspace import Workspace
     from poncif.project.project import Overrides
 
@@ -68,7 +67,7 @@ def _versions(workspace: "Workspace", names: tuple[str, ...]) -> "Comparison":
     if a is None:
         hint = "Name two versions, or change the prompt and run it again."
         raise PoncifError(f"No version comes before {b.name}.", hint=hint, path=workspace.path)
-    first, second = (_usable(workspace.sheet(version)) for version in (a, b))
+    first, second = (workspace.sheet(version).usable() for version in (a, b))
     return compare_versions(workspace, first, second)
 
 
@@ -79,16 +78,10 @@ def _sets(workspace: "Workspace", names: tuple[str, ...], path: Path) -> "Compar
     from poncif.project.loader import load_cases
 
     version = workspace.version(names[0] if names else None)
-    own = _usable(workspace.sheet(version))
-    other = _usable(workspace.sheet(version, load_cases(path, workspace.project)))
+    own = workspace.sheet(version).usable()
+    other = workspace.sheet(version, load_cases(path, workspace.project)).usable()
     if not other.results():
         run = f"poncif run {quote(str(workspace.path))} --cases {quote(str(path))}"
         hint = f"Run it first: {run}" if own.is_current else f"Restore its text, then: {run}"
         raise PoncifError(f"{version.name} has no answers on these cases.", hint=hint, path=path)
     return compare_case_sets(own, other, path.name)
-
-
-def _usable(sheet: "Sheet") -> "Sheet":
-    if failure := sheet.problem or sheet.check_failure:
-        raise failure
-    return sheet

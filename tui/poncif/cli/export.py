@@ -70,9 +70,7 @@ def _subjects(workspace: "Workspace", names: tuple[str, ...]) -> "list[Subject]"
     named = [workspace.version(name) for name in names] or [shown_version(workspace, None)]
     subjects, picks = [], workspace.store.answers.picks()
     for version in dict.fromkeys(named):
-        sheet = workspace.sheet(version)
-        if failure := sheet.problem or sheet.check_failure:
-            raise failure
+        sheet = workspace.sheet(version).usable()
         report = sheet.report()
         if report.missing:
             say(f"Note: {version.name} lacks {plural(report.missing, 'answer')} on these cases.")

@@ -18,7 +18,8 @@ from poncif.errors import PoncifError
 
 if TYPE_CHECKING:
     from poncif.engine.workspace import Workspace
-    from poncif.improve.loop import ImproveOptions, Summary
+    from poncif.improve.records import ImproveOptions
+    from poncif.improve.summary import Summary
     from poncif.project.project import Overrides
 
 writer_option = click.option(

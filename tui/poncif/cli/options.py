@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from poncif import limits
+
 Command = Callable[..., Any]
 
 
@@ -50,10 +52,16 @@ _OVERRIDES = {
     ),
     "base_url": click.option("--base-url", metavar="URL", help="The server's address."),
     "concurrency": click.option(
-        "--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Calls at a time."
+        "--concurrency",
+        type=click.IntRange(1, limits.CONCURRENCY),
+        metavar="N",
+        help="Calls at a time.",
     ),
     "repeats": click.option(
-        "--repeats", type=click.IntRange(1, 1000), metavar="N", help="Samples for each case."
+        "--repeats",
+        type=click.IntRange(1, limits.REPEATS),
+        metavar="N",
+        help="Samples for each case.",
     ),
     "budget": click.option(
         "--budget", metavar="AMOUNT", help="Stop at this many dollars (2) or calls ('500 calls')."
@@ -71,7 +79,7 @@ def _overrides(*names: str) -> Callable[[Command], Command]:
 
             given = {name: arguments.pop(name) for name in names}
             if given.get("budget") is not None:
-                from poncif.project.loader import parse_budget
+                from poncif.project.notation import parse_budget
 
                 given["budget"] = parse_budget(given["budget"])
             return command(overrides=Overrides(**given), **arguments)

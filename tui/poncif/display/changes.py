@@ -6,7 +6,8 @@ from rich.table import Table
 from rich.text import Text
 
 from poncif.analysis.metrics import Metric
-from poncif.analysis.versions.compare import Change, Comparison
+from poncif.analysis.versions.change import Change
+from poncif.analysis.versions.compare import Comparison
 from poncif.display.figures import BAD, GOOD, MUTED, in_units, line, plain
 from poncif.display.sections import on_two_lines, open_table
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.text import Text
 
-from poncif.analysis.versions.compare import Change, Comparison
-from poncif.analysis.versions.wording import listed
+from poncif.analysis.versions.change import Change
+from poncif.analysis.versions.compare import Comparison
 from poncif.display import contrasts
 from poncif.display.changes import changes_table, legend
 from poncif.display.figures import MUTED, WARN, plain
 from poncif.display.sections import Section, marked, stacked
-from poncif.text import plural
+from poncif.text import listed, plural
 
 _MOST_CASES = 6
 _FEW_CLASSES = 6
-_NOTICEABLE_SECONDS = 0.1
 _BY_CLASS = ("recall.", "precision.", "f1.")
 _DETAILS = ("unparsed_rate", "refused_rate", "error_rate", "tokens.in", "tokens.out")
 
@@ -87,7 +86,7 @@ class SetsReport(ComparisonReport):
 
 def _is_minor(change: Change, comparison: Comparison) -> bool:
     if change.name == "duration.mean":
-        return abs(change.delta) < _NOTICEABLE_SECONDS
+        return change.is_imperceptible
     if change.verdict != "noise" or change.name == "accuracy":
         return False
     metric, labels = comparison.b.metrics[change.name], comparison.b.scoring.labels

@@ -6,9 +6,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from poncif.analysis.classification.figures import NO_LABEL
 from poncif.analysis.result import Result
 from poncif.analysis.versions.compare import Comparison
-from poncif.analysis.versions.contrasts import NO_LABEL, Overlay, Pair
+from poncif.analysis.versions.contrasts import Overlay, Pair
 from poncif.analysis.versions.prompt_diff import Piece
 from poncif.display.entry import cell, widest
 from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, outcome_mark, plain

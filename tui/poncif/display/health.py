@@ -17,7 +17,7 @@ from poncif.analysis.classification.health import (
 )
 from poncif.display.entry import cell, widest
 from poncif.display.figures import BAD, GOOD, MUTED, WARN, bar, line, plain
-from poncif.text import one_line, plural
+from poncif.text import listed, one_line, plural
 
 _MARKS: dict[Level, tuple[str, str]] = {
     "error": ("✗", f"bold {BAD}"),
@@ -68,9 +68,8 @@ def _findings(findings: Sequence[Finding]) -> Table:
     for finding in sorted(findings, key=lambda finding: list(_MARKS).index(finding.level)):
         lines = [plain(finding.message)]
         if ids := finding.ids:
-            shown = ", ".join(one_line(id_, 30) for id_ in ids[:_MOST_IDS])
-            more = f" and {len(ids) - _MOST_IDS:,} more" * (len(ids) > _MOST_IDS)
-            lines.append(Text(f"{'Case' if len(ids) == 1 else 'Cases'} {shown}{more}."))
+            shown = listed([one_line(id_, 30) for id_ in ids], _MOST_IDS)
+            lines.append(Text(f"{'Case' if len(ids) == 1 else 'Cases'} {shown}."))
         if finding.hint:
             lines.append(plain(finding.hint, MUTED))
         table.add_row(Text(*_MARKS[finding.level]), Text("\n").join(lines))

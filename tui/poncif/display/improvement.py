@@ -48,7 +48,7 @@ def headline(start: Version, best: Version, why: str, calls: int, cost: float) -
     return Text.assemble(result, " ", plain(why), (f" {spent}.", MUTED))
 
 
-def listed(items: Sequence[RenderableType]) -> Group | None:
+def grouped(items: Sequence[RenderableType]) -> Group | None:
     return Group(*items) if items else None
 
 
@@ -83,10 +83,4 @@ def prompt_change(before: str, after: str) -> Text | None:
 
 
 def remarks(notes: Sequence[str]) -> Group | None:
-    return listed([plain(note, WARN) for note in notes])
-
-
-def stacked(*parts: RenderableType | None) -> Group:
-    """The parts that exist, with a blank line between them."""
-    spaced = [piece for part in parts if part is not None for piece in (Text(), part)]
-    return Group(*spaced[1:])
+    return grouped([plain(note, WARN) for note in notes])

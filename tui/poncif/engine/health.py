@@ -9,9 +9,9 @@ from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.classification.health import Area, Finding, Health
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
-from poncif.project.columns import find_column, input_column, is_bookkeeping
+from poncif.project.columns import find_column, is_bookkeeping
 from poncif.project.project import Project
-from poncif.project.templates import Template
+from poncif.project.requests import sent_columns
 from poncif.records import Case
 
 _FEWEST_VERSIONS = 2
@@ -47,15 +47,10 @@ def failure(area: Area, error: PoncifError) -> Finding:
 
 def _columns(project: Project) -> tuple[list[str], list[str]]:
     """The text columns that reach the model, and those that are there for nothing."""
-    first = project.cases[0]
     images = {name for case in project.cases for name in case.images}
-    names = [name for name in first.values if name not in images]
-    body, system = Template(project.template, names), Template(project.system, names)
-    sent = {*body.columns.values(), *system.columns.values()}
+    names = [name for name in project.cases[0].values if name not in images]
+    sent = sent_columns(project) - images
     inputs = [n for n in names if n != find_column("id", names) and not is_bookkeeping(n)]
-    if not body.names:
-        main = input_column(names)
-        sent.update([main] if main else inputs)
     return sorted(sent), [name for name in inputs if name not in sent]
 
 

@@ -96,6 +96,12 @@ class Sheet:
         """The request as it is sent."""
         return self._builder.build(row.case)
 
+    def usable(self) -> "Sheet":
+        """Itself, unless its template or one of its checks failed on these cases."""
+        if failure := self.problem or self.check_failure:
+            raise failure
+        return self
+
     def results(self) -> list[Result]:
         return [result for row in self.rows if (result := row.result)]
 

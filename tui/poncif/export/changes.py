@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from poncif.analysis.versions.compare import Change, Comparison, compare
+from poncif.analysis.versions.change import Change
+from poncif.analysis.versions.compare import Comparison, compare
 from poncif.display.changes import signed
 from poncif.display.figures import in_units, number
 from poncif.export.subject import Subject

@@ -1,6 +1,5 @@
 """A report as the JSON that `run --json` and `show --json` print."""
 
-import math
 from typing import Any
 
 from poncif.analysis.report import Report
@@ -54,7 +53,7 @@ def result_entry(result: Result) -> Json:
         "sample": result.sample,
         "status": result.status,
         "text": result.answer.text,
-        "fields": _finite(result.fields),
+        "fields": result.fields,
         "label": result.label,
         "expected": list(result.case.expected),
         "correct": result.correct,
@@ -80,12 +79,3 @@ def _cliche(cliche: Cliche) -> Json:
         "prompt_line": cliche.prompt_line,
         "banned": cliche.banned,
     }
-
-
-def _finite(value: Any) -> Any:
-    """Models write `NaN` and `1e999`, which JSON cannot hold."""
-    if isinstance(value, dict):
-        return {name: _finite(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

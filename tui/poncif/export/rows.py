@@ -42,7 +42,7 @@ def _records(subjects: Sequence[Subject]) -> Iterator[Json]:
                 **head,
                 **result_entry(result),
                 "input": case.text,
-                "case": {name: _plain(value) for name, value in case.values.items()},
+                "case": dict(case.values),
                 "duration": round(answer.duration, 3),
                 "tokens_in": answer.tokens_in,
                 "tokens_out": answer.tokens_out,
@@ -70,10 +70,3 @@ def _cell(value: object) -> str:
         return visible(json.dumps(value, ensure_ascii=False))
     text = visible(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def _plain(value: object) -> object:
-    """A YAML case may hold a date or `.nan`, which JSON cannot."""
-    if isinstance(value, str):
-        return value
-    return json.loads(json.dumps(value, default=str, skipkeys=True), parse_constant=str)

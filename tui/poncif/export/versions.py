@@ -3,7 +3,8 @@
 from dataclasses import asdict
 
 from poncif.analysis.versions.ceiling import Ceiling
-from poncif.analysis.versions.compare import Change, Comparison
+from poncif.analysis.versions.change import Change
+from poncif.analysis.versions.compare import Comparison
 from poncif.analysis.versions.contrasts import Pair
 from poncif.engine.history import LoadedHistory, Timeline
 from poncif.export.document import Json, result_entry, summary

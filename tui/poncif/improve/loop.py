@@ -30,8 +30,6 @@ from poncif.improve.verdict import risk_for
 from poncif.improve.writer import OutOfBudget, Writer
 from poncif.text import plural
 
-__all__ = ["ImproveOptions", "Summary", "improve"]
-
 
 async def improve(
     workspace: Workspace, options: ImproveOptions, listener: Listener = ignore

@@ -14,7 +14,7 @@ from poncif.improve.evidence import Evidence
 from poncif.improve.goals import Goal
 from poncif.improve.guards import settings_of
 from poncif.improve.records import Proposal
-from poncif.text import one_line
+from poncif.text import listed, one_line
 
 _MOST_BANS = 4
 _RIVAL_SHARE = 0.5  # of the top cliché's: banned alone, it would only give way to these
@@ -98,7 +98,7 @@ def _class_moves(evidence: Evidence, figures: Classification) -> Iterator[Propos
     advised = {advice.kind: advice for advice in advise(figures, results, source)}
     # One class's examples alone pull answers away from the others, and seldom gain beyond noise.
     if labels := _confused(figures):
-        title = f"Add examples of {_listed(labels)}"
+        title = f"Add examples of {listed(labels, _NAMED)}"
         advised["examples"] = Advice("examples", title, "", labels)
     for kind in ("extraction", "examples", "reasoning"):
         if (advice := advised.get(kind)) and kind not in lost:
@@ -114,9 +114,4 @@ def _confused(figures: Classification) -> tuple[str, ...]:
 
 
 def _quoted(patterns: Sequence[str]) -> str:
-    return _listed([f"“{one_line(pattern, 60)}”" for pattern in patterns])
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return listed([f"“{one_line(pattern, 60)}”" for pattern in patterns], _NAMED)

@@ -16,8 +16,6 @@ from poncif.improve.records import ImproveOptions, Listener, Proposal, ignore
 from poncif.improve.rewrite import rewrite
 from poncif.improve.writer import Writer
 
-__all__ = ["Proposal", "propose"]
-
 
 async def propose(
     workspace: Workspace, report: Report, writer: str | None = None, listener: Listener = ignore

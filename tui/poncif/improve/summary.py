@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 
 from poncif.analysis.report import Report
-from poncif.analysis.versions.compare import Change, compare_metric
+from poncif.analysis.versions.change import Change, compare_metric
 from poncif.display import improvement
+from poncif.display.sections import stacked
 from poncif.engine.sheet import Sheet
 from poncif.improve.bench import Bench, report_on
 from poncif.improve.goals import goals_of, standards
@@ -70,13 +71,14 @@ class Summary:
             f"on {plural(len(split.held_out), 'held-out case')}": self.on_held_out,
             "on the cases that chose it": self.on_choosing,
         }
-        return improvement.stacked(
+        parts = (
             improvement.headline(self.start, self.best, self.why, self.calls, self.cost),
-            improvement.listed(self.rounds),
+            improvement.grouped(self.rounds),
             improvement.gain_table(gains, metrics),
             improvement.prompt_change(body_of(self.start_source), body_of(self.source)),
             improvement.remarks(self.notes),
         )
+        return Group(*stacked(("", part) for part in parts if part is not None))
 
 
 def summarise(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from poncif.analysis.report import Report
-from poncif.analysis.versions.compare import compare_metric
+from poncif.analysis.versions.change import compare_metric
 from poncif.display.figures import in_units
 from poncif.improve.goals import Goal, lost_targets, standards
 

@@ -13,14 +13,14 @@ from typing import Any
 from poncif import limits
 from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError, suggest
-from poncif.project.cases import cases_in, is_sent, split_labels
-from poncif.project.columns import find_column, input_column, is_bookkeeping, label_column
+from poncif.project.cases import cases_in, split_labels
+from poncif.project.columns import find_column, is_bookkeeping, label_column
 from poncif.project.edits import editor_for
 from poncif.project.files import read_bytes, with_plain_line_ends, write_bytes
 from poncif.project.identity import row_ids
 from poncif.project.project import Project
+from poncif.project.requests import sent_columns
 from poncif.project.tables import Table, parse_table
-from poncif.project.templates import Template
 from poncif.project.values import as_text, is_blank, number_as_typed
 from poncif.records import Case
 
@@ -29,15 +29,8 @@ _NUMBERED_ID = re.compile(r"(.*?)([0-9]{1,15})")
 
 def input_columns(project: Project) -> tuple[str, ...]:
     """What a new case must supply: the columns that reach the model, images included."""
-    first = project.cases[0]
-    columns = [name for name in first.values if name != find_column("id", first.values)]
-    body, system = (Template(text, first.values) for text in (project.template, project.system))
-    used = {*body.columns.values(), *system.columns.values()}
-    used |= {name for case in project.cases for name in case.images}
-    if not body.names:
-        main = input_column(columns)
-        used |= {main} if main else {name for name in columns if is_sent(name, first)}
-    return tuple(name for name in columns if name in used)
+    columns, sent = project.cases[0].values, sent_columns(project)
+    return tuple(name for name in columns if name in sent and name != find_column("id", columns))
 
 
 def set_expected(project: Project, case: Case, labels: Sequence[str]) -> None:

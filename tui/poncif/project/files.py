@@ -176,7 +176,8 @@ def write_bytes(path: Path, data: bytes, *, replacing: bytes | None = None) -> N
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError("it is read-only")
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.parent.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)

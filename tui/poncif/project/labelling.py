@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from poncif.analysis.labels.spelling import label_key
+from poncif.analysis.prompt_text import without_tags
 from poncif.errors import PoncifError, suggest
 from poncif.project.cases import CaseFile, some_cases, split_labels
 from poncif.records import Case
 from poncif.text import fold
 
-_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 _BETWEEN_LABELS = re.compile(r"[,;/]| o[ru] |[.?!]+$")
 _MOST_LOOKED_UP = 300
 
@@ -31,7 +31,7 @@ def infer_labels(file: CaseFile, prompt: str) -> tuple[str, ...]:
         usual[label_key(spelling)] = spelling
     if len(usual) > _MOST_LOOKED_UP:
         return tuple(usual.values())
-    prompt = unicodedata.normalize("NFC", _TAG.sub(" ", prompt))
+    prompt = unicodedata.normalize("NFC", without_tags(prompt))
     folded = prompt.lower() if prompt.isascii() else "".join((fold(c) or c)[0] for c in prompt)
     written = {key: _spellings_in(prompt, folded, key) for key in usual}
     # "A bug is…" also spells the label BUG; the real list is in the style that most labels share.

@@ -24,8 +24,6 @@ from poncif.project.templates import Template
 from poncif.project.trust import Consent
 from poncif.records import Case
 
-__all__ = ["load_cases", "load_project", "parse_budget"]
-
 _NO_OVERRIDES = Overrides()
 _SHARE = re.compile(r"\w+_(?:rate|share)|accuracy|macro_f1|(?:recall|precision|f1)\.[^.]+")
 

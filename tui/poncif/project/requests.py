@@ -10,6 +10,7 @@ from poncif.errors import PoncifError
 from poncif.project.cases import is_sent
 from poncif.project.columns import find_column, input_column
 from poncif.project.images import ImageStore
+from poncif.project.project import Project
 from poncif.project.templates import Template
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case, Image, Recipe, Request
@@ -18,6 +19,19 @@ from poncif.records import Case, Image, Recipe, Request
 _MARK = f"\ue000{int.from_bytes(os.urandom(8))}:"
 _MARKED = re.compile(rf"\n*{_MARK}(\d+)\ue001\n*")
 _IMAGES_AT_ONCE = 4
+
+
+def sent_columns(project: Project) -> set[str]:
+    """The columns that reach the model, images included."""
+    first = project.cases[0]
+    body, system = (Template(text, first.values) for text in (project.template, project.system))
+    sent = {*body.columns.values(), *system.columns.values()}
+    sent |= {name for case in project.cases for name in case.images}
+    if not body.names:
+        others = [name for name in first.values if name != find_column("id", first.values)]
+        main = input_column(others)
+        sent |= {main} if main else {name for name in others if is_sent(name, first)}
+    return sent
 
 
 class RequestBuilder:

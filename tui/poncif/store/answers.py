@@ -54,22 +54,13 @@ class Answers:
 
     def add(self, slot: Slot, answer: Answer, version_id: int, case_key: str = "") -> int:
         """Store an answer for good. Earlier ones in its slot stay, behind it."""
+        origin = (*slot, case_key, version_id, time.time())
+        usage = (answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model)
         return self._database.insert(
             "INSERT INTO answers (request, twin, sample, case_key, version, created, text, stop,"
             " detail, duration, tokens_in, tokens_out, cost, model)"
             " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-            (
-                *(
-                    *slot,
-                    case_key,
-                    version_id,
-                    time.time(),
-                    answer.text,
-                    answer.stop,
-                    answer.detail,
-                ),
-                *(answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model),
-            ),
+            (*origin, answer.text, answer.stop, answer.detail, *usage),
         )
 
     def latest(self, requests: Iterable[bytes]) -> dict[Slot, Stored]:

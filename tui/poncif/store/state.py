@@ -9,7 +9,7 @@ from poncif.store.database import Database
 
 
 class State:
-    """What must survive a crash: unsaved editor text, a submitted batch, the improve loop."""
+    """What must survive a crash: a submitted batch, the improve loop's rounds."""
 
     def __init__(self, database: Database, prompt: str) -> None:
         self._database = database

@@ -32,7 +32,7 @@ def input_of(case: Case) -> str:
 
 def fields_of(result: Result) -> Iterator[tuple[str, str]]:
     """Nothing for a plain answer, which is its own only field."""
-    if result.fields != {"text": result.answer.text.strip()}:
+    if not result.is_plain:
         for name, value in result.fields.items():
             yield name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from poncif.analysis.prompt_text import without_tags
 from poncif.analysis.result import Result
 from poncif.records import Case
 from poncif.text import fold, printable
@@ -16,7 +17,6 @@ _INPUT_CUE = re.compile(
     r"\W*(?:ticket|texte?|input|entree|message|user|utilisateur|customer|client|query|q|review"
     r"|avis|e?mail|phrase|sentence|ex[ae]mple)(?: \d+)?\W*?[:>]"
 )
-_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 _MOST_EXAMPLES = 3
 _LONG_EXAMPLE = 300
 
@@ -56,7 +56,7 @@ def choose_examples(label: str, results: Sequence[Result]) -> list[Case]:
 class _Prompt:
     def __init__(self, text: str) -> None:
         self._size = len(text)
-        text = _TEMPLATE_TAG.sub(" ", printable(text))
+        text = without_tags(printable(text))
         text = fold(text.replace("\\n", " ").replace('\\"', '"'))
         words = _words(text)
         self._joined = f" {' '.join(words)} "

@@ -11,7 +11,7 @@ from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.intervals import wilson
 from poncif.analysis.result import Result
 from poncif.records import Case
-from poncif.text import fold, one_line, plural
+from poncif.text import fold, listed, one_line, plural
 
 Area = Literal["prompt", "cases", "history", "backend"]
 Level = Literal["error", "warning", "note", "ok"]
@@ -20,7 +20,6 @@ ENOUGH_CASES = 20
 _IMBALANCE = 3
 _WEAK_KAPPA = 0.7
 _RECURRING_STRAY = 2
-_MOST_NAMED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +103,7 @@ def check_classes(sizes: Sequence[ClassSize], cases: Sequence[Case]) -> Iterator
     if small := [size for size in filled if size.cases < ENOUGH_CASES]:
         message = (
             f"{plural(len(small), 'class', 'classes')} under {ENOUGH_CASES} cases:"
-            f" {_some([f'{size.label} ({size.cases})' for size in small])}."
+            f" {listed([f'{size.label} ({size.cases})' for size in small])}."
             f" One error moves {smallest.label}'s recall by {_points(smallest.cases)}."
         )
         hint = f"Add {plural(sum(ENOUGH_CASES - size.cases for size in small), 'case')} in all."
@@ -131,14 +130,14 @@ def check_labels(source: str, labels: Sequence[str], cases: Sequence[Case]) -> I
     prompt = Instructions(source, labels)
     used = {label for case in cases for label in case.expected}
     if untested := [*(label for label in labels if label not in used), *prompt.unknown_labels()]:
-        message = f"In the prompt, but in no case: {_some(untested)}."
+        message = f"In the prompt, but in no case: {listed(untested)}."
         hint = "Nothing measures a label without cases. Add some, or remove the label."
         yield Finding("prompt", "warning", "labels_without_cases", message, hint)
     if dropped := [label for label in labels if label in used and label not in prompt.named]:
         orphans = [
             case for case in cases if case.expected and prompt.named.isdisjoint(case.expected)
         ]
-        message = f"In the cases, but never named in the prompt: {_some(dropped)}."
+        message = f"In the cases, but never named in the prompt: {listed(dropped)}."
         hint = "The model cannot guess a label. Name it in the prompt, or relabel its cases."
         yield Finding("prompt", "warning", "labels_not_in_prompt", message, hint, _ids(orphans))
 
@@ -172,7 +171,7 @@ def check_strays(results: Sequence[Result], version: str) -> Iterator[Finding]:
     strays = count_strays(results).most_common()
     if recurring := [f"“{name}” ({n:,})" for name, n in strays if n >= _RECURRING_STRAY]:
         cases = [r.case for r in results if r.reading and r.reading.stray]
-        message = f"Answers of {version} keep naming a new category: {_some(recurring)}."
+        message = f"Answers of {version} keep naming a new category: {listed(recurring)}."
         hint = "If it is a real kind of case, make it a label; if not, say where it belongs."
         yield Finding("history", "warning", "new_category", message, hint, _ids(cases))
 
@@ -207,8 +206,3 @@ def _ids(*groups: Sequence[Case]) -> tuple[str, ...]:
 
 def _points(cases: int) -> str:
     return f"{100 / cases:.3g} points"
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.keys import Role, role_of
 from poncif.analysis.labels.tokens import tokens_of
-from poncif.analysis.prompt_text import body_start
+from poncif.analysis.prompt_text import body_start, without_tags
 from poncif.text import fold
 
 _SYSTEM = re.compile(r"^system *:(.*(?:\n(?:[ \t].*)?$)*)", re.MULTILINE)
-_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 _BULLET = re.compile(r"^\s*+(?:[-*•+|]|#++|\d++[.)])\s++")
 _HEAD = re.compile(r"([^:=(|–—→]{1,60}?)(?:[:=(|–—→]| - |$)")
 _ANSWERS_AN_EXAMPLE = re.compile(r"""(?:→|⇒|[-=]>|["»”] ?[:=–—-])[^\w]*([^→⇒>"»”]+)\W*$""")
@@ -48,7 +47,7 @@ class Instructions:
         start = body_start(source)
         self._settings = source[:start]
         system = _SYSTEM.search(self._settings)
-        text = _TEMPLATE_TAG.sub(" ", f"{system[1] if system else ''}\n{source[start:]}")
+        text = without_tags(f"{system[1] if system else ''}\n{source[start:]}")
         self._index = LabelIndex(labels)
         self._lines = [self._read(line) for line in text.splitlines() if line.strip()]
         self._sentences = [

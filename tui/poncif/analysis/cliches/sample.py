@@ -62,9 +62,6 @@ class Sample:
         """How many texts hold any of these positions."""
         return self.corpus.owners(hits).bit_count()
 
-    def texts_of(self, hits: int) -> list[int]:
-        return [self.text_at[end] for end in positions_of(self.corpus.owners(hits))]
-
     def tokens_at(self, hits: int) -> Counter[str]:
         """What stands in the first few of these positions."""
         positions = islice(positions_of(hits & self.corpus.everywhere), _MOST_NEIGHBOURS)

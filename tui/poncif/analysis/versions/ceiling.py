@@ -20,9 +20,9 @@ from poncif.analysis.versions.spread import (
     unstable_labels,
     unstable_numbers,
 )
-from poncif.analysis.versions.wording import figure, listed
+from poncif.analysis.versions.wording import figure
 from poncif.records import FieldSpec, Target
-from poncif.text import plural
+from poncif.text import listed, plural
 
 State = Literal["out_of_reach", "open", "met_by_noise"]
 Cause = Literal["scale_too_short", "cases_alike", "scale_unused", "noise", "always_wrong"]

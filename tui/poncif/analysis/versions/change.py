@@ -17,6 +17,7 @@ Outcome = Literal["better", "worse"]
 FEWEST_CASES = 2
 _MOST_CASES = 1_000_000
 _FOR_POWER = 2.0  # twice the cases that just exclude zero find the change four times in five
+_NOTICEABLE_SECONDS = 0.1
 _ORDER_STATISTICS = ("min", "max", "p95")
 
 
@@ -41,6 +42,11 @@ class Change:
     @property
     def delta(self) -> float:
         return self.b - self.a
+
+    @property
+    def is_imperceptible(self) -> bool:
+        """A server's milliseconds differ beyond noise from one minute to the next."""
+        return self.name == "duration.mean" and abs(self.delta) < _NOTICEABLE_SECONDS
 
 
 def compare_metric(a: Report, b: Report, name: str, *, confidence: float = 0.95) -> Change | None:

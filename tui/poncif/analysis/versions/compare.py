@@ -23,10 +23,8 @@ from poncif.analysis.versions.prompt_diff import (
     prompt_of,
     word_diff,
 )
-from poncif.analysis.versions.wording import listed
 from poncif.records import Recipe
-
-__all__ = ["Change", "Comparison", "compare", "compare_metric", "compare_sets", "regressions"]
+from poncif.text import listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +68,7 @@ class Comparison:
         """The comparison in one sentence; empty when nothing could be compared."""
         if not self.changes:
             return ""
-        real = [change for change in self.changes.values() if change.verdict != "noise"]
+        real = [c for c in self.changes.values() if c.verdict != "noise" and not c.is_imperceptible]
         moved = listed([change.name for change in real])
         if not self.paired:
             return f"The two sets differ on {moved}." if real else "Any difference could be noise."
@@ -116,13 +114,8 @@ def compare(
         matrix=contrasts.matrix_change(labels, first, second) if labels else {},
         pairs=contrasts.pairs_of(first, second),
     )
-    return with_picks(comparison, picks or {})
-
-
-def with_picks(comparison: Comparison, picks: Picks) -> Comparison:
-    """The same comparison with its win rate brought up to date."""
-    found = preference(comparison.pairs, picks, comparison.watched, comparison.names)
-    return replace(comparison, preference=found)
+    picked = preference(comparison.pairs, picks or {}, comparison.watched, names)
+    return replace(comparison, preference=picked)
 
 
 def compare_sets(

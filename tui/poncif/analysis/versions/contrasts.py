@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from poncif.analysis.classification.figures import NO_LABEL
 from poncif.analysis.cliches.pattern import Pattern, members_of
 from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.histograms import Scale, scale_for
@@ -13,7 +14,6 @@ from poncif.analysis.report import Report
 from poncif.analysis.result import Result
 from poncif.records import Case
 
-NO_LABEL = "(none)"
 _GONE_BELOW = 1 / 3  # of its former share
 
 

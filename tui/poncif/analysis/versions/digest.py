@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from poncif.analysis.fields import text_fields
 from poncif.analysis.metrics import Metric
 from poncif.analysis.report import Report
 from poncif.analysis.targets import judge_targets
@@ -53,9 +54,8 @@ def headline_of(report: Report) -> tuple[str, ...]:
     names += [f"check.{name}" for name in report.scoring.checks]
     if report.scoring.task == "generate":
         numbers = [spec.name for spec in report.fields if spec.kind == "number"]
-        texts = [spec.name for spec in report.fields if spec.kind in ("text", "list")]
         names += ["cliche_share", *(f"{name}.mean" for name in numbers[:_MOST_NUMBERS])]
-        names += [f"{name}.length.mean" for name in texts[:1]]
+        names += [f"{name}.length.mean" for name in text_fields(report.fields)[:1]]
     return (*(name for name in names if report.value(name) is not None), "fallback_rate")
 
 

@@ -41,7 +41,7 @@ def answer_cell(result: Result | None) -> Markup:
     if result is None:
         return tag("div.muted", "not run")
     text, fault = result.answer.text, fault_of(result)
-    if result.status == "ok" and result.fields != {"text": text.strip()}:
+    if result.status == "ok" and not result.is_plain:
         pairs = (join(tag("dt", name), tag("dd", _field(v))) for name, v in result.fields.items())
         shown = join(tag("dl", pairs), tag("details", tag("summary", "raw answer"), prose(text)))
     else:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from poncif.analysis.versions.compare import Change, Comparison
+from poncif.analysis.versions.change import Change
+from poncif.analysis.versions.compare import Comparison
 from poncif.analysis.versions.contrasts import Overlay, Pair
 from poncif.export import changes, tables
 from poncif.export.html.cases import answer_cell, prose

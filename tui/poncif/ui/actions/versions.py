@@ -20,6 +20,7 @@ from poncif.errors import PoncifError
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.restore import restored_source
+from poncif.project.tables import SUFFIXES
 from poncif.store.versions import Version
 from poncif.ui.actions.common import (
     agrees_to_pay,
@@ -37,8 +38,6 @@ from poncif.ui.screens.base import Reader
 from poncif.ui.screens.blind import BlindPage
 from poncif.ui.screens.compare import ComparePage
 from poncif.ui.screens.dialogs import Ask, Choose
-
-_CASES_SUFFIXES = {".csv", ".tsv", ".jsonl", ".json", ".yaml", ".yml", ".xlsx", ".txt"}
 
 
 def mark(screen: MainScreen) -> None:
@@ -151,7 +150,7 @@ async def second_cases(screen: MainScreen) -> None:
     nearby = {
         path.name: ""
         for path in sorted(own.parent.iterdir())
-        if path != own and (path.is_dir() or path.suffix.lower() in _CASES_SUFFIXES)
+        if path != own and (path.is_dir() or path.suffix.lower() in SUFFIXES)
     }
     message = "Real users' inputs show whether your cases are like theirs."
     title = "Run on a second cases file"
