@@ -16,7 +16,7 @@ from harness.server import REVIEWS, Server, serving
 from harness.stopwatch import Usage, measure
 from harness.tools import Tool, other_tools, poncif_tool, settings_for_others
 
-FEW, MANY = 30, 1_030
+FEW, MANY, LARGE = 30, 1_030, 10_000
 
 
 class Figures(NamedTuple):
@@ -68,7 +68,12 @@ def beside_others(poncif: Tool, scratch: Path, server: Server) -> dict[str, Figu
 
 def small_targets(poncif: Tool, scratch: Path, found: dict[str, Figures]) -> Iterator[tuple]:
     ours = found[poncif.name]
-    yield "CPU for each further case", f"{ours.further:.2f} ms", "1.5 ms", ours.further <= 1.5
+    yield (
+        "CPU for each further case of 1,000",
+        f"{ours.further:.2f} ms",
+        "1.5 ms",
+        ours.further <= 1.5,
+    )
     if peers := [row.further for row in found.values() if row.size and row is not ours]:
         ratio = min(peers) / ours.further
         yield "the same, against the best other tool", f"1/{ratio:.1f}", "1/10", ratio >= 10
@@ -90,18 +95,34 @@ def paced(poncif: Tool, folder: Path) -> tuple:
     return name, f"{seconds:.2f} s", "10.5 s", seconds <= 10.5
 
 
-def large_targets(poncif: Tool, scratch: Path, server: Server) -> Iterator[tuple]:
+def lead_at_scale(large: Usage, scratch: Path, server: Server, found: dict[str, Figures]) -> tuple:
+    """The search for clichés stops growing at 1,000 texts, so a large run costs less a case."""
+    peers = [tool for tool in other_tools() if tool.installed]
+    best = min(peers, key=lambda tool: found[tool.name].further)
+    theirs = run_job(best, scratch / "peer", server, LARGE, settings_for_others(server))
+    ours, others = (
+        1000 * (usage.cpu - found[name].few.cpu) / (LARGE - FEW)
+        for name, usage in (("poncif", large), (best.name, theirs))
+    )
+    measured = f"{ours:.2f} ms against {others:.2f} ms: 1/{others / ours:.1f}"
+    name = f"CPU for each further case of 10,000, against {best.name}"
+    return name, measured, "1/10", others >= 10 * ours
+
+
+def large_targets(poncif: Tool, scratch: Path, server: Server, found: dict) -> Iterator[tuple]:
     def row(name: str, usage: Usage, seconds: float, megabytes: int) -> tuple:
         measured = f"{usage.wall:.1f} s (CPU {usage.cpu:.1f} s), {usage.megabytes:.0f} MB"
         met = usage.wall <= seconds and usage.megabytes <= megabytes
         return name, measured, f"{seconds:.0f} s, {megabytes:,} MB", met
 
-    large = run_job(poncif, scratch / "large", server, 10_000, {})
+    large = run_job(poncif, scratch / "large", server, LARGE, {})
     yield row("10,000 cases", large, 20, 250)
+    if any(tool.installed for tool in other_tools()):
+        yield lead_at_scale(large, scratch, server, found)
     again = measure(poncif.job(scratch / "large"), scratch / "large")
     assert not server.take_log()
     yield row("10,000 cases, all stored", again, 20, 250)
-    tickets = run_job(poncif, scratch / "tickets", server, 10_000, {}, classify=True)
+    tickets = run_job(poncif, scratch / "tickets", server, LARGE, {}, classify=True)
     yield row("10,000 cases of a classifier", tickets, 20, 250)
     huge = run_job(poncif, scratch / "huge", server, 100_000, {})
     yield row("100,000 cases (12 times the time of 10,000)", huge, 12 * large.wall, 1000)
@@ -110,7 +131,7 @@ def large_targets(poncif: Tool, scratch: Path, server: Server) -> Iterator[tuple
 def targets(poncif: Tool, scratch: Path, server: Server, found: dict[str, Figures]) -> Iterator:
     yield from small_targets(poncif, scratch, found)
     yield paced(poncif, scratch / "paced")
-    yield from large_targets(poncif, scratch, server)
+    yield from large_targets(poncif, scratch, server, found)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ looked for in the folder that PONCIF_BENCH_PEERS names, and skipped when they ar
     uv venv inspect-ai && uv pip install --compile-bytecode -p inspect-ai inspect-ai openai
     uv venv pydantic-evals
     uv pip install --compile-bytecode -p pydantic-evals pydantic-evals 'pydantic-ai-slim[openai]'
-    npm install --prefix promptfoo promptfoo
+    mkdir promptfoo && (cd promptfoo && npm init --yes && npm install promptfoo)
 
 A `node` folder beside them, holding `bin/node`, is used in place of the system's Node.js.
 """

@@ -68,6 +68,13 @@ def test_a_key_opens_the_editor_and_its_save_runs(tmp_path, server):
     assert last_user_text(server.requests[1]["body"]) == "apple\nEdited."
 
 
+def test_the_panes_are_painted_before_the_files_are_read(tmp_path, server):
+    prompt = make_project(tmp_path, ["apple"], server)
+    with opened(prompt) as terminal:
+        terminal.sees("1/1")
+    assert terminal.painted.index(b"Loading") < terminal.painted.index(prompt.name.encode())
+
+
 def test_a_missing_editor_is_a_message(tmp_path, server):
     with opened(make_project(tmp_path, ["apple"], server), VISUAL="no-such-editor") as terminal:
         terminal.sees("1/1")

@@ -56,6 +56,7 @@ class MainScreen(Screen[None]):
         self.undos: list[Undo] = []
         self.lull = Lull()
         self.loaded = False
+        self._starting = True
         self._bars = {name: Bar(name) for name in ("header", "tabs", "keys")}
         self._banner = Static(id="banner")
         self._banner_text: Text | None = None
@@ -79,20 +80,25 @@ class MainScreen(Screen[None]):
         self._bars["header"].show([(Text(" poncif ", "bold cyan"), "")])
         self._frames = self.set_interval(_FRAME_SECONDS, self._next_frame, pause=True)
         self.lay_out()
-        self.call_after_refresh(lambda: self.run_worker(self._go_live(), group="live"))
+        # Through the app's queue: while it starts, a refresh counts as done but paints nothing.
+        self.app.call_later(self.call_after_refresh, self._go_live)
 
-    async def _go_live(self) -> None:
-        # Imported after the first paint, which then waits for neither pydantic nor the analysis.
-        from poncif.ui.live import Live
+    def _go_live(self) -> None:
+        """After the first paint, which then waits for neither pydantic nor the analysis."""
+        if self._starting:
+            from poncif.ui.live import Live
 
-        launch = self.launch
-        self.live = Live(launch, self.changed, self.lull)
-        self.loaded = True
-        await self.live.reload(launch.start, fresh=launch.fresh)
+            self.live = Live(self.launch, self.changed, self.lull)
+            self._starting, self.loaded = False, True
+            self.run_worker(self._open_files(), group="live")
+
+    async def _open_files(self) -> None:
+        await self.live.reload(self.launch.start, fresh=self.launch.fresh)
         self.do("welcome")
         await self.live.crashed
 
     async def shut_down(self) -> None:
+        self._starting = False
         self.panes.prompt.back_up()
         if self.loaded:
             self.loaded = False
@@ -146,8 +152,10 @@ class MainScreen(Screen[None]):
 
     def do(self, name: str) -> None:
         """Run a command by its name."""
-        if not self.loaded and name != "quit":
-            return
+        if name != "quit":
+            self._go_live()  # for a key that was typed ahead
+            if not self.loaded:
+                return
         group = COMMANDS[name].group if name in COMMANDS else "reactions"
         started = getattr(importlib.import_module(f"poncif.ui.actions.{group}"), name)
         try:

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 def workspace_of(screen: MainScreen) -> Workspace:
     if screen.live.workspace is None:
+        if screen.live.file_problem is None:
+            raise PoncifError("The files are still loading.")
         raise PoncifError("Mend the error at the top of the screen first.")
     return screen.live.workspace
 
