@@ -17,6 +17,7 @@ Part = Literal["status", "rows", "view", "history", "file"]
 
 _SHORTEST_REST = 0.04
 _LONGEST_STALE = 2.0
+_SHARE_AMID_KEYS = 0.02  # of the time, for figures: a key that meets them is painted late
 _QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look would be
 
 
@@ -92,7 +93,10 @@ class Measuring:
         """While keys keep coming, only the figures that are quick to make are made."""
         if not (self.view and self.view.sheet is sheet):
             self.publish(await asyncio.to_thread(first_look, sheet))
-        while not await self._lull.comes_within(_LONGEST_STALE):
+        patience = _LONGEST_STALE
+        while not await self._lull.comes_within(patience):
             if not (self.view and self.view.sheet is sheet is self._subject.sheet):
                 return
+            started = time.monotonic()
             self.publish(await asyncio.to_thread(refreshed, self.view))
+            patience = max(_LONGEST_STALE, (time.monotonic() - started) / _SHARE_AMID_KEYS)
