@@ -123,6 +123,7 @@ CHOOSES = re.compile(
     r"|(?:go|going|went|stick|sticking) (?:with|for)|opt for|(?:settl|decid)\w+ on"
     r"|lean\w* (?:to|towards?)|(?:belongs?|falls?|fits?|goes) (?:to|in|into|under)"
     r"|(?:give|rate|call|makes?|label|mark) (?:it|this|that)|leaves|(?:le|la) juge"
+    r"|(?:give|rate|score|grade) (?:this|that|the) \w+|earns?|deserves?|merits?|scores|merite|vaut"
     r"|assign|choisi\w*|retiens|retenir|dirais"
     r"|reponds|(?:opte|penche|tranche|vote|va)\w* pour|pars sur|releve|appartient a|attribue|donne"
     r"|(?:pense|crois|dirais|semble) que"
@@ -297,6 +298,7 @@ CORRECTS = re.compile(
     r"|j (?:ai|avais) mal \w+|je me suis trompee?|je n avais pas vu|je change (?:d avis|ma)"
     r"|(?:thinking|looking) (?:about it|again|closer)|(?:upon|after) (?:further )?re\w+"
     r"|(?:no|non) , (?:\w+ ){1,3}[,:–] (?=§ (?:$|[.!\n]))"
+    r"|enfin (?:, )?non|no wait"
     r"|(?:no|non|enfin) [,:.–] (?=§ (?:$|[.!\n])|plutot|rather|c est|it s|it is)) ?"
 )
 UNDECIDED = _any(

@@ -30,7 +30,8 @@ INPUT_NOUNS = (
 )
 _ANSWER = re.compile(rf"\b(?:{ANSWER_NOUNS})\b")
 _FINAL = re.compile(
-    r"\b(?:final\w*|definiti[fv]\w*|conclusion|correct(?:ed|ion)|corrigee?|revised|revisee?|updated)\b"
+    r"\b(?:final\w*|definiti[fv]\w*|conclusion|correct(?:ed|ion)|corrigee?|revised|revisee?"
+    r"|updated|overall)\b"
 )
 _ASIDE = re.compile(
     r"\b(?:alternati\w+|second\w*|deuxieme|runner|other|autres?|options?|possib\w+|candidat\w+"

@@ -23,6 +23,7 @@ _JOINED_BEFORE = re.compile(r"(?:[^\W_](?<!non)(?<!not)(?<!mi)[-_]|\w[.@]|~~)$",
 _JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w")
 _LIST_NUMBER = re.compile(r"^[ \t*#]*(\d+)[.)][ \t*]+\S", re.MULTILINE)
 _DENOMINATOR = re.compile(r"(?:\d\W{0,2} ?(?:/|out of|sur) ?|#)$")
+_AS_A_GRADE = re.compile(r"(?<!\w)(?:an?|une?) (?:[^\W\d]+ )?$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?\n|]")
 _PUNCTUATION = frozenset(".,;:!?\n|/&+%()[]–")
 _TICKS = dict.fromkeys("✓✔✅☑", "✓") | dict.fromkeys("✗✘❌", "✗")
@@ -134,6 +135,7 @@ class Passage:
             stands_apart = is_listed or cues.FOLLOWS_A_SMALL_WORD.match(following)
             if not stands_apart or (letter and written != label):
                 return None
+            as_name = numeric and bool(_AS_A_GRADE.search(lead))  # `a solid 4`
         everyday = small or key in _EVERYDAY_WORDS
         return Mention(label, span, self._size, emphasised, as_name, everyday)
 
