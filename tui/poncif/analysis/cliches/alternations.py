@@ -52,15 +52,19 @@ def _with_stand_ins(slots: list[Slot], at: int, sample: Sample) -> Slot:
 
 
 def _prequel(slots: list[Slot], sample: Sample) -> Slot | None:
-    """The article or verb that a short pattern comes after: `The rooms were`, `fait preuve de`."""
+    """The article or verb that a pattern comes after: `The rooms were`, `fait preuve de`."""
     vocabulary = sample.vocabulary
     first = slots[0].options[0][0]
-    if len(slots) > _SHORT or vocabulary.role[first] is not Role.CONTENT:
+    if vocabulary.role[first] in PAUSES:
         return None
     before = mask_of([match[0].start - 1 for match in sample.corpus.occurrences(slots)])
     counts = sample.tokens_at(before)
     [(token, count)] = counts.most_common(1)
-    if vocabulary.is_article(token):
+    if (
+        vocabulary.is_article(token)
+        and len(slots) <= _SHORT
+        and vocabulary.role[first] is Role.CONTENT
+    ):
         kept = _KEPT_BY_TOPIC if first in vocabulary.topics else _KEPT_BY_ONE_WORD
         return Slot(((token,),)) if count >= kept * counts.total() else None
     is_verb = vocabulary.role[token] is Role.CONTENT

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.pattern import GAP, Pattern
-from poncif.analysis.cliches.pivots import find_pivot
+from poncif.analysis.cliches.pivots import find_pivot, with_lead_in
 from poncif.analysis.cliches.repeats import favourite_values, is_categorical, near_copies
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import Shape, find_shapes, weigh
@@ -62,6 +62,10 @@ def _all(sample: Sample) -> Iterator[Candidate]:
     for shape in find_shapes(sample):
         weight = shape.weight * _recognisability(shape, sample)
         yield Candidate(weight, sample.corpus.owners(shape.ends), shape)
+        if led := with_lead_in(shape, sample):
+            holders = sample.corpus.holders(led)
+            weight = _SCATTERED * weigh(holders.bit_count(), _rarity(led, sample))
+            yield Candidate(weight, holders, None, led)
 
 
 def _recognisability(shape: Shape, sample: Sample) -> float:

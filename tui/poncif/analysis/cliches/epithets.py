@@ -36,4 +36,4 @@ def _after_indefinite(sample: Sample, among: int = -1) -> int:
 
 
 def _after(words: str, sample: Sample) -> int:
-    return sum(map(sample.literal.mask, words.split())) << 1
+    return sample.mask_of_any(words) << 1

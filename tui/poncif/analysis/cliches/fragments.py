@@ -35,6 +35,8 @@ class Claimed:
         for other in self._holders if 2 * count <= self._sample.size else ():
             if (holders & other).bit_count() >= _SAME_TEXTS * (holders | other).bit_count():
                 return True
+        if count < self._sample.support and any(not holders & ~other for other in self._holders):
+            return True
         if (holders & self._copies).bit_count() >= _SAME_TEXTS * count:
             return True
         if not self._words or candidate.is_whole:

@@ -29,7 +29,7 @@ FUNCTION_WORDS = (
         " quite rather never always ever still also like someone/somebody something nothing"
         " everything every any such much almost maybe/perhaps sometimes until then now let"
         " yourself enough",
-        ("s",),
+        ("s", "ing", "ed", "e"),
     ),
     FunctionWords(
         "le un de a en et pour est ne pas que ce il je tu vous",
@@ -78,7 +78,7 @@ FUNCTION_WORDS = (
         "sono/era/erano essere ha/hanno ho non io mi ti si ci vi che se tutto/tutta/tutti molto",
         "ma perché anche dove come quando chi mentre può potrebbe più meno poco po troppo"
         " solo mai sempre ancora già niente qualcosa ogni quasi ecco davvero",
-        ("a", "e", "i", "o"),
+        ("a", "e", "o", "i"),
     ),
     FunctionWords(
         "o um de em e com para não que se",

@@ -1,12 +1,18 @@
-"""Finds the template whose only fixed part is a choice of verbs: `… says/screams …`."""
+"""Finds the templates that rest on a choice of words: `… says/screams …`."""
 
-from poncif.analysis.cliches.corpus import Slot
+from collections import Counter
+
+from poncif.analysis.cliches.corpus import Slot, positions_of
 from poncif.analysis.cliches.sample import Sample
+from poncif.analysis.cliches.shapes import Shape
+from poncif.analysis.cliches.tokens import START, is_unspaced
 from poncif.analysis.cliches.vocabulary import PAUSES, Role
 
 _LONGEST_SUBJECT = 3
 _MOST_VERBS = 5
 _LEAST_SHARE = 0.2
+_MOST_CHOICES = 4
+_NEARLY_ALL = 0.85
 
 
 def find_pivot(sample: Sample) -> Slot | None:
@@ -25,6 +31,29 @@ def find_pivot(sample: Sample) -> Slot | None:
     if support < max(enough, 2 * len(verbs) + 1):
         return None
     return Slot(tuple((verb,) for verb in verbs))
+
+
+def with_lead_in(shape: Shape, sample: Sample) -> list[Slot] | None:
+    """Small words or a mark with the few words that bring them in: `Perfect/Ideal for those`."""
+    corpus, role = sample.corpus, sample.vocabulary.role
+    if shape.gaps or shape.support <= sample.support or shape.runs[0][0] == START:
+        return None
+    before = shape.ends >> len(shape.runs[0]) & sample.content
+    if sample.count(before) < _NEARLY_ALL * shape.support:
+        return None
+    if any(role[token] is Role.CONTENT for token in shape.tokens):
+        return None
+    counts = Counter(corpus.tokens[at] for at in positions_of(before))
+    words = [
+        word
+        for word, count in counts.most_common(_MOST_CHOICES)
+        if count >= max(2, _NEARLY_ALL * len(corpus.positions[word]))
+        and not corpus.mask(word) & sample.determiners << 1
+    ]
+    if len(words) < 2 or any(map(is_unspaced, words)):
+        return None
+    slots = [Slot(tuple(zip(words))), *shape.slots]
+    return slots if corpus.holders(slots).bit_count() >= _NEARLY_ALL * shape.support else None
 
 
 def _is_pivot(positions: list[int], sample: Sample) -> bool:

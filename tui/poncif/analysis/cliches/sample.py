@@ -44,6 +44,11 @@ class Sample:
         self.pauses = mask_of([at for at, role in enumerate(roles) if role in PAUSES])
         self.content = mask_of([at for at, role in enumerate(roles) if role is Role.CONTENT])
         self.determiners = mask_of([at for at, role in enumerate(roles) if role is Role.DETERMINER])
+        self.links = mask_of([at for at, role in enumerate(roles) if role is Role.LINK])
+
+    def mask_of_any(self, words: str) -> int:
+        """The positions of these words, which spaces part, in the very forms given."""
+        return sum(map(self.literal.mask, words.split()))
 
     def _opening_marks(self) -> int:
         return sum(map(self.corpus.mask, '¿¡"*#'))

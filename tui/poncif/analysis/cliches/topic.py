@@ -8,10 +8,11 @@ import math
 from collections.abc import Sequence
 
 from poncif.analysis.cliches.epithets import is_epithet, is_indefinite
+from poncif.analysis.cliches.nouns import has_articles, names_nothing
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import TIGHT, Shape, surprise
 from poncif.analysis.cliches.tokens import START, is_unspaced
-from poncif.analysis.cliches.vocabulary import PAUSES, Role
+from poncif.analysis.cliches.vocabulary import PAUSES, PLAIN, Role
 
 # The chance that ordinary prose puts a given token of this kind right beside a topic's name.
 _BESIDE = {
@@ -30,7 +31,9 @@ _ACROSS_TIGHT_GAP, _ACROSS_WIDE_GAP = 0.1, 0.3
 _OPENS_SENTENCE, _OPENS_CLAUSE, _IS_SUBJECT = 0.15, 0.3, 0.6
 _ENDS_SENTENCE, _ENDS_CLAUSE = 0.26, 0.55
 _IDIOM = 0.3
-_PET_TEXTS, _PET_SHARE, _ARTICLE_RATE = 8, 0.3, 0.05
+_REGULAR_COMPANY, _REGULAR_SHARE = 0.2, 0.65
+_NO_NOUN, _FORMULA = 0.5, 0.2
+_PET_TEXTS, _PET_SHARE = 8, 0.3
 _LONGEST_NAME = 3
 _JOINTS: list[list[Role]] = [[], [Role.LINK], [Role.LINK, Role.DETERMINER]]
 _MOSTLY = 0.8
@@ -50,10 +53,15 @@ def frame_surprise(shape: Shape, sample: Sample) -> float:
     uses = {name: sample.corpus.ends_of(words) for name, words in names.items()}
     name = min(uses, key=lambda name: uses[name].bit_count())
     chance = _words_chance(shape, name, sample) * _place_chance(shape, sample)
+    chance *= _company_chance(shape, sample)
     if _is_idiom(names[name], uses[name], sample):
         chance *= _IDIOM
+    elif len(tokens) > 1 and names_nothing(names[name], uses[name], sample):
+        chance *= _FORMULA if len(name) > 1 else _NO_NOUN
     if len(name) == 1 and len(shape.runs) == 1:
         chance *= _IDIOM if name.start == 0 and _leads_on(shape, sample) else 1.0
+        chance *= _hinge_chance(shape, name, sample)
+    elif len(name) == len(tokens) and is_indefinite(shape, sample):
         chance *= _hinge_chance(shape, name, sample)
     found = surprise(shape.support, uses[name].bit_count(), chance)
     return 0.0 if found and _is_cut_from_name(shape, sample) else found
@@ -100,8 +108,19 @@ def _place_chance(shape: Shape, sample: Sample) -> float:
     return chance * (_ENDS_SENTENCE if final and not shape.gaps else _ENDS_CLAUSE)
 
 
+def _company_chance(shape: Shape, sample: Sample) -> float:
+    """For a few words that keep leading up to it: `thrilled/excited to announce`."""
+    role, run = sample.vocabulary.role, shape.runs[0]
+    if shape.gaps or role[run[0]] not in PLAIN:
+        return 1.0
+    before = sample.tokens_at(shape.ends >> len(run))
+    regulars = [n for word, n in before.most_common(3) if n > 1 and role[word] is Role.CONTENT]
+    is_habit = len(regulars) > 1 and sum(regulars) >= _REGULAR_SHARE * before.total()
+    return _REGULAR_COMPANY if is_habit else 1.0
+
+
 def _hinge_chance(shape: Shape, name: range, sample: Sample) -> float:
-    """For a word always followed by an open slot, as in `… meets …` or `your inner …`."""
+    """For words always followed by an open slot, as in `… meets …` or `your inner …`."""
     tokens = shape.tokens
     if name.stop < len(tokens) or is_unspaced(tokens[-1]):
         return 1.0
@@ -111,7 +130,7 @@ def _hinge_chance(shape: Shape, name: range, sample: Sample) -> float:
         return 1.0
     if len(tokens) == 1:
         return usual**2 if _is_open_slot(shape.ends >> 1, sample) else 1.0
-    determined = sample.vocabulary.role[tokens[-2]] is Role.DETERMINER
+    determined = len(name) > 1 or sample.vocabulary.role[tokens[-2]] is Role.DETERMINER
     return _OWN_DETERMINER * usual**2 if determined else 1.0
 
 
@@ -132,8 +151,7 @@ def _is_open_slot(hits: int, sample: Sample) -> bool:
 def _is_pet_word(shape: Shape, sample: Sample) -> bool:
     """Whether a word that is everywhere names nothing: no article or preposition brings it in."""
     vocabulary = sample.vocabulary
-    has_articles = sample.determiners.bit_count() >= _ARTICLE_RATE * len(sample.corpus.tokens)
-    if shape.support < max(_PET_TEXTS, _PET_SHARE * sample.size) or not has_articles:
+    if shape.support < max(_PET_TEXTS, _PET_SHARE * sample.size) or not has_articles(sample):
         return False
     if shape.runs[0][0] in vocabulary.topics or is_unspaced(shape.runs[0][0]):
         return False

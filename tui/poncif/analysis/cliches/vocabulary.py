@@ -145,7 +145,8 @@ def _guess(token: str, endings: Sequence[str], unlisted: bool) -> Entry:
     if unlisted and len(token) <= 3 and token.isalpha() and token < "\u0590":
         return Entry(token, Role.LINK if len(token) < 3 else Role.GRAMMAR)
     for ending in endings:
-        if len(token) > _SHORTEST_STEM:
+        # A last vowel goes from shorter words too: `vero` and `vera`, `take` and `taking`.
+        if len(token) > _SHORTEST_STEM - (ending in "aeo") and len(token) - len(ending) > 2:
             token = token.removesuffix(ending)
     return Entry(token + "~", Role.CONTENT)
 
