@@ -11,6 +11,7 @@ from poncif.analysis.cliches.topic import frame_surprise
 from poncif.analysis.cliches.vocabulary import Role
 
 _LEAST_SURPRISE, _SURPRISE = 6.0, 8.0
+_FOR_A_SET_PHRASE, _SET_TOKENS = 3.4, 4
 _LONG_SAMPLE = 800
 _BROADER = 1.5
 _OFTEN_EMPTY = 0.25
@@ -75,11 +76,23 @@ def _is_habit(shape: Shape, sample: Sample) -> bool:
 
 def _surprise_needed(shape: Shape, roles: list[Role], sample: Sample) -> float:
     """Less in short texts, where few shapes get the chance to recur by accident."""
+    if _is_set_phrase(shape, roles, sample):
+        return _FOR_A_SET_PHRASE
     is_rough = Role.CONTENT not in roles or is_unspaced(shape.runs[-1][-1])
     if is_rough or not sample.vocabulary.topics.isdisjoint(shape.tokens):
         return _SURPRISE
     share = len(sample.corpus.tokens) / _LONG_SAMPLE
     return max(_LEAST_SURPRISE, min(share, 1.0) * _SURPRISE)
+
+
+def _is_set_phrase(shape: Shape, roles: list[Role], sample: Sample) -> bool:
+    """Whether its words never turn up in another frame, as a topic's soon would."""
+    tokens = shape.tokens
+    words = [token for token, role in zip(tokens, roles, strict=True) if role is Role.CONTENT]
+    if shape.gaps or not words or len(tokens) < _SET_TOKENS or any(map(is_unspaced, words)):
+        return False
+    uses = min(len(sample.corpus.positions[word]) for word in words)
+    return uses == shape.ends.bit_count()
 
 
 def _is_loose(shape: Shape, sample: Sample) -> bool:
@@ -117,6 +130,7 @@ def _has_false_gap(shape: Shape, sample: Sample) -> bool:
     """Whether a gap always ends on one word: the shape is then a phrase with a hole cut in it."""
     slots = shape.slots
     for slot, after in zip(slots, sample.corpus.trail(slots), strict=True):
-        if slot.after_gap and len(sample.tokens_at(after >> 2)) == 1:
+        last = sample.tokens_at(after >> 2) if slot.after_gap else {}
+        if len(last) == 1 and "." not in last:
             return True
     return False
