@@ -5,7 +5,8 @@ from poncif.analysis.cliches.tokens import is_unspaced
 
 _ARTICLE_RATE = 0.05
 _FEWEST_USES = 5
-_STRAY_SHARE = 0.15
+_STRAY_SHARE = 0.2
+_SHORTEST_ADVERB, _ADVERB_ENDINGS = 6, ("ly", "ment", "mente")
 _COPULAS = "is are was were est sont etait etaient es son ist sind war"
 _CONJUNCTIONS = "and or et ou y und oder"
 
@@ -25,9 +26,12 @@ def names_nothing(words: list[str], ends: int, sample: Sample) -> bool:
     starts = ends >> len(words) - 1
     prepositions = sample.links & ~sample.mask_of_any(_CONJUNCTIONS)
     as_noun = starts & (sample.determiners | prepositions) << 1
-    if len(words) > 1:  # a compound also follows verbs and adjectives, or is a subject
-        verbs = sample.content | sample.mask_of_any(_COPULAS)
-        as_noun |= starts & (sample.content << 1 | verbs >> len(words))
-    else:
-        as_noun |= starts & (sample.determiners << 1 & sample.content) << 1 & sample.pauses >> 1
+    if len(words) > 1:  # a compound with no article may still be a subject, or qualify a noun
+        as_noun |= starts & (sample.content | sample.mask_of_any(_COPULAS)) >> len(words)
     return as_noun.bit_count() <= _STRAY_SHARE * uses
+
+
+def is_adverb(ends: int, sample: Sample) -> bool:
+    """By its ending alone: nouns such as `traitement` must be ruled out by their neighbours."""
+    word = sample.literal.tokens[ends.bit_length() - 1]
+    return len(word) >= _SHORTEST_ADVERB and word.endswith(_ADVERB_ENDINGS)

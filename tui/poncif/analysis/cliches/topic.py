@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from poncif.analysis.cliches.epithets import is_epithet, is_indefinite
-from poncif.analysis.cliches.nouns import has_articles, names_nothing
+from poncif.analysis.cliches.nouns import has_articles, is_adverb, names_nothing
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import TIGHT, Shape, surprise
 from poncif.analysis.cliches.tokens import START, is_unspaced
@@ -33,7 +33,7 @@ _ENDS_SENTENCE, _ENDS_CLAUSE = 0.26, 0.55
 _IDIOM = 0.3
 _REGULAR_COMPANY, _REGULAR_SHARE = 0.2, 0.65
 _NO_NOUN, _FORMULA = 0.5, 0.2
-_PET_TEXTS, _PET_SHARE = 8, 0.3
+_PET_WORD, _PET_ADVERB = (8, 0.3), (6, 0.15)  # the fewest texts, and the least share
 _LONGEST_NAME = 3
 _JOINTS: list[list[Role]] = [[], [Role.LINK], [Role.LINK, Role.DETERMINER]]
 _MOSTLY = 0.8
@@ -151,7 +151,8 @@ def _is_open_slot(hits: int, sample: Sample) -> bool:
 def _is_pet_word(shape: Shape, sample: Sample) -> bool:
     """Whether a word that is everywhere names nothing: no article or preposition brings it in."""
     vocabulary = sample.vocabulary
-    if shape.support < max(_PET_TEXTS, _PET_SHARE * sample.size) or not has_articles(sample):
+    texts, share = _PET_ADVERB if is_adverb(shape.ends, sample) else _PET_WORD
+    if shape.support < max(texts, share * sample.size) or not has_articles(sample):
         return False
     if shape.runs[0][0] in vocabulary.topics or is_unspaced(shape.runs[0][0]):
         return False
