@@ -27,6 +27,7 @@ _MOST_READ = 40
 _MOST_SPELT = 5
 _MOST_OPTIONS = 5
 _STRAY_FORM = 0.08
+_STRAY_LONE_FORM = 0.12  # with no frame around it, a rare form is often another word
 _LONGEST_SUFFIX = 2
 _HUGS_LEFT = tuple(",.)。，、！？：；")
 
@@ -35,9 +36,11 @@ class Wording:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._located: dict[int, list[Located]] = {}
+        self._stray = _STRAY_FORM
 
     def write(self, slots: Sequence[Slot], matches: list[list[range]]) -> str:
         matches = matches[:: len(matches) // _MOST_READ + 1]
+        self._stray = _STRAY_FORM if len(slots) > 1 else _STRAY_LONE_FORM
         edges = [0, *(at for at, slot in enumerate(slots) if slot.after_gap), len(slots)]
         opens = _mostly([self._opens(match[0].start) for match in matches])
         is_value = slots[-1].options == ((END,),)
@@ -98,7 +101,7 @@ class Wording:
         ranked = sorted(forms, key=lambda form: -len(forms[form]))
         if len(ranked) > 2 and self._sample.corpus.tokens[stretch[0].start] == EMOJI:
             return EMOJI
-        usual = [form for form in ranked if len(forms[form]) > _STRAY_FORM * len(stretch)]
+        usual = [form for form in ranked if len(forms[form]) > self._stray * len(stretch)]
         options = [
             self._cased(forms[form], form, capital) for form in usual[:_MOST_OPTIONS] or ranked[:1]
         ]
