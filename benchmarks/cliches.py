@@ -55,7 +55,7 @@ def quality():
     groups = {
         "model-written, tuning": [
             known
-            for folder in ("tuning", "held_out")
+            for folder in ("tuning", "harder")
             for known in (*own_sets(folder), *grafted_sets(folder))
         ],
         "model-written, blind": own_sets("blind"),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from poncif.analysis.cliches import Pattern, discover, find_cliches, generalise, timeline
 from poncif.errors import PoncifError
 from support.cli import PONCIF
-from support.cliche_sets import SETS, read_set, tuning_texts
+from support.cliche_sets import tuning_texts
 
 PLAIN = tuning_texts("control-property-en")
 HOROSCOPES = tuning_texts("horoscopes-en")
@@ -44,7 +44,7 @@ def test_a_stock_phrase_is_told_from_a_topic_by_its_use():
 
 
 def test_words_that_stand_in_for_each_other_make_one_line():
-    found = patterns(read_set(SETS / "blind" / "health-fr.txt").texts)
+    found = patterns(tuning_texts("health-fr"))
     assert found[0] == "… il est important/essentiel/crucial/primordial de …"
 
 

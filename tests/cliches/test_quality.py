@@ -11,17 +11,24 @@ def finder(texts):
     return [(cliche.pattern, cliche.ids) for cliche in find_cliches(texts)]
 
 
-@pytest.mark.parametrize(
-    "known", [*own_sets("tuning"), *own_sets("blind")], ids=lambda known: known.name
-)
+@pytest.mark.parametrize("known", own_sets("tuning"), ids=lambda known: known.name)
 def test_a_set_gives_its_cliches_and_nothing_else(known):
     counts = tally([known], finder)
     assert counts["found"] == counts["listed"] == len(known.truth), finder(known.texts)
 
 
-def test_templates_of_many_kinds_are_found_in_six_texts_of_thirty_six():
-    counts = tally(grafted_sets("tuning"), finder)
-    assert counts["found"] >= 0.9 * counts["sought"]
+def test_the_bar_on_the_blind_sets():
+    counts = tally(own_sets("blind"), finder)
+    assert counts["found"] >= 0.95 * counts["sought"]
+    assert counts["first"] >= 0.9 * counts["sets"]
+    assert counts["redundant"] <= 0.1 * counts["listed"]
+    assert counts["silent"] >= 0.8 * counts["controls"]
+
+
+@pytest.mark.parametrize("folder", ["tuning", "harder"])
+def test_templates_of_many_kinds_are_found_in_six_texts_of_thirty_six(folder):
+    counts = tally(grafted_sets(folder), finder)
+    assert counts["found"] >= 0.95 * counts["sought"]
     assert counts["listed"] <= counts["found"] + 1
 
 

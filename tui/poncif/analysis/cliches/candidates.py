@@ -13,7 +13,7 @@ from poncif.analysis.cliches.vocabulary import PLAIN, Role
 
 Kind = Literal["phrase", "opener", "ending", "template", "punctuation", "duplicate", "value"]
 
-_PIVOT_RARITY = 8.0
+_PIVOT_RARITY, _ONE_VERB_RARITY = 8.0, 5.0
 _VALUE_RARITY = 12.0
 _WHOLE_BONUS = 1.1
 _SCATTERED, _LONE_WORD = 0.7, 0.5
@@ -58,7 +58,9 @@ def _all(sample: Sample) -> Iterator[Candidate]:
     for slots in near_copies(sample):
         yield _fixed(slots, _rarity(slots, sample), "duplicate", sample)
     if pivot := find_pivot(sample):
-        yield _fixed([pivot], _PIVOT_RARITY, "template", sample)
+        # One verb alone gives way to any fuller template that holds it.
+        rarity = _PIVOT_RARITY if len(pivot.options) > 1 else _ONE_VERB_RARITY
+        yield _fixed([pivot], rarity, "template", sample)
     for shape in find_shapes(sample):
         weight = shape.weight * _recognisability(shape, sample)
         yield Candidate(weight, sample.corpus.owners(shape.ends), shape)

@@ -27,7 +27,8 @@ _PIECE = re.compile(
     rf"\d++(?:[.,]\d++)++|[a-z]\.[a-z]\.|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*+"
     r"|\.{3,}|[!?]++|\*++|#++|(?<= )--?(?= )|--"
     r"|\n(?<=[^\s.!?:,;。！？]\n)"
-    rf"|[^\s\-‐‑/\\\[\]_{_APOSTROPHES}\x00-\x1f\ufe0f\u200b-\u200f]"
+    r"|(?!(?<=\w)\.[a-z]{2})"  # the dot of `example.com` ends no sentence
+    rf"[^\s\-‐‑/\\\[\]_{_APOSTROPHES}\x00-\x1f\ufe0f\u200b-\u200f]"
 )
 _APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")

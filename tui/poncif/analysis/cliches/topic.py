@@ -37,6 +37,7 @@ _PET_WORD, _PET_ADVERB = (8, 0.3), (6, 0.15)  # the fewest texts, and the least 
 _LONGEST_NAME = 3
 _JOINTS: list[list[Role]] = [[], [Role.LINK], [Role.LINK, Role.DETERMINER]]
 _MOSTLY = 0.8
+_ANDS = frozenset(f"{word}~{Role.LINK.value}" for word in ("and", "et", "y", "und"))
 _GENITIVES = frozenset(f"{word}~{Role.LINK.value}" for word in ("of", "de", "di", "von", "van"))
 
 
@@ -174,7 +175,7 @@ def _is_idiom(name: Sequence[str], ends: int, sample: Sample) -> bool:
     links = {token for token in name if sample.vocabulary.role[token] is Role.LINK}
     determined = (ends >> len(name) & sample.determiners).bit_count()
     return (
-        bool(links - _GENITIVES)
+        bool(links - _GENITIVES - _ANDS)
         and not is_unspaced(name[0])
         and determined < 0.25 * ends.bit_count()
     )

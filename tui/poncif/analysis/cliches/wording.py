@@ -150,7 +150,7 @@ class Wording:
         joint = text[self._at(position - 1).end : self._at(position).start]
         tokens = self._sample.literal.tokens[position - 1 : position + 1]
         is_fraction = joint == "/" and all(map(str.isdecimal, tokens))
-        return joint if joint in ("", "-") or is_fraction else " "
+        return joint if joint in ("", "-", ".") or is_fraction else " "
 
     def _same_word(self, first: int, second: int) -> bool:
         if {START, END} & {*self._sample.literal.tokens[first : second + 1]}:
