@@ -94,7 +94,7 @@ def long_history(folder: Path, versions: int) -> None:
     report(f"{size}: the first rows", lambda: asyncio.run(first_figures()))
     report("all rows, searching each version for clichés", histories.load)
     grown = (process.memory_info().rss - before) / 2**20
-    report("all rows, in a later session", Histories(workspace).load)
+    report("all rows, at a later launch", Histories(workspace).load)
     report("again, with nothing changed", histories.load)
     sheet = workspace.sheet(workspace.version(versions))
     sheet.rate(sheet.rows[0], Rating(up=True))

@@ -46,7 +46,7 @@ class Launch:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def folder(self) -> str:
-        # A cleaner of temporary files can remove it during a long session.
+        # A cleaner of temporary files can remove it while poncif is open.
         if self._folder is None or not Path(self._folder.name).is_dir():
             self.close()
             self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
