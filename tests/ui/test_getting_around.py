@@ -24,6 +24,10 @@ async def test_the_table_filters_and_sorts(tmp_path, server):
         assert user.listed_ids() == ["2", "3", "1"]
         await user.press("slash", *"PEA")
         await user.sees("1 of 3")
+        await user.press("space", "z")
+        await user.sees("0 of 3")
+        await user.press(*["backspace"] * 5, "g")
+        await user.sees("2 of 3")
         await user.press("escape")
         assert user.listed_ids() == ["2", "3", "1"]
 

@@ -45,11 +45,14 @@ class Arranger:
         self._rows = rows
         self._texts = [""] * len(rows)
         self._read_from: list[object] = [None] * len(rows)
+        self._last: tuple[Sequence[str], list[int]] | None = None
+        """The words last searched for, and the places of the rows that hold them."""
 
     def prepare(self) -> None:
         """Bring the searchable texts up to date. Safe in another thread."""
         for at, (row, known) in enumerate(zip(self._rows, self._read_from, strict=True)):
             if (source := row.result or row.case) is not known:
+                self._last = None
                 self._texts[at], self._read_from[at] = _searchable(row), source
 
     def arrange(
@@ -67,10 +70,15 @@ class Arranger:
 
     def _holding(self, words: Sequence[str]) -> list[Row]:
         self.prepare()
-        texts, places = self._texts, list(range(len(self._rows)))
-        for word in words:
+        known, places = self._last or ((), None)
+        # One more letter can only narrow the last search.
+        if places is None or not all(any(old in word for word in words) for old in known):
+            known, places = (), list(range(len(self._rows)))
+        texts = self._texts
+        for word in (word for word in words if word not in known):
             places = [at for at in places if word in texts[at]]
-        return [self._rows[at] for at in places]
+        self._last = words, places
+        return list(map(self._rows.__getitem__, places))
 
 
 def _searchable(row: Row) -> str:
