@@ -87,13 +87,13 @@ def browsing(folder: Path) -> Iterator[Figure]:
             yield "scrolling 100,000 rows", spread(_paced(app, steps)), "200 ms"
             orders = ("failures first", "score ↓", "score ↑", "length ↓", "length ↑", "slowest")
             yield "sorting them", spread(_paced(app, [("s", order) for order in orders])), "200 ms"
-            app.send("s/")
+            app.send("/")
             app.rest(0.5)
             typed = "hotel 777"
             steps = [(key, f"/{typed[: at + 1].strip()}") for at, key in enumerate(typed)]
             steps = [(key, pattern) for key, pattern in steps if key != " "]
             steps[-3] = (" 7", "/hotel 7")
-            yield "filtering them, for each key", spread(_paced(app, steps)), "200 ms"
+            yield "filtering them while sorted, for each key", spread(_paced(app, steps)), "200 ms"
 
 
 def long_history(folder: Path) -> Iterator[Figure]:

@@ -39,46 +39,58 @@ def _both_ways(name: str, value: Callable[[Result], float | None]) -> list[Order
 
 
 class Arranger:
-    """Keeps each row's searchable text, so that a filter costs little for each key typed."""
+    """Keeps the rows' searchable texts, their order and the last search, so a key costs little."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self._rows = rows
         self._texts = [""] * len(rows)
         self._read_from: list[object] = [None] * len(rows)
-        self._last: tuple[Sequence[str], list[int]] | None = None
-        """The words last searched for, and the places of the rows that hold them."""
+        self._order: Order | None = None
+        self._ordered: list[int] | None = None
+        """Every row's place, in that order. None once a row has changed."""
+        self._words: Sequence[str] = ()
+        self._found: list[int] = []
 
     def prepare(self) -> None:
         """Bring the searchable texts up to date. Safe in another thread."""
         for at, (row, known) in enumerate(zip(self._rows, self._read_from, strict=True)):
             if (source := row.result or row.case) is not known:
-                self._last = None
+                self._ordered = None
                 self._texts[at], self._read_from[at] = _searchable(row), source
 
     def arrange(
         self, words: str, selection: Selection | None, order: Order | None
     ) -> Sequence[Row]:
-        rows = self._holding(words.lower().split()) if words.strip() else self._rows
+        rows = self._rows
+        if order or words.strip():
+            rows = list(map(rows.__getitem__, self._places(words.lower().split(), order)))
         if selection:
             rows = [row for row in rows if row.result and selection.holds(row.result)]
-        if order:
-            rank = order.rank
-            ranks = [rank(row.result) if row.result else None for row in rows]
-            places = [math.inf if value is None else order.sign * value for value in ranks]
-            rows = [rows[at] for at in sorted(range(len(rows)), key=places.__getitem__)]
         return rows
 
-    def _holding(self, words: Sequence[str]) -> list[Row]:
+    def _places(self, words: Sequence[str], order: Order | None) -> list[int]:
         self.prepare()
-        known, places = self._last or ((), None)
+        ordered = self._ordered
         # One more letter can only narrow the last search.
-        if places is None or not all(any(old in word for word in words) for old in known):
-            known, places = (), list(range(len(self._rows)))
+        narrows = all(any(old in word for word in words) for old in self._words)
+        if ordered is None or order is not self._order:
+            ordered, narrows = _in_order(self._rows, order), False
+            self._order, self._ordered = order, ordered
+        known, places = (self._words, self._found) if narrows else ((), ordered)
         texts = self._texts
         for word in (word for word in words if word not in known):
             places = [at for at in places if word in texts[at]]
-        self._last = words, places
-        return list(map(self._rows.__getitem__, places))
+        self._words, self._found = words, places
+        return places
+
+
+def _in_order(rows: Sequence[Row], order: Order | None) -> list[int]:
+    if order is None:
+        return list(range(len(rows)))
+    rank = order.rank
+    ranks = [rank(row.result) if row.result else None for row in rows]
+    keys = [math.inf if value is None else order.sign * value for value in ranks]
+    return sorted(range(len(rows)), key=keys.__getitem__)
 
 
 def _searchable(row: Row) -> str:
