@@ -151,10 +151,7 @@ def load(
 
 def _report_of(workspace: Workspace, sheet: Sheet) -> PromptReport:
     report = sheet.report()
-    if sheet.check_failure:
-        raise sheet.check_failure
-    if sheet.is_current:
-        workspace.check_targets(sheet.project, report)
+    workspace.raise_late_faults(sheet, report)
     entries = document(sheet, report)
 
     def records(kind: type[T], name: str) -> list[T]:

@@ -24,11 +24,7 @@ def print_report(sheet: Sheet, report: Report, *, as_json: bool, **extra: object
 
 
 def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:
-    """Raises for the faults of the files that only answers can reveal."""
-    if sheet.check_failure:
-        raise sheet.check_failure
-    if sheet.is_current:
-        workspace.check_targets(sheet.project, report)
+    workspace.raise_late_faults(sheet, report)
     if report.count("error"):
         return CALLS_FAILED
     return DONE if report.targets_met else TARGET_MISSED

@@ -37,5 +37,5 @@ Event = Preparing | Ready | Notice | Answered
 Listener = Callable[[Event], None]
 
 
-def ignore(event: Event) -> None:
-    """The listener of a run that nobody watches."""
+def ignore(event: object) -> None:
+    """The listener of a run or a loop that nobody watches."""

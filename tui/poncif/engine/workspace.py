@@ -55,6 +55,13 @@ class Workspace:
             error.path = self.path
             raise
 
+    def raise_late_faults(self, sheet: Sheet, report: Report) -> None:
+        """The faults of the files that only answers can reveal."""
+        if sheet.check_failure:
+            raise sheet.check_failure
+        if sheet.is_current:
+            self.check_targets(sheet.project, report)
+
     def version(self, name: str | int | None = None) -> Version:
         """`v3` or `3`; by default the last one run."""
         versions = self.store.versions.all()

@@ -2,9 +2,10 @@
 
 from poncif.backends.catalog import is_free
 from poncif.engine.estimate import Estimate, estimate
+from poncif.engine.events import ignore
 from poncif.engine.workspace import Workspace
 from poncif.improve.bench import Bench
-from poncif.improve.records import ImproveOptions, ignore
+from poncif.improve.records import ImproveOptions
 from poncif.improve.writer import writer_connection
 
 

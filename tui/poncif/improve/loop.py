@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from poncif.analysis.report import Report
-from poncif.engine.events import Notice
+from poncif.engine.events import Notice, ignore
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.improve import guards
@@ -21,7 +21,6 @@ from poncif.improve.records import (
     RoundEnded,
     RoundStarted,
     Stopped,
-    ignore,
 )
 from poncif.improve.rewrite import rewrite
 from poncif.improve.summary import Summary, summarise

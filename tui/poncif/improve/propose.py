@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from poncif.analysis.report import Report
+from poncif.engine.events import ignore
 from poncif.engine.meter import Meter
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
@@ -12,7 +13,7 @@ from poncif.improve.evidence import Evidence
 from poncif.improve.goals import goals_of
 from poncif.improve.guards import longest_body
 from poncif.improve.moves import next_move
-from poncif.improve.records import ImproveOptions, Listener, Proposal, ignore
+from poncif.improve.records import ImproveOptions, Listener, Proposal
 from poncif.improve.rewrite import rewrite
 from poncif.improve.writer import Writer
 

@@ -78,7 +78,3 @@ class RoundEnded:
 
 Event = RoundStarted | RunStarted | RoundEnded | events.Event
 Listener = Callable[[Event], None]
-
-
-def ignore(event: Event) -> None:
-    """The listener of a loop that nobody watches."""

@@ -176,7 +176,7 @@ def write_bytes(path: Path, data: bytes, *, replacing: bytes | None = None) -> N
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError("it is read-only")
-        if not target.parent.exists():
+        if not target.parent.exists():  # a file in its place must fail as "not a directory"
             target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             if target.exists():

@@ -38,10 +38,10 @@ def with_lead_in(shape: Shape, sample: Sample) -> list[Slot] | None:
     corpus, role = sample.corpus, sample.vocabulary.role
     if shape.gaps or shape.support <= sample.support or shape.runs[0][0] == START:
         return None
+    if any(role[token] is Role.CONTENT for token in shape.tokens):
+        return None
     before = shape.ends >> len(shape.runs[0]) & sample.content
     if sample.count(before) < _NEARLY_ALL * shape.support:
-        return None
-    if any(role[token] is Role.CONTENT for token in shape.tokens):
         return None
     counts = Counter(corpus.tokens[at] for at in positions_of(before))
     words = [

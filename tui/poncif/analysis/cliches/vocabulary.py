@@ -146,7 +146,8 @@ def _guess(token: str, endings: Sequence[str], unlisted: bool) -> Entry:
         return Entry(token, Role.LINK if len(token) < 3 else Role.GRAMMAR)
     for ending in endings:
         # A last vowel goes from shorter words too: `vero` and `vera`, `take` and `taking`.
-        if len(token) > _SHORTEST_STEM - (ending in "aeo") and len(token) - len(ending) > 2:
+        shortest = _SHORTEST_STEM - 1 if ending in ("a", "e", "o") else _SHORTEST_STEM
+        if len(token) > shortest and len(token) - len(ending) > 2:
             token = token.removesuffix(ending)
     return Entry(token + "~", Role.CONTENT)
 

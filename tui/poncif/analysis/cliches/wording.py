@@ -36,17 +36,17 @@ class Wording:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._located: dict[int, list[Located]] = {}
-        self._stray = _STRAY_FORM
 
     def write(self, slots: Sequence[Slot], matches: list[list[range]]) -> str:
         matches = matches[:: len(matches) // _MOST_READ + 1]
-        self._stray = _STRAY_FORM if len(slots) > 1 else _STRAY_LONE_FORM
+        stray = _STRAY_FORM if len(slots) > 1 else _STRAY_LONE_FORM
         edges = [0, *(at for at, slot in enumerate(slots) if slot.after_gap), len(slots)]
         opens = _mostly([self._opens(match[0].start) for match in matches])
         is_value = slots[-1].options == ((END,),)
         parts = [
             self._run(
                 [range(match[start].start, match[stop - 1].stop) for match in matches],
+                stray,
                 capital=None if is_value else opens and not start,
             )
             for start, stop in pairwise(edges)
@@ -72,7 +72,7 @@ class Wording:
         ended = tokens[position - 1] in ("?", "!", END)
         return ended or bool(self._sample.sentence_ends >> position & 1)
 
-    def _run(self, stretch: Stretch, *, capital: bool | None) -> str:
+    def _run(self, stretch: Stretch, stray: float, *, capital: bool | None) -> str:
         """Word by word, where `isn't` is one word. With no `capital`, the case is left alone."""
         length = len(stretch[0])
         few = stretch[:_MOST_SPELT]
@@ -83,7 +83,7 @@ class Wording:
         ]
         text = previous = ""
         for start, stop in pairwise([0, *cuts, length]):
-            word = self._choice([match[start:stop] for match in stretch], capital)
+            word = self._choice([match[start:stop] for match in stretch], stray, capital)
             capital = None if capital is None else word in (START, "?", "!", ".")
             if start:
                 joint = _usual([self._joint(match[start]) for match in few])
@@ -94,14 +94,14 @@ class Wording:
             previous = word
         return text
 
-    def _choice(self, stretch: Stretch, capital: bool | None) -> str:
+    def _choice(self, stretch: Stretch, stray: float, capital: bool | None) -> str:
         forms: dict[tuple[str, ...], Stretch] = defaultdict(list)
         for match in stretch:
             forms[tuple(self._sample.literal.tokens[match.start : match.stop])].append(match)
         ranked = sorted(forms, key=lambda form: -len(forms[form]))
         if len(ranked) > 2 and self._sample.corpus.tokens[stretch[0].start] == EMOJI:
             return EMOJI
-        usual = [form for form in ranked if len(forms[form]) > self._stray * len(stretch)]
+        usual = [form for form in ranked if len(forms[form]) > stray * len(stretch)]
         options = [
             self._cased(forms[form], form, capital) for form in usual[:_MOST_OPTIONS] or ranked[:1]
         ]

@@ -298,7 +298,7 @@ CORRECTS = re.compile(
     r"|j (?:ai|avais) mal \w+|je me suis trompee?|je n avais pas vu|je change (?:d avis|ma)"
     r"|(?:thinking|looking) (?:about it|again|closer)|(?:upon|after) (?:further )?re\w+"
     r"|(?:no|non) , (?:\w+ ){1,3}[,:–] (?=§ (?:$|[.!\n]))"
-    r"|enfin (?:, )?non|no wait"
+    r"|enfin (?:, )?non"
     r"|(?:no|non|enfin) [,:.–] (?=§ (?:$|[.!\n])|plutot|rather|c est|it s|it is)) ?"
 )
 UNDECIDED = _any(
