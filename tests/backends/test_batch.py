@@ -8,6 +8,7 @@ from poncif.engine import batch, caller
 from support.backends import request, wait_until
 from support.batch_server import TOKENS_IN, TOKENS_OUT, BatchServer, error_body
 from support.cli import PONCIF, make_project, poncif, poncif_json
+from support.runs import texts
 from support.scripted_server import Response
 
 CASES = ["one", "two", "three", "four"]
@@ -27,10 +28,6 @@ def api(monkeypatch):
 def project(folder, api, cases=CASES, front="", **options):
     model = f"model: anthropic:claude-haiku-4-5\nbase_url: {api.url}\n"
     return make_project(folder, cases, front=model + front, **options)
-
-
-def texts(report):
-    return [result["text"] for result in report["results"]]
 
 
 def said(done):

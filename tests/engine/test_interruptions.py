@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from support.backends import running
 from support.cli import PONCIF, make_project, poncif, poncif_json, write_prompt
 from support.messages_server import Fault
 from support.runs import numbered_cases, query, sent, started, stored, texts, wait_until
@@ -22,13 +23,6 @@ def default_signals():
     """A test run in the background inherits ignored ones."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
-
-
-def is_alive(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_kills_lose_no_stored_answer_and_none_is_paid_for_twice(tmp_path, server):
@@ -69,10 +63,10 @@ def test_no_child_process_is_left_behind(tmp_path, number):
     model = "cmd:" + shlex.join([sys.executable, "-S", "-c", SLEEPER, str(tmp_path)])
     with started("run", prompt, "--model", model, preexec_fn=default_signals) as process:
         wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
-        children = [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
+        children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(number)
         process.wait()
-    wait_until(lambda: not any(map(is_alive, children)), seconds=30)
+    wait_until(lambda: not running(children), seconds=30)
 
 
 def test_a_full_disk_is_one_message_and_the_next_run_goes_on(tmp_path, server):

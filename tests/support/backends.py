@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 
 import psutil
 import pytest
@@ -11,6 +10,7 @@ from PIL import Image as Picture
 from poncif.backends.catalog import open_backend
 from poncif.backends.protocol import CallError, Connection
 from poncif.records import Generation, Image, Request
+from support import runs
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -82,10 +82,7 @@ def running(processes):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+    runs.wait_until(condition, PATIENCE)
 
 
 async def until(condition):

@@ -6,11 +6,8 @@ from poncif import load
 from poncif.project.project import Overrides
 from support.app import SMALL, using
 from support.cli import make_project, poncif_json, write_cases, write_prompt
-from support.messages_server import Fault, last_user_text
-
-
-def sent(server):
-    return [last_user_text(request["body"]) for request in server.requests]
+from support.messages_server import Fault
+from support.runs import sent
 
 
 async def test_opening_runs_and_a_save_in_the_pane_runs_the_new_text(tmp_path, server):

@@ -11,6 +11,7 @@ import time
 import psutil
 import pytest
 
+from support.backends import running
 from support.cli import PONCIF, make_project, poncif_json
 from support.messages_server import last_user_text
 
@@ -97,16 +98,9 @@ def test_leaving_mid_run_keeps_the_answers_and_leaves_no_process(tmp_path, endin
         assert children
         terminal.press(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
         terminal.exit_status()
-        terminal.until(lambda: not any(map(is_alive, children)))
+        terminal.until(lambda: not running(children))
         assert b"Traceback" not in terminal.painted
     assert [result["text"].strip() for result in poncif_json("show", prompt)["results"]] == ["hi"]
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_unsaved_text_survives_a_kill(tmp_path, server):
