@@ -17,7 +17,6 @@ from pathlib import Path
 from statistics import fmean
 from types import SimpleNamespace
 
-from poncif.analysis.prompt_text import as_literal
 from poncif.engine.caller import Call, Caller
 from poncif.engine.meter import Meter
 from poncif.engine.run import RunOptions
@@ -27,6 +26,7 @@ from poncif.improve.records import ImproveOptions
 from poncif.improve.split import split_cases
 from poncif.project.project import Budget, Overrides
 from poncif.records import Generation, Request
+from poncif.rewriting.insertion import as_literal
 
 ROOT = Path(__file__).resolve().parents[1]
 SETS = ROOT.parent / "shared" / "data" / "classification"
@@ -73,7 +73,7 @@ def held_out(workspace, seed):
     names = [name.strip() for name in NEW_PRODUCTS.split(",")]
     assert not any(name in case.text for name in names for case in cases)
     return [
-        replace(cases[0], id=name, key=name, text=name, values={"text": name}) for name in names
+        replace(cases[0], id=name, key=name, text=name, inputs={"text": name}) for name in names
     ]
 
 
@@ -117,7 +117,7 @@ def with_gepa(runner, workspace, seed):
 
     async def reflect(text):
         answers, backend = [], await workspace.backends.get(project.connection)
-        call = Call(Request("", (text,), REFLECTION), answers.append)
+        call = Call(Request.single("", (text,), REFLECTION), answers.append)
         await Caller(backend, project.connection, project.timeout, meter, print).call_all([call])
         return answers[0].text
 

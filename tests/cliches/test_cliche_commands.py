@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from poncif.analysis.cliches import add_ban
+from poncif.rewriting.bans import add_ban
 from support.cli import make_project, poncif, poncif_json, write_cases
 from support.cliche_sets import tuning_texts
 from support.messages_server import Reply

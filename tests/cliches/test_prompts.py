@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from poncif.analysis.cliches import Pattern, add_ban, banned_patterns, find_origin, remove_example
+from poncif.analysis.cliches import Pattern, banned_patterns, find_origin
 from poncif.project.loader import load_project
+from poncif.rewriting.bans import add_ban
+from poncif.rewriting.examples import remove_example
 from support.cli import make_project
 
 ROAST = "T'as … de quelqu'un qui …"

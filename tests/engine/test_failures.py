@@ -35,7 +35,7 @@ class Crowded:
 
 
 async def call(backend, count):
-    answers, request = [], Request("", ("x",), Generation("openai:test"))
+    answers, request = [], Request.single("", ("x",), Generation("openai:test"))
     pool = Caller(backend, Connection("openai:test"), 60, Meter(), lambda notice: None)
     await pool.call_all(Call(request, answers.append) for _ in range(count))
     return answers

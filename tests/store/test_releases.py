@@ -27,6 +27,22 @@ def test_a_released_store_opens_whole_and_needs_no_call(folder, tmp_path, server
     assert server.requests == []
 
 
-def test_todays_format_has_such_a_store(tmp_path):
-    formats = [query(copy_of(folder, tmp_path), "PRAGMA user_version") for folder in FOLDERS]
-    assert [(FORMAT_VERSION,)] in formats
+def test_every_earlier_format_has_such_a_store(tmp_path):
+    formats = {query(copy_of(folder, tmp_path), "PRAGMA user_version")[0][0] for folder in FOLDERS}
+    assert formats >= set(range(1, FORMAT_VERSION))
+
+
+def test_an_older_store_that_cannot_be_written_opens_and_stays_as_it_is(tmp_path, monkeypatch):
+    prompt = copy_of(FOLDERS[0], tmp_path)
+    monkeypatch.setattr("os.access", lambda *_, **__: False)
+    assert poncif_json("show", prompt, "v2")["note"] == "Kinder."
+    assert query(prompt, "PRAGMA user_version") == [(1,)]
+
+
+def test_migrating_gives_each_answer_the_same_identity_in_every_copy(tmp_path):
+    copies = [copy_of(FOLDERS[0], tmp_path / name) for name in "ab"]
+    for prompt in copies:
+        poncif_json("show", prompt)
+    ours, theirs = (query(prompt, "SELECT identity FROM answers") for prompt in copies)
+    assert ours == theirs
+    assert len(set(ours)) == len(ours) > 10

@@ -38,7 +38,7 @@ class Preview:
 
 def request(*parts, system="", **settings):
     """A backend takes its model from the connection, so the request names none."""
-    return Request(system, parts, Generation("", **settings))
+    return Request.single(system, parts, Generation("", **settings))
 
 
 def image(folder):

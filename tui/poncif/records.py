@@ -29,8 +29,8 @@ class Case:
     """Unique in its file, and unchanged by sorting, inserting rows or relabelling."""
     text: str
     """The case's input: its main text column, or empty when it has only an image."""
-    values: Mapping[str, Any] = field(default_factory=dict)
-    """What a template may use. Never holds a label column."""
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    """The columns that a template may use. None of them holds the right answer."""
     images: Mapping[str, str] = field(default_factory=dict)
     """Column → absolute path or URL."""
     expected: tuple[str, ...] = ()
@@ -38,6 +38,8 @@ class Case:
     votes: Mapping[str, str] = field(default_factory=dict)
     """Column → label, for `label_a`, `label_b`, …"""
     line: int = 0
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """The columns that never reach the model, as typed: for scorers and for people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,21 +106,55 @@ class Image:
     """The path or URL in the cases file."""
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """One call to a model: a system prompt and one user message."""
+Part = str | Image
 
-    system: str
-    parts: tuple[str | Image, ...]
-    generation: Generation
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One turn of a conversation."""
+
+    role: Literal["user", "assistant"]
+    parts: tuple[Part, ...]
 
     @property
     def text(self) -> str:
         return "\n".join(part for part in self.parts if isinstance(part, str))
 
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One call to a model. Its last message is the user's."""
+
+    system: str
+    messages: tuple[Message, ...]
+    generation: Generation
+
+    @classmethod
+    def single(cls, system: str, parts: tuple[Part, ...], generation: Generation) -> "Request":
+        """A request of one user message."""
+        return cls(system, (Message("user", parts),), generation)
+
+    @property
+    def parts(self) -> list[Part]:
+        """Those of all its messages, in order."""
+        return [part for message in self.messages for part in message.parts]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages)
+
     @property
     def images(self) -> list[Image]:
         return [part for part in self.parts if isinstance(part, Image)]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A call that the model asks for. It is graded, and never run."""
+
+    name: str
+    arguments: str
+    """JSON text, as the model wrote it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +171,9 @@ class Answer:
     cost: float | None = None
     model: str = ""
     """The model that answered, as the backend names it."""
+    reasoning: str = ""
+    """Thinking that came in a field of its own. Thinking written inline stays in `text`."""
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,24 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from poncif.analysis.labels.reading import Reading
 from poncif.records import Answer, Case, Rating
 
 Status = Literal["ok", "unparsed", "refused", "error"]
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """How a classifier's answer was turned into a label."""
-
-    label: str | None
-    """In its declared spelling; None when no single label is stated."""
-    how: str
-    """In words for the detail view: `the final answer`, `two labels, neither chosen`, …"""
-    span: tuple[int, int] | None = None
-    """Where the label stands in the answer."""
-    reasoning: str = ""
-    stray: str = ""
-    """A category that the answer names and that is not a label."""
 
 
 @dataclass(slots=True)

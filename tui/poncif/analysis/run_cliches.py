@@ -144,7 +144,7 @@ def _count(
 
 def _input_of(result: Result) -> str:
     case = result.case
-    words = [str(value) for name, value in case.values.items() if name not in case.images]
+    words = [str(value) for name, value in case.inputs.items() if name not in case.images]
     return "\n".join([*words, case.key] if case.images else words) or case.text
 
 

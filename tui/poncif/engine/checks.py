@@ -69,7 +69,7 @@ class _PythonCheck:
             raise self._failure("cannot be loaded", error) from error
 
     def __call__(self, text: str, result: Result) -> bool:
-        extras = {"fields": dict(result.fields), "case": dict(result.case.values)}
+        extras = {"fields": dict(result.fields), "case": dict(result.case.inputs)}
         wanted = {name: value for name, value in extras.items() if name in self._parameters}
         try:
             verdict = self._function(text, **wanted)

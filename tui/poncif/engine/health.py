@@ -48,7 +48,7 @@ def failure(area: Area, error: PoncifError) -> Finding:
 def _columns(project: Project) -> tuple[list[str], list[str]]:
     """The text columns that reach the model, and those that are there for nothing."""
     images = {name for case in project.cases for name in case.images}
-    names = [name for name in project.cases[0].values if name not in images]
+    names = [name for name in project.cases[0].inputs if name not in images]
     sent = sent_columns(project) - images
     inputs = [n for n in names if n != find_column("id", names) and not is_bookkeeping(n)]
     return sorted(sent), [name for name in inputs if name not in sent]

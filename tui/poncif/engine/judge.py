@@ -33,7 +33,7 @@ def judge_request(judge: Judge, result: Result, images: list[Image]) -> Request:
     text = (
         f"<input>\n{_input_of(result.case)}\n</input>\n\n<answer>\n{result.answer.text}\n</answer>"
     )
-    return Request(system, (*images, text), judge.generation)
+    return Request.single(system, (*images, text), judge.generation)
 
 
 def read_score(judge: Judge, answer: Answer) -> float | None:
@@ -68,7 +68,7 @@ def _input_of(case: Case) -> str:
     """Its text or, when it has several columns, each with its name. Never a label."""
     shown = {
         name: value
-        for name, value in case.values.items()
+        for name, value in case.inputs.items()
         if name not in case.images and not is_bookkeeping(name) and value not in (None, "")
     }
     if list(shown.values()) in ([], [case.text]):

@@ -42,7 +42,7 @@ def _records(subjects: Sequence[Subject]) -> Iterator[Json]:
                 **head,
                 **result_entry(result),
                 "input": case.text,
-                "case": dict(case.values),
+                "case": dict(case.inputs),
                 "duration": round(answer.duration, 3),
                 "tokens_in": answer.tokens_in,
                 "tokens_out": answer.tokens_out,

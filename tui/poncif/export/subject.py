@@ -74,7 +74,7 @@ def fault_of(result: Result) -> str:
 
 def input_of(case: Case) -> str:
     """The case in words: its text, or else the names of its images."""
-    return case.text or ", ".join(str(case.values.get(name, name)) for name in case.images)
+    return case.text or ", ".join(str(case.inputs.get(name, name)) for name in case.images)
 
 
 def visible(text: str) -> str:

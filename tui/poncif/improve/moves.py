@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from poncif.analysis.classification.advice import Advice, advise
-from poncif.analysis.classification.drafts import apply_advice
 from poncif.analysis.classification.figures import Classification
-from poncif.analysis.cliches import add_ban, remove_example
-from poncif.analysis.prompt_text import Language, as_literal, insert_block, language_of
+from poncif.analysis.prompt_text import Language, language_of
 from poncif.analysis.run_cliches import Cliche
 from poncif.improve.evidence import Evidence
 from poncif.improve.goals import Goal
 from poncif.improve.guards import settings_of
 from poncif.improve.records import Proposal
+from poncif.rewriting.advice import apply_advice
+from poncif.rewriting.bans import add_ban
+from poncif.rewriting.examples import remove_example
+from poncif.rewriting.insertion import as_literal, insert_block
 from poncif.text import listed, one_line
 
 _MOST_BANS = 4

@@ -117,7 +117,7 @@ class _Brief:
         # A draft modelled on a held-out case would carry it into the tuning part.
         labelled = project.task != "classify" or any(case.expected for case in project.cases)
         self._samples = split_for(project, ImproveOptions()).tuning if labelled else project.cases
-        self._known = [self._words(row) for row in (*(c.values for c in project.cases), *waiting)]
+        self._known = [self._words(row) for row in (*(c.inputs for c in project.cases), *waiting)]
         self._marked = next(
             name for name in ("source", "note", "notes") if name not in self._columns
         )
@@ -125,7 +125,7 @@ class _Brief:
 
     def request(self, order: _Order) -> str:
         alike = [case for case in self._samples if order.label in case.expected]
-        samples = (case.values for case in (alike or self._samples)[:_SAMPLES])
+        samples = (case.inputs for case in (alike or self._samples)[:_SAMPLES])
         earlier = [draft for draft in self.drafts if draft.get("expected", "") == order.label]
         parts = [f"The prompt:\n<prompt>\n{body_of(self._project.source).strip()}\n</prompt>"]
         kind = f" of {order.label}" if alike else ""

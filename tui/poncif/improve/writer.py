@@ -57,7 +57,7 @@ class Writer:
 
     async def ask(self, system: str, text: str, form: Form) -> str:
         """Raises `PoncifError` when no reply comes."""
-        answer = await self._call(Request(system, (text,), self._generation(form)))
+        answer = await self._call(Request.single(system, (text,), self._generation(form)))
         if answer.stop == "error":
             raise PoncifError(f"The writer failed: {one_line(answer.detail)}")
         if answer.stop == "refused":

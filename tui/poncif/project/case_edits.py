@@ -29,7 +29,7 @@ _NUMBERED_ID = re.compile(r"(.*?)([0-9]{1,15})")
 
 def input_columns(project: Project) -> tuple[str, ...]:
     """What a new case must supply: the columns that reach the model, images included."""
-    columns, sent = project.cases[0].values, sent_columns(project)
+    columns, sent = project.cases[0].inputs, sent_columns(project)
     return tuple(name for name in columns if name in sent and name != find_column("id", columns))
 
 

@@ -90,7 +90,7 @@ def split_labels(cell: Any) -> tuple[str, ...]:
 
 def is_sent(column: str, case: Case) -> bool:
     """With no placeholder and no `text` column: notes stay out, unless they are the input."""
-    return not columns.is_bookkeeping(column) or case.values[column] == case.text != ""
+    return not columns.is_bookkeeping(column) or case.inputs[column] == case.text != ""
 
 
 def is_url(source: str) -> bool:
@@ -130,7 +130,8 @@ def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line
         votes = {name: labels[0] for name, labels in cast if labels}
     expected = split_labels(row[places[roles.label]]) if roles.label else ()
     text = as_text(values[roles.text]) if roles.text else ""
-    return Case(shown, key, text, values, images, expected or _most_voted(votes), votes, line)
+    meta = {name: row[places[name]] for name in roles.hidden} if roles.hidden else _NOTHING
+    return Case(shown, key, text, values, images, expected or _most_voted(votes), votes, line, meta)
 
 
 def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:
@@ -159,7 +160,7 @@ def _notices(roles: Roles, cases: tuple[Case, ...]) -> list[str]:
         for case in cases
         if not case.text.strip()
         and not case.images
-        and all(is_blank(case.values[name]) for name in roles.inputs)
+        and all(is_blank(case.inputs[name]) for name in roles.inputs)
     ]
     if blank:
         notices.append(f"{some_cases(blank)} no input.")

@@ -87,7 +87,9 @@ def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
 
 
 def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
-    return Case(case.id, case.key, case.text, case.values, case.images, expected, votes, case.line)
+    # Not `replace`, which takes three times as long for each of 100,000 cases.
+    own = (case.id, case.key, case.text, case.inputs, case.images)
+    return Case(*own, expected, votes, case.line, case.meta)
 
 
 def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Iterator[str]:
@@ -109,5 +111,5 @@ def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Itera
 
 
 def _holds_only(labels: dict[str, str], column: str, cases: list[Case]) -> bool:
-    typed = {label for case in cases[:50] for label in split_labels(case.values[column])}
+    typed = {label for case in cases[:50] for label in split_labels(case.inputs[column])}
     return bool(typed) and all(label_key(label) in labels for label in typed)

@@ -175,7 +175,7 @@ def _checked(source: str, cases: CaseFile, first_line: int | None) -> Template:
     try:
         template = Template(source, cases.roles.visible)
         template.check_names()
-        template.render(cases.cases[0].values)
+        template.render(cases.cases[0].inputs)
     except PoncifError as error:
         error.line = first_line and first_line + (error.line or 1) - 1
         raise

@@ -24,11 +24,11 @@ _IMAGES_AT_ONCE = 4
 def sent_columns(project: Project) -> set[str]:
     """The columns that reach the model, images included."""
     first = project.cases[0]
-    body, system = (Template(text, first.values) for text in (project.template, project.system))
+    body, system = (Template(text, first.inputs) for text in (project.template, project.system))
     sent = {*body.columns.values(), *system.columns.values()}
     sent |= {name for case in project.cases for name in case.images}
     if not body.names:
-        others = [name for name in first.values if name != find_column("id", first.values)]
+        others = [name for name in first.inputs if name != find_column("id", first.inputs)]
         main = input_column(others)
         sent |= {main} if main else {name for name in others if is_sent(name, first)}
     return sent
@@ -42,7 +42,7 @@ class RequestBuilder:
 
     def build(self, case: Case) -> Request:
         """Raises `PoncifError` when the case does not fit the template. An image may block."""
-        columns = tuple(case.values)
+        columns = tuple(case.inputs)
         try:
             if (layout := self._layouts.get(columns)) is None:
                 layout = self._layouts[columns] = _Layout(self._recipe, columns)
@@ -51,7 +51,7 @@ class RequestBuilder:
         except PoncifError as error:
             about = f"Case {case.id}, {error.path}" if error.path else f"Case {case.id}"
             raise PoncifError(f"{about}: {error.message}", hint=error.hint) from None
-        return Request(system, parts, self._recipe.generation)
+        return Request.single(system, parts, self._recipe.generation)
 
     def build_all(self, cases: Sequence[Case]) -> Iterator[Request]:
         """In order. Images are downloaded and scaled several at a time."""
@@ -94,7 +94,7 @@ class _Layout:
         self._id = find_column("id", columns)
 
     def render(self, case: Case) -> tuple[str, str]:
-        values: Mapping[str, Any] = case.values
+        values: Mapping[str, Any] = case.inputs
         if case.images:
             marks = {column: f"{_MARK}{number}\ue001" for number, column in enumerate(case.images)}
             values = {**values, **marks}
@@ -114,7 +114,7 @@ class _Layout:
     def _named_inputs(self, case: Case) -> str:
         inputs = {
             name: as_text(value)
-            for name, value in case.values.items()
+            for name, value in case.inputs.items()
             if name != self._id and name not in case.images and not is_blank(value)
             if is_sent(name, case)
         }

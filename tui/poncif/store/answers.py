@@ -4,16 +4,22 @@ import functools
 import hashlib
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from poncif.records import Answer, Generation, Rating, Request
+from poncif.records import Answer, Generation, Rating, Request, ToolCall
 from poncif.store.database import Database
+from poncif.store.migrations import answer_identity
 from poncif.store.versions import settings_of
 
 KEY_BYTES = 16
 _CHUNK = 500
+_ANSWER = "text, stop, detail, duration, tokens_in, tokens_out, cost, model, reasoning, tool_calls"
+_INSERT = (
+    f"INSERT INTO answers (request, twin, sample, case_key, version, created, identity, {_ANSWER})"
+    f" VALUES ({', '.join('?' * 17)})"
+)
 
 
 class Slot(NamedTuple):
@@ -36,9 +42,12 @@ class Stored(NamedTuple):
 def request_key(request: Request) -> bytes:
     """Part of the stored format: a change here would make every stored answer unreachable."""
     digest = _prefix(request.generation, request.system).copy()
-    for part in request.parts:
-        kind, content = ("t", part) if isinstance(part, str) else ("i", part.digest)
-        digest.update(f"{kind}{len(content)}:{content}".encode("utf-8", "surrogatepass"))
+    for number, message in enumerate(request.messages):
+        if number or message.role != "user":
+            digest.update(f"m{message.role}:".encode())
+        for part in message.parts:
+            kind, content = ("t", part) if isinstance(part, str) else ("i", part.digest)
+            digest.update(f"{kind}{len(content)}:{content}".encode("utf-8", "surrogatepass"))
     return digest.digest()
 
 
@@ -54,29 +63,23 @@ class Answers:
 
     def add(self, slot: Slot, answer: Answer, version_id: int, case_key: str = "") -> int:
         """Store an answer for good. Earlier ones in its slot stay, behind it."""
-        origin = (*slot, case_key, version_id, time.time())
-        usage = (answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model)
-        return self._database.insert(
-            "INSERT INTO answers (request, twin, sample, case_key, version, created, text, stop,"
-            " detail, duration, tokens_in, tokens_out, cost, model)"
-            " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-            (*origin, answer.text, answer.stop, answer.detail, *usage),
-        )
+        now = time.time()
+        origin = (*slot, case_key, version_id, now, answer_identity(*slot, now, answer.text))
+        return self._database.insert(_INSERT, (*origin, *_encode(answer)))
 
     def latest(self, requests: Iterable[bytes]) -> dict[Slot, Stored]:
         """The newest answer in every slot of these requests."""
         found = {}
         for chunk, marks in _chunks(requests):
             rows = self._database.query(
-                "SELECT request, twin, sample, id, up, note, case_key, text, stop, detail,"
-                " duration, tokens_in, tokens_out, cost, model"
+                f"SELECT request, twin, sample, id, up, note, case_key, {_ANSWER}"
                 f" FROM answers LEFT JOIN ratings ON answer = id WHERE request IN ({marks})"
                 " ORDER BY request, twin, sample, id",
                 chunk,
             )
             for row in rows:
                 rating = None if row[4] is None else Rating(bool(row[4]), row[5])
-                found[Slot(*row[:3])] = Stored(row[3], Answer(*row[7:]), rating, row[6])
+                found[Slot(*row[:3])] = Stored(row[3], _decode(row[7:]), rating, row[6])
         return found
 
     def any_from(self, version_id: int) -> bool:
@@ -138,3 +141,16 @@ def _chunks(keys: Iterable[bytes]) -> Iterator[tuple[list[bytes], str]]:
     remaining = iter(keys)
     while chunk := list(islice(remaining, _CHUNK)):
         yield chunk, ",".join("?" * len(chunk))
+
+
+def _encode(answer: Answer) -> tuple[object, ...]:
+    usage = (answer.duration, answer.tokens_in, answer.tokens_out, answer.cost, answer.model)
+    calls = [(call.name, call.arguments) for call in answer.tool_calls]
+    written = json.dumps(calls) if calls else ""
+    return (answer.text, answer.stop, answer.detail, *usage, answer.reasoning, written)
+
+
+def _decode(row: Sequence[Any]) -> Answer:
+    *columns, calls = row
+    columns.append(tuple(ToolCall(*call) for call in json.loads(calls)) if calls else ())
+    return Answer(*columns)

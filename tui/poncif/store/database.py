@@ -90,10 +90,16 @@ class Database:
     def _open_to_read(self) -> None:
         # With no log, nobody is writing; SQLite would otherwise insist on creating one.
         mode = "ro" if self._has_log() else "ro&immutable=1"
-        if self._inspect(mode) < FORMAT_VERSION:
-            message = "This store is in an older format, and cannot be written."
-            raise PoncifError(message, hint="Copy it to a folder of your own.", path=self.path)
+        older = self._inspect(mode) < FORMAT_VERSION
         self._connection = self._connect(mode)
+        if older:
+            # An empty name makes a temporary file, which can be migrated in the store's place.
+            copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            with closing(self._connection) as original:
+                original.backup(copy)
+            migrate(copy)
+            copy.execute("PRAGMA query_only = ON")
+            self._connection = copy
 
     def _inspect(self, mode: str) -> int:
         """The store's format, once it is known to be usable."""

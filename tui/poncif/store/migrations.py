@@ -1,5 +1,6 @@
 """The store's format. A released step never changes: a change is a new step at the end."""
 
+import hashlib
 import sqlite3
 
 APPLICATION_ID = 0x504F4E43  # "PONC"
@@ -66,8 +67,23 @@ _FIRST = (
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST,)
+_SECOND = (
+    "ALTER TABLE answers ADD COLUMN reasoning TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN tool_calls TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN identity BLOB NOT NULL DEFAULT x''",
+    "UPDATE answers SET identity = answer_identity(request, twin, sample, created, text)",
+    "ALTER TABLE versions ADD COLUMN edited_from INTEGER",
+    "DELETE FROM cache",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST, _SECOND)
 FORMAT_VERSION = len(MIGRATIONS)
+
+
+def answer_identity(request: bytes, twin: int, sample: int, created: float, text: str) -> bytes:
+    """Names one answer in any store. Two draws of the same words differ by their time."""
+    content = f"{twin}:{sample}:{float(created).hex()}:{text}".encode("utf-8", "surrogatepass")
+    return hashlib.blake2b(request + content, digest_size=16).digest()
 
 
 def format_of(connection: sqlite3.Connection) -> int:
@@ -76,6 +92,7 @@ def format_of(connection: sqlite3.Connection) -> int:
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Apply the missing steps. The caller holds the write lock, so each applies once."""
+    connection.create_function("answer_identity", 5, answer_identity, deterministic=True)
     for number in range(format_of(connection), len(MIGRATIONS)):
         for statement in MIGRATIONS[number]:
             connection.execute(statement)

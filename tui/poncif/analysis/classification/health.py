@@ -76,7 +76,7 @@ def check_duplicates(cases: Sequence[Case], columns: Sequence[str]) -> Iterator[
     """Cases that are the same in the `columns` that the model sees, case and spacing aside."""
     groups: dict[Hashable, list[Case]] = {}
     for case in cases:
-        texts = (" ".join(fold(str(case.values.get(name))).split()) for name in columns)
+        texts = (" ".join(fold(str(case.inputs.get(name))).split()) for name in columns)
         groups.setdefault((*texts, *case.images.values()), []).append(case)
     repeated = [group for group in groups.values() if len(group) > 1]
     if conflicts := [group for group in repeated if _conflict(group)]:

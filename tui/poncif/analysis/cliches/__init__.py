@@ -1,8 +1,7 @@
-"""Finds the wording that answers keep repeating, traces it to the prompt, and bans it."""
+"""Finds the wording that answers keep repeating, and traces it to the prompt."""
 
-from poncif.analysis.cliches.bans import add_ban, banned_patterns
+from poncif.analysis.cliches.bans import banned_patterns
 from poncif.analysis.cliches.discovery import Cliche, Finding, discover, find_cliches
-from poncif.analysis.cliches.examples import remove_example
 from poncif.analysis.cliches.history import Cell, Trace, timeline
 from poncif.analysis.cliches.origin import Origin, find_origin
 from poncif.analysis.cliches.pattern import Pattern, members_of
@@ -15,13 +14,11 @@ __all__ = [
     "Origin",
     "Pattern",
     "Trace",
-    "add_ban",
     "banned_patterns",
     "discover",
     "find_cliches",
     "find_origin",
     "generalise",
     "members_of",
-    "remove_example",
     "timeline",
 ]

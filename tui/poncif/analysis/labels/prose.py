@@ -7,9 +7,9 @@ from poncif.analysis.labels.claims import Claim, claims_in
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.keys import is_headline
 from poncif.analysis.labels.passage import Passage
+from poncif.analysis.labels.reading import Reading
 from poncif.analysis.labels.stance import Stance
 from poncif.analysis.labels.strays import stray_in
-from poncif.analysis.result import Reading
 
 NO_CHOICE = "several labels, none chosen"
 NO_LABEL = "no label named"

@@ -9,8 +9,8 @@ from poncif.analysis.json_finder import find_object
 from poncif.analysis.labels import structured
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.prose import read_prose, read_revision
+from poncif.analysis.labels.reading import Reading
 from poncif.analysis.labels.thinking import split_thinking
-from poncif.analysis.result import Reading
 from poncif.errors import PoncifError
 
 _ONLY_JSON = re.compile(r"\s*+(?:```\w*+\s*+)?\{.*\}\s*+(?:```\s*+)?", re.DOTALL)

@@ -9,7 +9,7 @@ from typing import Any
 from poncif.analysis.labels.index import LabelIndex
 from poncif.analysis.labels.keys import Role, is_headline, names_input, role_of
 from poncif.analysis.labels.prose import NO_CHOICE, NO_LABEL, NOT_A_LABEL, read_prose
-from poncif.analysis.result import Reading
+from poncif.analysis.labels.reading import Reading
 
 _ELEMENT = re.compile(r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>([^<]*+)(?:</\1\s*>|\Z)")
 _TAG = re.compile(r"<([^\W\d][\w-]{0,40}+)(\s[^<>]{0,400}+)>")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from poncif.analysis.cliches import Pattern, add_ban, generalise
+from poncif.analysis.cliches import Pattern, generalise
 from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import Cliche, count_pattern
@@ -17,6 +17,7 @@ from poncif.display.history import TimelineTable
 from poncif.engine.history import cliche_timeline
 from poncif.errors import PoncifError
 from poncif.project import flags
+from poncif.rewriting.bans import add_ban
 from poncif.ui.actions.common import ask, remember, require_saved, save_and_run, workspace_of
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader

@@ -6,7 +6,6 @@ from functools import partial
 from rich.console import Group
 from rich.text import Text
 
-from poncif.analysis.classification.drafts import apply_advice
 from poncif.analysis.versions.prompt_diff import word_diff
 from poncif.display.contrasts import prompt_diff
 from poncif.display.figures import plain
@@ -16,6 +15,7 @@ from poncif.improve.estimate import estimate_loop
 from poncif.improve.loop import improve
 from poncif.improve.records import Event, ImproveOptions, RoundEnded, RoundStarted, RunStarted
 from poncif.project.restore import restored_source
+from poncif.rewriting.advice import apply_advice
 from poncif.ui.actions.common import (
     ask,
     ask_consent,

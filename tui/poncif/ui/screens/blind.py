@@ -79,7 +79,7 @@ class BlindPage(Page[None]):
         self._right.show(answer_text(pair.right, graded=False))
 
     def _inputs(self, case: Case) -> Iterator[Text]:
-        for name, value in case.values.items():
+        for name, value in case.inputs.items():
             if name not in case.images and name != "id":
                 yield Text.assemble(line(name, "dim"), "  ", plain(clipped(str(value))))
         row = next(row for row in self._sheet.rows if row.case.key == case.key)

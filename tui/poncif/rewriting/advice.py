@@ -1,4 +1,4 @@
-"""Writes a piece of advice into the prompt, as a draft to edit."""
+"""Writes a piece of advice into the prompt, as words for its author to edit."""
 
 import re
 from collections import Counter
@@ -9,8 +9,9 @@ from poncif.analysis.classification.advice import Advice
 from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.cliches.function_words import FUNCTION_WORDS
-from poncif.analysis.prompt_text import Language, as_literal, body_start, insert_block, language_of
+from poncif.analysis.prompt_text import Language, body_start, language_of
 from poncif.analysis.result import Result
+from poncif.rewriting.insertion import as_literal, insert_block
 from poncif.text import fold, printable
 
 _ROOM_TO_REASON = 300
@@ -85,7 +86,7 @@ _PHRASES: dict[Language, _Phrases] = {
 
 
 def apply_advice(advice: Advice, source: str, results: Sequence[Result]) -> str:
-    """The whole prompt file with the draft in it; `source` itself when there is no draft."""
+    """The whole prompt file with the advice in it; `source` itself when it has no wording."""
     if not advice.insertable:
         return source
     phrases = _PHRASES[language_of(source)]

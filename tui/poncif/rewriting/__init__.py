@@ -1,0 +1,1 @@
+"""All that edits a prompt's text: bans, examples and advice."""
