@@ -1,5 +1,6 @@
 """The plain records that pass between files, backends, the store and analysis."""
 
+import json
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -82,6 +83,12 @@ class Generation:
     temperature: float | None = None
     max_tokens: int | None = None
     prefill: str | None = None
+    tools: str = ""
+    """JSON text: a list of `{name, description, input_schema}`. Read it as `Request.tools`."""
+    schema: str = ""
+    """JSON text of the answer's JSON Schema. Its keys keep their order, which models follow."""
+    params: str = ""
+    """JSON text of an object whose members an HTTP backend adds to the request's body."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +98,8 @@ class Recipe:
     template: str
     system: str
     generation: Generation
+    inputs: tuple[str, ...] = ()
+    """The columns that make the last message, or the conversation, in place of placeholders."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +115,50 @@ class Image:
     """The path or URL in the cases file."""
 
 
-Part = str | Image
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A PDF."""
+
+    digest: str
+    """Of its bytes, so a changed file is a new request."""
+    path: Path
+    """Where the bytes to send are."""
+    source: str
+    """The path in the cases file."""
+    media_type: str = "application/pdf"
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A function that the model is offered. It is never run."""
+
+    name: str
+    input_schema: dict[str, Any]
+    description: str = ""
+    strict: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A call that the model asks for: its answer, or part of an earlier assistant turn."""
+
+    name: str
+    arguments: str
+    """JSON text, as the model wrote it. In an earlier turn, always that of an object."""
+    id: str = ""
+    """In an earlier turn, what its `ToolResult` refers to."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    """What a recorded call gave back. It opens the user turn that follows the call."""
+
+    call_id: str
+    text: str
+    is_error: bool = False
+
+
+Part = str | Image | Document | ToolCall | ToolResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +175,7 @@ class Message:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """One call to a model. Its last message is the user's."""
+    """One call to a model. Its messages alternate, and the first and last are the user's."""
 
     system: str
     messages: tuple[Message, ...]
@@ -147,14 +199,21 @@ class Request:
     def images(self) -> list[Image]:
         return [part for part in self.parts if isinstance(part, Image)]
 
+    @property
+    def documents(self) -> list[Document]:
+        return [part for part in self.parts if isinstance(part, Document)]
 
-@dataclass(frozen=True, slots=True)
-class ToolCall:
-    """A call that the model asks for. It is graded, and never run."""
+    @property
+    def tools(self) -> list[Tool]:
+        return [Tool(**tool) for tool in json.loads(self.generation.tools or "[]")]
 
-    name: str
-    arguments: str
-    """JSON text, as the model wrote it."""
+    @property
+    def schema(self) -> dict[str, Any] | None:
+        return json.loads(self.generation.schema) if self.generation.schema else None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return json.loads(self.generation.params) if self.generation.params else {}
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from poncif.records import Answer, Generation, Rating, Request, ToolCall
+from poncif.records import Answer, Document, Generation, Image, Part, Rating, Request, ToolCall
 from poncif.store.database import Database
 from poncif.store.migrations import answer_identity
 from poncif.store.versions import settings_of
@@ -46,9 +46,22 @@ def request_key(request: Request) -> bytes:
         if number or message.role != "user":
             digest.update(f"m{message.role}:".encode())
         for part in message.parts:
-            kind, content = ("t", part) if isinstance(part, str) else ("i", part.digest)
+            kind, content = _hashed(part)
             digest.update(f"{kind}{len(content)}:{content}".encode("utf-8", "surrogatepass"))
     return digest.digest()
+
+
+def _hashed(part: Part) -> tuple[str, str]:
+    """A letter for the kind of part, and the text that stands for it."""
+    if isinstance(part, str):
+        return "t", part
+    if isinstance(part, Image):
+        return "i", part.digest
+    if isinstance(part, Document):
+        return "d", part.digest
+    if isinstance(part, ToolCall):
+        return "c", json.dumps([part.id, part.name, part.arguments])
+    return "r", json.dumps([part.call_id, part.text, part.is_error])
 
 
 @functools.lru_cache(maxsize=16)
