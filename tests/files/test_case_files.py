@@ -72,6 +72,11 @@ def test_values_stay_as_typed(folder, name, data):
     ("encoding", "text"),
     [
         ("cp1251", "Приложение не открывается после обновления, помогите пожалуйста"),
+        ("cp1254", "Şifremi değiştiremiyorum ve uygulama açılmıyor"),
+        ("cp1250", "Nie mogę zmienić hasła i aplikacja się zawiesza"),
+        ("cp1253", "Η εφαρμογή δεν ανοίγει"),
+        ("cp1252", "can’t"),
+        ("cp1252", "£5"),
         ("cp932", "アップデートの後でアプリが開きません。助けてください"),
         ("gb18030", "更新以后应用程序打不开了，请帮我看一下这个问题"),
         ("cp949", "업데이트 후에 앱이 열리지 않습니다 도와주세요"),
@@ -81,6 +86,12 @@ def test_other_legacy_encodings_are_guessed_with_a_notice(folder, encoding, text
     folder.use_cases("demo.csv", f"text\n{text}\n".encode(encoding))
     assert "If letters look wrong" in folder.notices()
     assert folder.sent == [text]
+
+
+def test_an_encoding_is_told_by_rows_far_down(folder):
+    text = "Şifremi değiştiremiyorum ve uygulama açılmıyor"
+    folder.use_cases("demo.csv", ("text\n" + "It crashes\n" * 30_000 + text).encode("cp1254"))
+    assert load_project(folder.prompt).cases[-1].text == text
 
 
 def test_a_single_column_keeps_its_commas_and_a_stray_nul(folder):
@@ -115,7 +126,7 @@ def test_sorting_and_inserting_rows_moves_no_answer(folder):
         ("demo.csv", "id,text\n1,a\n1,b\n", "line 3: The id '1' is already used on line 2"),
         ("demo.csv", "Crash,BUG\nWhy?,QUESTION\nFroze,BUG\n", "line 1: The header looks like a"),
         ("demo.csv", "id,label\n1,X\n", "No column holds an input"),
-        ("demo.csv", "text\né\n".encode() + "é\n".encode("cp1252"), "line 3: This line is not in"),
+        ("demo.csv", "text\né\n".encode() + "é\n".encode("cp1252"), "line 3: This line is not"),
         ("demo.jsonl", '{"text": "a"}\n{"text": "b\n{"text": "c"}\n', "line 2: Invalid JSON"),
         ("demo.json", '[["a", "b"]]', "This case is a list"),
         ("demo.json", '{"a": [{"x": 1}], "b": [{"x": 2}]}', "several lists"),

@@ -22,3 +22,7 @@ TAG_CHARACTERS = 2_000
 DOWNLOAD_SECONDS = 60
 REPEATS = 1_000
 CONCURRENCY = 1_024
+EXPRESSION_SECONDS = 2.0
+"""What a user's regular expression may take beyond the usual, on one answer or over many."""
+EXPRESSION_ITEMS = 100_000
+"""Its size once counted repeats, such as `a{1000}`, are written out."""

@@ -18,6 +18,16 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
 
 
+def encodable(text: str) -> str:
+    """`text` with � for each half of a surrogate pair, which JSON can carry and UTF-8 cannot.
+
+    Two halves that came apart, as they do between the pieces of a stream, are joined again.
+    """
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def one_line(text: str, width: int = 400) -> str:
     """Printable `text` on a single line of at most `width` characters."""
     line = " ".join(printable(text[: width * 4]).split())

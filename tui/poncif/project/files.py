@@ -1,6 +1,5 @@
 """Reads text as editors and spreadsheets save it, and writes it back the same way."""
 
-import codecs
 import io
 import os
 import re
@@ -8,27 +7,25 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from poncif import limits
 from poncif.errors import PoncifError, nearest
+from poncif.text import encodable
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+# The fewer candidates, the better a short file is read.
+_ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "gb18030", "cp949", "big5"),
+)
+# A lone £ or ï says little, and without this would as soon be read as Polish Ł or Czech ď.
+_PRIOR: dict[str | None, float] = {"cp1252": 1.5}
+_MARK = "\ufeff"
 _LINE_END = re.compile(r"\r\n?|\n")
-_ACCENT = re.compile("[à-ÿ‐-…]")
-# Bytes that Windows-1252 lacks, or a run of non-Latin letters.
-_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{4}")
-_MAC_ACCENT = re.compile(rb"[a-z][\x8d-\x90]")  # ç é è ê
-_NOT_LATIN = re.compile(rb"\0|[\x80-\xff]{4}")
 _FENCE = re.compile(r"```\w* *(?=[\r\n])")
 _DOS_END = "\x1a"
-_SAVE_AS_UTF8 = "Save it as UTF-8."
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +33,8 @@ class Decoded:
     raw: str
     """With the file's own line ends."""
     encoding: str = "utf-8"
-    mark: bytes = b""
-    """The bytes before `raw`, such as a byte-order mark."""
+    head: str = ""
+    """What stands before `raw`, such as a byte-order mark."""
     tail: str = ""
 
     @property
@@ -49,15 +46,23 @@ class Decoded:
         first = _LINE_END.search(self.raw)
         return first[0] if first else "\n"
 
+    @property
+    def notices(self) -> list[str]:
+        """A legacy encoding is only ever a guess."""
+        if self.encoding.startswith("utf"):
+            return []
+        name = self.encoding.replace("cp125", "Windows-125")
+        return [f"Read as {name}. If letters look wrong, save as UTF-8."]
+
     def unwrapped(self) -> "Decoded":
         """Without the code fence of a table pasted from a chat, or DOS's end mark."""
-        raw, mark, tail = self.raw, self.mark, ""
+        raw, head, tail = self.raw, self.head, ""
         if raw.endswith(_DOS_END):
             raw, tail = raw[:-1], _DOS_END
         if (fence := _FENCE.match(raw)) and (end := raw.rstrip()).endswith(("\n```", "\r```")):
-            mark += fence[0].encode(self.encoding)
+            head += fence[0]
             raw, tail = raw[fence.end() : len(end) - 3], raw[len(end) - 3 :] + tail
-        return Decoded(raw, self.encoding, mark, tail)
+        return Decoded(raw, self.encoding, head, tail)
 
     def lines(self) -> list[str]:
         """Each with its own line end."""
@@ -75,14 +80,11 @@ class Decoded:
 
     def encode(self, raw: str) -> bytes:
         """In the file's encoding; in UTF-8 when that one lacks a character."""
+        whole = encodable(self.head + raw + self.tail)
         try:
-            return self.mark + (raw + self.tail).encode(self.encoding)
+            return whole.encode(self.encoding)
         except UnicodeEncodeError:
-            return (
-                codecs.BOM_UTF8
-                + self.mark.removeprefix(codecs.BOM_UTF8)
-                + (raw + self.tail).encode(errors="replace")
-            )
+            return whole.encode("utf-8-sig")
 
 
 def with_plain_line_ends(text: str) -> str:
@@ -111,56 +113,57 @@ def missing_file_hint(path: Path) -> str:
 
 
 def decode(data: bytes, path: Path) -> Decoded:
-    mark = next((mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark)), b"")
-    body = data[len(mark) :]
-    wide = body.count(b"\0") * 10 > len(body)  # UTF-16 with no mark, not a stray NUL
-    encoding = _BYTE_ORDER_MARKS.get(mark) or (_guess(body, path) if wide else "utf-8")
+    encoding = "utf-8" if b"\0" not in data and _is_utf8(data) else _detected(data)
     try:
-        return Decoded(body.decode(encoding), encoding, mark)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if mark or _is_partly_utf8(body):
-            line = body.count(b"\n", 0, error.start) + 1
-            message = "This line is not in the same encoding as the rest of the file."
-            raise PoncifError(message, hint=_SAVE_AS_UTF8, path=path, line=line) from None
-    # Detectors take a short French file for Czech or Baltic, so the usual encoding goes first.
-    if _MAC_ACCENT.search(body) and not _NOT_LATIN.search(body):
-        encoding = "mac_roman"
-    else:
-        encoding = _guess(body, path) if _NOT_WESTERN.search(body) else "cp1252"
-    return Decoded(body.decode(encoding), encoding)
+        line = data.count(b"\n", 0, error.start) + 1
+        message = "This line is not text, or is not in the same encoding as the rest of the file."
+        raise PoncifError(message, hint="Save it as UTF-8.", path=path, line=line) from None
+    return Decoded(text.removeprefix(_MARK), encoding, _MARK if text.startswith(_MARK) else "")
 
 
-def _is_partly_utf8(data: bytes) -> bool:
-    """Two-byte encodings form valid UTF-8 by chance, but not for most letters or a whole line."""
-    text = data.decode(errors="replace")
-    invalid = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", errors="ignore")) - invalid
-    whole_lines = (line for line in text.split("\n") if "\ufffd" not in line)
-    return valid >= invalid or any(map(_ACCENT.search, whole_lines))
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
-def _guess(data: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
+def _detected(data: bytes) -> str:
+    """chardet's choice. It is shown the lines that tell, which may come late in a long file."""
+    import chardet
 
-    if b"\0" in data:
-        matches = from_bytes(data, cp_isolation=["utf_16_le", "utf_16_be"])
-    else:
-        usual = ["cp1252", "mac_roman", "cp1251", "cp932", "gb18030", "cp949", "big5"]
-        matches = from_bytes(data, cp_isolation=usual) or from_bytes(data)
-    if (best := matches.best()) is None:
-        raise PoncifError("This is not a text file.", hint=_SAVE_AS_UTF8, path=path)
-    return best.encoding
+    if b"\0" not in data:
+        lines = list(islice((line for line in io.BytesIO(data) if not line.isascii()), 10_000))
+        if sum(map(_is_utf8, lines)) * 20 > len(lines):
+            return "utf-8"  # two files joined: no encoding reads both parts, so this is refused
+        data = b"".join(lines)
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * _PRIOR.get(guess["encoding"], 1))
+    found = best["encoding"]
+    if found == "utf-16":  # by its mark, whose byte order an edit keeps
+        return "utf-16-be" if data.startswith(b"\xfe") else "utf-16-le"
+    return found or "utf-8"
+
+
+def read_decoded(path: Path) -> Decoded:
+    """A prompt or flags file."""
+    return decode(read_bytes(path, limits.PROMPT_BYTES), path)
 
 
 def read_text(path: Path) -> str:
     """A prompt or flags file, with `\\n` line ends."""
-    return decode(read_bytes(path, limits.PROMPT_BYTES), path).text
+    return read_decoded(path).text
 
 
 def write_text(path: Path, text: str) -> None:
     """Replace the file atomically, in the encoding and line ends that it has."""
     try:
-        old = decode(read_bytes(path, limits.PROMPT_BYTES), path)
+        old = read_decoded(path)
     except PoncifError:
         old = Decoded("")
     write_bytes(path, old.encode(with_plain_line_ends(text).replace("\n", old.newline)))

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from poncif.analysis.labels.spelling import label_key
 from poncif.analysis.prompt_text import body_start
 from poncif.errors import PoncifError, suggest
+from poncif.expressions import expression
 from poncif.project.notation import parse_field, parse_target
 from poncif.project.settings import CheckSettings, JudgeSettings, Settings
 from poncif.project.yaml_reader import Document, read_yaml
@@ -123,13 +124,8 @@ def _refuse_unopened(source: str) -> None:
         )
 
 
-def checked_regex(expression: str) -> str:
-    try:
-        re.compile(expression)
-    except (re.error, RecursionError, OverflowError) as error:
-        hint = "In YAML, put it in single quotes."
-        raise PoncifError(f"Invalid regular expression: {error}.", hint=hint) from None
-    return expression
+def checked_regex(source: str) -> str:
+    return expression(source).source
 
 
 def keys_span(source: str) -> range | None:

@@ -48,8 +48,7 @@ def parse_table(data: bytes, path: Path) -> Table:
     except PoncifError as error:
         error.path = path
         raise
-    if not decoded.encoding.startswith(("utf", "cp1252")):
-        table.notices.append(f"Read as {decoded.encoding}. If letters look wrong, save as UTF-8.")
+    table.notices += decoded.notices
     return table
 
 
