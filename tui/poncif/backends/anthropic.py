@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from poncif.backends.anthropic_messages import Message, message_params
+from poncif.backends.anthropic_messages import Message
+from poncif.backends.bodies import messages_body
 from poncif.backends.prefill import after_prefill
 from poncif.backends.prices import price_of
 from poncif.backends.protocol import CallError, Connection, Stream
@@ -51,7 +52,7 @@ class AnthropicBackend(WebBackend):
 
     async def complete(self, request: Request, stream: Stream) -> Answer:
         client = await self._connect()
-        body = message_params(self._model, request) | {"stream": True}
+        body = messages_body(self._model, request) | {"stream": True}
         stream.begin()
         if prefill := request.generation.prefill:
             stream.text(prefill)
@@ -89,7 +90,7 @@ class AnthropicBackend(WebBackend):
 
     def _batch_body(self, requests: Mapping[str, Request]) -> Json:
         entries = [
-            {"custom_id": custom_id, "params": message_params(self._model, request)}
+            {"custom_id": custom_id, "params": messages_body(self._model, request)}
             for custom_id, request in requests.items()
         ]
         return {"requests": entries}

@@ -1,38 +1,15 @@
 """Requests and replies of Anthropic's Messages API."""
 
-from poncif.backends.blocks import content_block, content_blocks
-from poncif.backends.prefill import sent_prefill
 from poncif.backends.prices import Price
 from poncif.backends.web.reply import Json, Reply, cut_short, token_count
-from poncif.records import Answer, Request, Stop
+from poncif.records import Answer, Stop
 
-DEFAULT_MAX_TOKENS = 8192  # the API requires a limit, and thinking counts towards it
-_SHORTEST_CACHED = 2000  # characters; the API caches no shorter prefix
-_CACHED = {"cache_control": {"type": "ephemeral"}}
 _STOPS: dict[str, tuple[Stop, str]] = {
     "max_tokens": ("cut_off", "reached max_tokens"),
     "model_context_window_exceeded": ("cut_off", "reached the model's context limit"),
     "pause_turn": ("cut_off", "the model paused its turn"),
     "refusal": ("refused", "the model declined"),
 }
-
-
-def message_params(model: str, request: Request) -> Json:
-    generation = request.generation
-    messages: list[Json] = [{"role": "user", "content": content_blocks(request)}]
-    if prefill := sent_prefill(generation.prefill):
-        messages.append({"role": "assistant", "content": prefill})
-    max_tokens = generation.max_tokens or DEFAULT_MAX_TOKENS
-    params: Json = {"model": model, "max_tokens": max_tokens, "messages": messages}
-    if len(request.system) >= _SHORTEST_CACHED:
-        params["system"] = [content_block(request.system) | _CACHED]
-    elif request.system.strip():
-        params["system"] = request.system
-    if generation.temperature is not None:
-        params["temperature"] = generation.temperature
-    if generation.effort:
-        params["output_config"] = {"effort": generation.effort}
-    return params
 
 
 class Message(Reply):

@@ -20,34 +20,40 @@ class Kind:
     implementation: str
     """`module:Class`, imported only when used."""
     honours: frozenset[str]
-    """Keys of the prompt file, and `images`."""
+    """Keys of the prompt file, `images` and `documents` (PDFs). Every backend takes turns of
+    text; one that honours `tools` also takes earlier calls and their results."""
     url_variable: str = ""
     concurrency: int = 8
     timeout: float = 120.0
 
 
 _SAMPLING = frozenset({"temperature", "max_tokens"})
+_RICH = frozenset({"effort", "images", "documents", "tools", "schema"})
 KINDS = {
-    "claude": Kind("claude:NAME", "claude:ClaudeBackend", frozenset({"effort", "images"})),
+    "claude": Kind("claude:NAME", "claude:ClaudeBackend", _RICH),
     "local": Kind(
         "local", "local:LocalBackend", _SAMPLING | {"prefill"}, concurrency=32, timeout=600.0
     ),
     "openai": Kind(
         "openai:NAME",
         "openai:OpenAIBackend",
-        _SAMPLING | {"base_url", "effort", "images"},
+        _SAMPLING | _RICH | {"base_url", "params"},
         "OPENAI_BASE_URL",
     ),
     "anthropic": Kind(
         "anthropic:NAME",
         "anthropic:AnthropicBackend",
-        _SAMPLING | {"base_url", "effort", "images", "prefill"},
+        _SAMPLING | _RICH | {"base_url", "params", "prefill"},
         "ANTHROPIC_BASE_URL",
     ),
-    "cmd": Kind(
-        "cmd:COMMAND", "command:CommandBackend", _SAMPLING | {"effort", "images", "prefill"}
-    ),
+    "cmd": Kind("cmd:COMMAND", "command:CommandBackend", _SAMPLING | _RICH | {"params", "prefill"}),
 }
+CLAUDE_ALIASES = {
+    "sonnet": "claude-sonnet-5-6",
+    "haiku": "claude-haiku-5-5",
+    "opus": "claude-opus-5-6",
+}
+"""As the CLI that poncif is checked with resolves them. A run leaves that to the CLI."""
 _FAMILIES = (
     (re.compile(r"(?:sonnet|opus|haiku)$|claude-"), "claude"),
     (re.compile(r"gpt-|o\d|llama|mistral|qwen|gemma"), "openai"),
@@ -130,10 +136,10 @@ def available_models() -> dict[str, str]:
     if importlib.util.find_spec("ctranslate2"):
         models["local"] = "a small model on your CPU; free, downloaded once"
     if claude_program():
-        for name in ("sonnet", "haiku", "opus"):
-            models[f"claude:{name}"] = "through your Claude Code login"
+        for name in CLAUDE_ALIASES:
+            models[f"claude:{name}"] = "through Claude Code; on your subscription, if you have one"
     if os.environ.get("ANTHROPIC_API_KEY"):
-        models["anthropic:claude-haiku-4-5"] = "with ANTHROPIC_API_KEY"
+        models[f"anthropic:{CLAUDE_ALIASES['haiku']}"] = "with ANTHROPIC_API_KEY"
     if os.environ.get("OPENAI_API_KEY"):
-        models["openai:gpt-5-mini"] = "with OPENAI_API_KEY"
+        models["openai:gpt-6-luna"] = "with OPENAI_API_KEY"
     return models

@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 
 from poncif import limits
-from poncif.backends.blocks import content_block
+from poncif.backends.bodies import command_body
 from poncif.backends.catalog import split_model
 from poncif.backends.processes import Children
 from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
@@ -124,13 +124,4 @@ def _parse(line: str) -> list[str]:
 
 
 def _encode(request: Request) -> bytes:
-    generation = request.generation
-    document = {
-        "system": request.system,
-        "messages": [{"role": "user", "content": [content_block(part) for part in request.parts]}],
-        "temperature": generation.temperature,
-        "max_tokens": generation.max_tokens,
-        "effort": generation.effort,
-        "prefill": generation.prefill,
-    }
-    return json.dumps(document, ensure_ascii=False).encode(errors="replace") + b"\n"
+    return json.dumps(command_body(request), ensure_ascii=False).encode(errors="replace") + b"\n"

@@ -2,14 +2,14 @@
 
 import re
 
-from poncif.backends.blocks import encode_image
+from poncif.backends.bodies import OPENAI_HOST, chat_body
 from poncif.backends.prices import Price, price_of
 from poncif.backends.protocol import CallError, Connection, Stream
 from poncif.backends.web.address import Vendor
 from poncif.backends.web.backend import WebBackend
 from poncif.backends.web.failures import ServerError
 from poncif.backends.web.reply import Json, Reply, cut_short, token_count
-from poncif.records import Answer, Image, Request, Stop
+from poncif.records import Answer, Request, Stop
 
 _STOPS: dict[str, tuple[Stop, str]] = {
     "length": ("cut_off", "reached max_tokens"),
@@ -22,7 +22,7 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 class OpenAIBackend(WebBackend):
     vendor = Vendor(
         name="OpenAI",
-        host="api.openai.com",
+        host=OPENAI_HOST,
         route="/chat/completions",
         key_variable="OPENAI_API_KEY",
         key_header="Authorization",
@@ -54,21 +54,14 @@ class OpenAIBackend(WebBackend):
                 self._unsupported.add(parameter)
 
     def _body(self, request: Request, at_openai: bool) -> Json:
-        generation = request.generation
-        body: Json = {"model": self._model, "messages": _messages(request)}
+        renamed = at_openai or "max_tokens" in self._unsupported
+        body = chat_body(self._model, request, renamed_limit=renamed)
+        streaming: Json = {}
         if "stream" not in self._unsupported:
-            body["stream"] = True
+            streaming["stream"] = True
             if "stream_options" not in self._unsupported:
-                body["stream_options"] = {"include_usage": True}
-        if generation.temperature is not None:
-            body["temperature"] = generation.temperature
-        if generation.effort:
-            body["reasoning_effort"] = generation.effort
-        if generation.max_tokens is not None:
-            # Reasoning models refuse the old name; many other servers silently ignore the new one.
-            renamed = at_openai or "max_tokens" in self._unsupported
-            body["max_completion_tokens" if renamed else "max_tokens"] = generation.max_tokens
-        return body
+                streaming["stream_options"] = {"include_usage": True}
+        return {"model": body.pop("model"), "messages": body.pop("messages")} | streaming | body
 
 
 def _dispensable_parameter(error: ServerError, body: Json) -> str | None:
@@ -82,20 +75,6 @@ def _dispensable_parameter(error: ServerError, body: Json) -> str | None:
     if "stream" in body and re.search(r"\bstream(ing)?\b", said):
         return "stream"
     return None
-
-
-def _messages(request: Request) -> list[Json]:
-    system: list[Json] = [{"role": "system", "content": request.system}] if request.system else []
-    # Text-only servers may not take a list of parts.
-    content = [_part(part) for part in request.parts if part] if request.images else request.text
-    return [*system, {"role": "user", "content": content}]
-
-
-def _part(part: str | Image) -> Json:
-    if isinstance(part, str):
-        return {"type": "text", "text": part}
-    url = f"data:{part.media_type};base64,{encode_image(part)}"
-    return {"type": "image_url", "image_url": {"url": url}}
 
 
 class _Completion(Reply):

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TypeVar
 
 from poncif.backends.anthropic import BATCH_PRICE_SHARE, AnthropicBackend, split_batches
-from poncif.backends.anthropic_messages import DEFAULT_MAX_TOKENS
 from poncif.backends.blocks import BLANK, is_blank
+from poncif.backends.bodies import token_limit
 from poncif.backends.catalog import split_model
 from poncif.backends.prefill import after_prefill
 from poncif.backends.prices import price_of
@@ -113,7 +113,7 @@ class BatchRun(Run):
             self.meter.unpriced = True
             return None
         longest = max(tokens_in(self.sheet.request(row)) for row in rows)
-        most = self._generation.max_tokens or DEFAULT_MAX_TOKENS
+        most = token_limit(self._generation.model, self.sheet.request(rows[0]))
         dearest = price.cost(longest, most) * self.price_share
         return dearest if self.meter.affords(dearest) else None
 

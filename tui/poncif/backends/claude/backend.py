@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from poncif.backends.blocks import content_blocks
+from poncif.backends.blocks import turns
 from poncif.backends.catalog import split_model
 from poncif.backends.claude import failures
 from poncif.backends.claude.exchange import Exchange, Line
@@ -47,7 +47,7 @@ class ClaudeBackend:
         if effort is not None and effort not in EFFORTS:
             message = f"The Claude CLI has no effort '{effort}'. Choose from: {', '.join(EFFORTS)}."
             raise CallError("fatal", message)
-        content = content_blocks(request)
+        content = turns(request)[-1]["content"]
         system = request.system if request.system.strip() else ""
         try:
             async with self._pool.lend(system, effort) as worker:
