@@ -1,6 +1,7 @@
 """Every release opens the stores of all earlier ones, whole. Never rewrite those files."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -34,7 +35,7 @@ def test_every_earlier_format_has_such_a_store(tmp_path):
 
 def test_an_older_store_that_cannot_be_written_opens_and_stays_as_it_is(tmp_path, monkeypatch):
     prompt = copy_of(FOLDERS[0], tmp_path)
-    monkeypatch.setattr("os.access", lambda *_, **__: False)
+    monkeypatch.setattr("os.access", lambda _, mode, **__: mode != os.W_OK)
     assert poncif_json("show", prompt, "v2")["note"] == "Kinder."
     assert query(prompt, "PRAGMA user_version") == [(1,)]
 
