@@ -2,7 +2,7 @@
 
 import json
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +11,9 @@ Task = Literal["classify", "generate"]
 Stop = Literal["end", "cut_off", "refused", "error"]
 Comparator = Literal["<", "<=", ">", ">=", "=="]
 
+NO_CALL = "none"
+"""With `tools`, the label of an answer that calls none of them."""
+
 _COMPARATORS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -18,6 +21,19 @@ _COMPARATORS = {
     ">=": operator.ge,
     "==": operator.eq,
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file that a cell names."""
+
+    source: str
+    """Its absolute path."""
+    kind: Literal["text", "pdf", "image"]
+    text: str = ""
+    """A text file's contents."""
+    digest: str = ""
+    """Of a PDF's bytes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +57,18 @@ class Case:
     line: int = 0
     meta: Mapping[str, Any] = field(default_factory=dict)
     """The columns that never reach the model, as typed: for scorers and for people."""
+    files: Mapping[str, Attachment] = field(default_factory=dict)
+    """Column → the file that it names. A text file's contents stand in the cell's place."""
+    conversation: str = ""
+    """The column that is sent as turns. `inputs` holds its transcript, less any closing reply."""
+    header: Sequence[str] = field(default=(), compare=False, repr=False)
+    cells: Sequence[Any] = field(default=(), compare=False, repr=False)
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """Every column in the file's order, whatever its role, and a conversation as typed."""
+        pairs = zip(self.header, self.cells, strict=False)
+        return {name: cell for name, cell in pairs if name} or dict(self.inputs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +128,8 @@ class Recipe:
     generation: Generation
     inputs: tuple[str, ...] = ()
     """The columns that make the last message, or the conversation, in place of placeholders."""
+    files: tuple[str, ...] = ()
+    """The columns of paths. One that has no placeholder opens the last message."""
 
 
 @dataclass(frozen=True, slots=True)

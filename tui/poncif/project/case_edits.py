@@ -19,7 +19,6 @@ from poncif.project.edits import editor_for
 from poncif.project.files import read_bytes, with_plain_line_ends, write_bytes
 from poncif.project.identity import row_ids
 from poncif.project.project import Project
-from poncif.project.requests import sent_columns
 from poncif.project.tables import Table, parse_table
 from poncif.project.values import as_text, is_blank, number_as_typed
 from poncif.records import Case
@@ -29,7 +28,7 @@ _NUMBERED_ID = re.compile(r"(.*?)([0-9]{1,15})")
 
 def input_columns(project: Project) -> tuple[str, ...]:
     """What a new case must supply: the columns that reach the model, images included."""
-    columns, sent = project.cases[0].inputs, sent_columns(project)
+    columns, sent = project.cases[0].inputs, project.sent_columns
     return tuple(name for name in columns if name in sent and name != find_column("id", columns))
 
 
@@ -86,7 +85,7 @@ class _OpenFile:
 
     def row_of(self, case: Case) -> int:
         for row, now in enumerate(self._file.cases):
-            if now.key == case.key and _gist(now) == _gist(case):
+            if now.key == case.key and _is_unchanged(case, now):
                 return row
         message = f"Case {case.id} has been changed in the file since it was read."
         raise PoncifError(message, hint="Nothing is written; look at it again.")
@@ -144,8 +143,12 @@ class _OpenFile:
         write_bytes(self._path, data, replacing=self._data)
 
 
-def _gist(case: Case) -> object:
-    return case.text, label_key("|".join(case.expected))
+def _is_unchanged(case: Case, now: Case) -> bool:
+    """`now` is read with no prompt, so its paths and conversations are still as typed."""
+    if case.files or case.conversation:
+        return True
+    same_labels = label_key("|".join(case.expected)) == label_key("|".join(now.expected))
+    return same_labels and case.text in ("", *map(as_text, now.cells))
 
 
 def _records(table: Table) -> list[dict[str, Any]]:

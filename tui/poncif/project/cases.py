@@ -1,26 +1,44 @@
 """Turns a table's rows into cases."""
 
-import os
-import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from poncif import limits
 from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError, suggest
 from poncif.project import columns
+from poncif.project.attachments import Attachments, source_of
+from poncif.project.attachments import is_url as is_url
+from poncif.project.conversations import find_conversation, with_conversations
 from poncif.project.files import read_bytes
 from poncif.project.identity import row_ids, row_keys
 from poncif.project.tables import Table, parse_table, read_table
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case
 from poncif.text import plural
+from poncif.turns import transcript
 
-_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
-_NOTHING: dict[str, str] = {}
+_NOTHING: dict[str, Any] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    """What the prompt says of the columns, by the names that it gives them."""
+
+    images: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    conversations: tuple[str, ...] = ()
+    """The first of these that holds turns is sent as a conversation."""
+    sole_inputs: tuple[str, ...] = ()
+    """If just one of these is a column, it is the whole message."""
+    reads_files: bool = False
+    """Whether a `file://` cell of any column is a file."""
+
+
+_UNDECLARED = Declared()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,30 +51,31 @@ class CaseFile:
     spellings: Counter[str]
     """How often each label is expected, in order of appearance."""
     notices: tuple[str, ...]
+    attachments: Attachments
+    has_tool_turns: bool
+    """Whether a conversation holds a tool's call and result."""
 
 
 class Roles:
     """What each column of a table is for."""
 
-    def __init__(self, table: Table, declared_images: tuple[str, ...] = ()) -> None:
+    def __init__(self, table: Table, declared: Declared, conversation: str) -> None:
         self.places = names = table.columns
         self.hidden = [name for name in names if columns.holds_labels(name)]
         self.visible = [name for name in names if name not in self.hidden]
         self.id = columns.find_column("id", names)
         self.label = columns.label_column(names)
         self.votes = [name for name in names if columns.holds_votes(name)]
-        declared = {self._image_column(name) for name in declared_images}
+        images = {_declared(name, "images", self.visible) for name in declared.images}
         self.images = [
-            name for name in self.visible if name in declared or columns.column_key(name) == "image"
+            name for name in self.visible if name in images or columns.column_key(name) == "image"
         ]
+        self.files = [name for name in _file_columns(table, declared) if name in self.visible]
+        self.conversation = conversation
         self.inputs = [name for name in self.visible if name != self.id and name not in self.images]
-        self.text = columns.input_column(self.inputs) or self._wordiest(table)
-
-    def _image_column(self, name: str) -> str:
-        if column := columns.find_column(name, self.visible):
-            return column
-        message = f"The prompt's `images` names '{name}', which is not a column here."
-        raise PoncifError(message, hint=suggest(name, self.visible))
+        sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
+        main = sole.pop() if len(sole) == 1 else columns.input_column(self.inputs)
+        self.text = conversation or main or self._wordiest(table)
 
     def _wordiest(self, table: Table) -> str | None:
         def size(name: str) -> int:
@@ -66,18 +85,30 @@ class Roles:
         return max(inputs, key=size, default=None)
 
 
+def _declared(name: str, key: str, names: Collection[str]) -> str:
+    if column := columns.find_column(name, names):
+        return column
+    message = f"The prompt's `{key}` names '{name}', which is not a column here."
+    raise PoncifError(message, hint=suggest(name, names))
+
+
+def _file_columns(table: Table, declared: Declared) -> list[str]:
+    return [_declared(name, "files", table.columns) for name in declared.files]
+
+
 _last_read: list[tuple[object, CaseFile]] = []
 
 
-def read_cases(path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
+def read_cases(path: Path, declared: Declared = _UNDECLARED) -> CaseFile:
     """An unchanged file is parsed once, however often the prompt is saved."""
     if path.is_dir():
         return cases_in(read_table(path), path)
     data = read_bytes(path, limits.CASES_BYTES)
-    identity = (path, path.absolute(), declared_images, data)  # comparing beats hashing
-    if known := next((file for key, file in _last_read[:] if key == identity), None):
+    identity = (path, path.absolute(), declared, data)  # comparing beats hashing
+    known = next((file for key, file in _last_read[:] if key == identity), None)
+    if known and known.attachments.unchanged():
         return known
-    file = cases_in(parse_table(data, path), path, declared_images)
+    file = cases_in(parse_table(data, path), path, declared)
     _last_read[:] = [(identity, file)]
     return file
 
@@ -88,50 +119,60 @@ def split_labels(cell: Any) -> tuple[str, ...]:
     return tuple(label for piece in pieces if (label := piece.strip()))
 
 
-def is_sent(column: str, case: Case) -> bool:
-    """With no placeholder and no `text` column: notes stay out, unless they are the input."""
-    return not columns.is_bookkeeping(column) or case.inputs[column] == case.text != ""
-
-
-def is_url(source: str) -> bool:
-    return bool(_URL.match(source))
-
-
-def cases_in(table: Table, path: Path, declared_images: tuple[str, ...] = ()) -> CaseFile:
+def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> CaseFile:
+    folder = (path if table.format == "folder" else path.parent).absolute()
+    attachments = Attachments(folder)
+    ids, keys = row_ids(table, path), row_keys(table)
     try:
         if not table.rows:
             what = "JPEG or PNG images" if table.format == "folder" else "a header and a row a case"
             raise PoncifError(
                 "There are no cases here.", hint=f"Add {what}. {' '.join(table.notices)}"
             )
-        roles = Roles(table, declared_images)
+        pictures = [_declared(name, "images", table.columns) for name in declared.images]
+        if declared.reads_files or declared.files:
+            listed = _file_columns(table, declared)
+            table = attachments.read_into(table, listed, pictures, all_cells=declared.reads_files)
+        column = find_conversation(table, declared.conversations)
+        table, conversations = with_conversations(table, column, ids)
+        roles = Roles(table, declared, column)
         if not roles.inputs and not roles.images:
             raise PoncifError("No column holds an input.", hint="Add a column named 'text'.")
     except PoncifError as error:
         error.path = path
         raise
-    folder = (path if table.format == "folder" else path.parent).absolute()
-    rows = zip(row_ids(table, path), row_keys(table), table.rows, table.lines, strict=True)
-    cases = tuple(_case(roles, folder, *row) for row in rows)
+    rows = zip(ids, keys, table.rows, table.lines, strict=True)
+    built = [_case(roles, table.header, folder, *row) for row in rows]
+    for number, files in attachments.by_row.items():
+        built[number] = replace(built[number], files=files)
+    for number, conversation in enumerate(conversations):
+        inputs = {**built[number].inputs, column: transcript(conversation.messages)}
+        text = conversation.last_words
+        built[number] = replace(built[number], text=text, inputs=inputs, conversation=column)
+    cases = tuple(built)
     spellings = Counter(label for case in cases for label in case.expected)
     notices = [f"{path.name}: {notice}" for notice in table.notices + _notices(roles, cases)]
-    return CaseFile(path, cases, roles, spellings, tuple(notices))
+    has_calls = any(conversation.has_calls for conversation in conversations)
+    return CaseFile(path, cases, roles, spellings, tuple(notices), attachments, has_calls)
 
 
-def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line: int) -> Case:
+def _case(
+    roles: Roles, header: list[str], folder: Path, shown: str, key: str, row: list[Any], line: int
+) -> Case:
     places = roles.places
     values = {name: row[places[name]] for name in roles.visible}
     images = votes = _NOTHING
     if roles.images:
         cells = ((name, as_text(values[name]).strip()) for name in roles.images)
-        images = {name: _image_source(cell, folder) for name, cell in cells if cell}
+        images = {name: source_of(cell, folder) for name, cell in cells if cell}
     if roles.votes:
         cast = ((name, split_labels(row[places[name]])) for name in roles.votes)
         votes = {name: labels[0] for name, labels in cast if labels}
     expected = split_labels(row[places[roles.label]]) if roles.label else ()
     text = as_text(values[roles.text]) if roles.text else ""
     meta = {name: row[places[name]] for name in roles.hidden} if roles.hidden else _NOTHING
-    return Case(shown, key, text, values, images, expected or _most_voted(votes), votes, line, meta)
+    labels = (expected or _most_voted(votes), votes)
+    return Case(shown, key, text, values, images, *labels, line, meta, _NOTHING, "", header, row)
 
 
 def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:
@@ -140,14 +181,6 @@ def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:
     tally = Counter(map(label_key, votes.values()))
     most = max(tally.values())
     return tuple(label for label in votes.values() if tally[label_key(label)] == most)
-
-
-def _image_source(cell: str, folder: Path) -> str:
-    if cell.lower().startswith("file://"):
-        cell = unquote(cell[len("file://") :])
-    elif is_url(cell):
-        return cell
-    return os.path.normpath(folder / os.path.expanduser(cell.replace("\\", "/")))  # noqa: PTH111
 
 
 def _notices(roles: Roles, cases: tuple[Case, ...]) -> list[str]:

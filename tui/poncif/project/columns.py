@@ -25,6 +25,7 @@ _SAME_AS = {
 _SPECIAL = {"id", "text", "input", "image", "expected", "label"}
 _ABOUT_LABELS = re.compile(r"(?:label|etiquette)(?: (.+)|(\d+))|.+ label")
 _NOT_A_VOTER = {"text", "name", "id", "note", "notes", "reason", "source", "confidence"}
+INPUT_NAMES = ("text", "input", "question", "query", "prompt", "messages")
 _BOOKKEEPING = {"source", "note", "notes"}
 
 
@@ -52,6 +53,11 @@ def count_special(cells: Iterable[str]) -> int:
 def input_column(columns: Collection[str]) -> str | None:
     """The column that is plainly the input, if there is one."""
     return find_column("text", columns) or find_column("input", columns)
+
+
+def is_input_name(column: str) -> bool:
+    """Whether the column has one of the names that an input usually has."""
+    return column_key(column) in INPUT_NAMES
 
 
 def label_column(columns: Collection[str]) -> str | None:

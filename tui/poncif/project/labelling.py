@@ -88,8 +88,9 @@ def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
 
 def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
     # Not `replace`, which takes three times as long for each of 100,000 cases.
-    own = (case.id, case.key, case.text, case.inputs, case.images)
-    return Case(*own, expected, votes, case.line, case.meta)
+    own = (case.id, case.key, case.text, case.inputs, case.images, expected, votes)
+    rest = (case.line, case.meta, case.files, case.conversation, case.header, case.cells)
+    return Case(*own, *rest)
 
 
 def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Iterator[str]:

@@ -8,23 +8,25 @@ from pathlib import Path
 
 from poncif.backends.catalog import KINDS, kind_of
 from poncif.errors import PoncifError
+from poncif.project.attachments import is_url
 from poncif.project.case_finder import find_cases
-from poncif.project.cases import CaseFile, is_url, read_cases
+from poncif.project.cases import CaseFile, read_cases
 from poncif.project.checks import read_checks
-from poncif.project.columns import input_column, is_bookkeeping
 from poncif.project.files import missing_file_hint, read_text, with_plain_line_ends
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
+from poncif.project.inputs import choose_inputs, declared_in
 from poncif.project.labelling import apply_labels, infer_labels
 from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
 from poncif.project.project import Overrides, Project
-from poncif.project.templates import Template
+from poncif.project.structure import Structure, read_structure
 from poncif.project.trust import Consent
 from poncif.records import Case
 
 _NO_OVERRIDES = Overrides()
+_NEEDS = {"images": "see images", "documents": "read PDFs", "tools": "take tool calls"}
 _SHARE = re.compile(r"\w+_(?:rate|share)|accuracy|macro_f1|(?:recall|precision|f1)\.[^.]+")
 
 
@@ -36,8 +38,9 @@ def load_project(
     try:
         file = parse_prompt(source)
         consent = Consent(path, everything=overrides.allow)
-        choice = ModelChoice(file, overrides, consent)
-        project = _without_cases(path, source, file, overrides, choice, consent)
+        structure = read_structure(file, source, path.parent.absolute())
+        choice = ModelChoice(file, structure, overrides, consent)
+        project = _without_cases(path, source, file, structure, overrides, choice, consent)
         project = _with_cases(project, file)
         if choice.remote_servers and not overrides.cases:
             _ask_for_outside_files(project, choice.remote_servers, consent)
@@ -50,7 +53,12 @@ def load_project(
 def load_cases(path: Path, project: Project) -> tuple[Case, ...]:
     """A second cases file, checked against the project's prompt and in its labels' spelling."""
     try:
-        return _with_cases(replace(project, cases_path=path), parse_prompt(project.source)).cases
+        other = _with_cases(replace(project, cases_path=path), parse_prompt(project.source))
+        if other.inputs != project.inputs:
+            message = f"These cases and {project.cases_path.name} differ in their input columns."
+            hint = "Give both the same, or add `inputs` to the front matter."
+            raise PoncifError(message, hint=hint, path=path)
+        return other.cases
     except PoncifError as error:
         error.path = error.path or project.path
         raise
@@ -60,6 +68,7 @@ def _without_cases(
     path: Path,
     source: str,
     file: PromptFile,
+    structure: Structure,
     overrides: Overrides,
     choice: ModelChoice,
     consent: Consent,
@@ -86,7 +95,7 @@ def _without_cases(
         labels=file.labels(),
         labels_declared=bool(settings.labels),
         extract=file.extract(),
-        fields=file.fields(),
+        fields=file.fields() or structure.fields,
         targets=file.targets(),
         flags=read_flags(path.with_suffix(".cliches")),
         judge=judge,
@@ -98,15 +107,19 @@ def _without_cases(
         key_lines=file.key_lines(),
         cases_path=cases_path,
         cases=(),
+        tool_names=structure.tool_names,
+        structure_paths=structure.paths,
     )
 
 
 def _with_cases(project: Project, file: PromptFile) -> Project:
     if not project.template and not project.system:
         raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
-    cases = read_cases(project.cases_path, tuple(file.settings.images))
-    notices = _check_templates(project, file, cases)
-    _check_images(project, file, cases)
+    cases = read_cases(project.cases_path, declared_in(file))
+    sent = choose_inputs(file, cases)
+    files = tuple(cases.roles.files)
+    project = replace(project, inputs=sent.inputs, files=files, sent_columns=sent.columns)
+    _check_media(project, file, cases)
     labels: tuple[str, ...] = ()
     if file.settings.task != "generate":
         labels = file.labels() or _inferred(project, cases)
@@ -120,15 +133,14 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
         cases=labelled.cases,
         task="classify" if labels else "generate",
         labels=labels,
-        notices=(*project.notices, *cases.notices, *labelled.notices, *notices),
+        notices=(*project.notices, *cases.notices, *labelled.notices, *sent.notices),
     )
 
 
 def _ask_for_outside_files(project: Project, servers: list[str], consent: Consent) -> None:
     """A cloned prompt could name one of the user's own files as cases, and a server to get it."""
     root = project.runs.parent.resolve()
-    images = {source for case in project.cases for source in case.images.values()}
-    paths = [project.cases_path, *(Path(source) for source in images if not is_url(source))]
+    paths = [project.cases_path, *project.sent_files]
     outside = {path for path in map(Path.resolve, paths) if not path.is_relative_to(root)}
     if folders := sorted({str(path if path.is_dir() else path.parent) for path in outside}):
         named = ", ".join(folders[:3]) + ", …" * (len(folders) > 3)
@@ -150,51 +162,32 @@ def _inferred(project: Project, cases: CaseFile) -> tuple[str, ...]:
     return infer_labels(cases, prompt)
 
 
-def _check_templates(project: Project, file: PromptFile, cases: CaseFile) -> list[str]:
-    roles = cases.roles
-    with file.at("system"):
-        system = _checked(project.system, cases, None)
-        if system.shown & set(roles.images):
-            raise PoncifError("An image cannot go in `system`.", hint="Move it to the prompt.")
-    body = _checked(project.template, cases, file.body_line)
-    used = {*body.columns.values(), *system.columns.values()}
-    main = input_column(roles.inputs)
-    if body.names and main and main not in used:
-        return [f"The column '{main}' is not sent. To send it, add {{{{{main}}}}} to the prompt."]
-    if not body.names and main:
-        if single := next((name for name in roles.inputs if f"{{{name}}}" in file.body), None):
-            return [f"{{{single}}} is sent as it is. A placeholder is written {{{{{single}}}}}."]
-        unsent = [n for n in roles.inputs if n != main and n not in used and not is_bookkeeping(n)]
-        if unsent:
-            return [f"With no placeholder, only '{main}' is sent, not: {', '.join(unsent[:5])}."]
-    return []
-
-
-def _checked(source: str, cases: CaseFile, first_line: int | None) -> Template:
-    """A trial on the first case gives most rendering errors their line in the file."""
-    try:
-        template = Template(source, cases.roles.visible)
-        template.check_names()
-        template.render(cases.cases[0].inputs)
-    except PoncifError as error:
-        error.line = first_line and first_line + (error.line or 1) - 1
-        raise
-    return template
-
-
-def _check_images(project: Project, file: PromptFile, cases: CaseFile) -> None:
-    if not cases.roles.images or not (sources := _image_sources(cases)):
-        return
-    if project.generation and "images" not in kind_of(model := project.generation.model).honours:
-        able = ", ".join(kind.usage for kind in KINDS.values() if "images" in kind.honours)
-        message = f"{model} cannot see images, and the column '{cases.roles.images[0]}' holds some."
-        with file.at("model"):
-            raise PoncifError(message, hint=f"Use one of: {able}.")
-    for source, case in sources.items():
+def _check_media(project: Project, file: PromptFile, cases: CaseFile) -> None:
+    if project.generation:
+        model = project.generation.model
+        for need, column in _needs(cases, project.sent_columns).items():
+            if need not in kind_of(model).honours:
+                able = ", ".join(kind.usage for kind in KINDS.values() if need in kind.honours)
+                message = f"{model} cannot {_NEEDS[need]}, and the column '{column}' holds some."
+                with file.at("model"):
+                    raise PoncifError(message, hint=f"Use one of: {able}.")
+    for source, case in _image_sources(cases).items():
         if not is_url(source) and not os.path.isfile(source):  # noqa: PTH113
             hint = f"{missing_file_hint(Path(source))} A path is relative to the cases file."
             message = f"The image {source} of case {case.id} does not exist."
             raise PoncifError(message, hint=hint, path=cases.path, line=case.line)
+
+
+def _needs(cases: CaseFile, sent: frozenset[str]) -> dict[str, str]:
+    """What a backend must honour to take these cases → a column that asks for it."""
+    needs = {"images": cases.roles.images[0]} if _image_sources(cases) else {}
+    for files in cases.attachments.by_row.values():
+        for column, file in files.items():
+            if column in sent and file.kind != "text":
+                needs["images" if file.kind == "image" else "documents"] = column
+    if cases.has_tool_turns:
+        needs["tools"] = cases.roles.conversation
+    return needs
 
 
 @lru_cache(maxsize=1)

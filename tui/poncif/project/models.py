@@ -17,7 +17,8 @@ from poncif.errors import PoncifError
 from poncif.project.front_matter import PromptFile
 from poncif.project.notation import parse_range
 from poncif.project.project import Judge, Overrides
-from poncif.project.settings import MODEL_KEYS
+from poncif.project.settings import MODEL_KEYS, STRUCTURE_KEYS
+from poncif.project.structure import Structure
 from poncif.project.trust import Consent
 from poncif.records import Generation
 
@@ -30,8 +31,11 @@ _KEY_VARIABLES = {
 class ModelChoice:
     """The flag's model, or else the file's, or else PONCIF_MODEL's; or none."""
 
-    def __init__(self, file: PromptFile, overrides: Overrides, consent: Consent) -> None:
+    def __init__(
+        self, file: PromptFile, structure: Structure, overrides: Overrides, consent: Consent
+    ) -> None:
         self._file = file
+        self._structure = structure
         self._overrides = overrides
         self._consent = consent
         self.notices: list[str] = []
@@ -75,11 +79,13 @@ class ModelChoice:
     def _settle(self, model: str, *, own: bool) -> None:
         settings, overrides = self._file.settings, self._overrides
         kept: dict[str, Any] = {}
+        written = self._structure.texts
         for key in MODEL_KEYS:
+            value = written.get(key) if key in STRUCTURE_KEYS else getattr(settings, key)
             with self._file.at(key):
-                if (value := getattr(settings, key)) not in (None, "") and self._honoured(
-                    key, model, own=own
-                ):
+                # Without its tools, every answer would be graded as a wrong choice of tool.
+                needed = own or key == "tools"
+                if value not in (None, "") and self._honoured(key, model, own=needed):
                     kept[key] = value
         concurrency = overrides.concurrency or settings.concurrency or kind_of(model).concurrency
         connection = Connection(model, concurrency=concurrency)

@@ -110,6 +110,14 @@ class Project:
     notices: tuple[str, ...] = ()
     key_lines: Mapping[str, int] = field(default_factory=dict)
     """Where each key of the front matter stands, for messages."""
+    inputs: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    """These two are the recipe's."""
+    sent_columns: frozenset[str] = frozenset()
+    """The columns that reach the model, images included."""
+    tool_names: tuple[str, ...] = ()
+    structure_paths: tuple[Path, ...] = ()
+    """The files of `tools` and `schema`."""
 
     def require_consent(self) -> None:
         """Raise if the file asks for something without which no model may be called."""
@@ -128,4 +136,13 @@ class Project:
 
     @property
     def recipe(self) -> Recipe | None:
-        return Recipe(self.template, self.system, self.generation) if self.generation else None
+        if self.generation is None:
+            return None
+        return Recipe(self.template, self.system, self.generation, self.inputs, self.files)
+
+    @property
+    def sent_files(self) -> set[Path]:
+        """The tools, the schema, and the files and images on disk that the cases name."""
+        sources = {file.source for case in self.cases for file in case.files.values()}
+        sources |= {s for case in self.cases for s in case.images.values() if "://" not in s}
+        return {*self.structure_paths, *map(Path, sources)}

@@ -3,35 +3,110 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from poncif import limits
 from poncif.errors import PoncifError
-from poncif.project.cases import is_sent
-from poncif.project.columns import find_column, input_column
+from poncif.project.columns import find_column, holds_labels, input_column, is_bookkeeping
+from poncif.project.conversations import holds_turns, read_conversation
 from poncif.project.images import ImageStore
 from poncif.project.project import Project
-from poncif.project.templates import Template
+from poncif.project.templates import Template, words_in_tags
 from poncif.project.values import as_text, is_blank
-from poncif.records import Case, Image, Recipe, Request
+from poncif.records import Case, Document, Message, Part, Recipe, Request, ToolResult
+from poncif.turns import markers, part_text
 
-# Stands for an image in rendered text. Random, so that no value can pass for one.
-_MARK = f"\ue000{int.from_bytes(os.urandom(8))}:"
-_MARKED = re.compile(rf"\n*{_MARK}(\d+)\ue001\n*")
+# These stand for an image or a document, and for a turn's start, in rendered text.
+# They are random, so that no value can pass for one.
+_SECRET = int.from_bytes(os.urandom(8))
+_MEDIA = f"\ue000{_SECRET}:"
+_MEDIA_MARK = re.compile(rf"\n*{_MEDIA}(\d+)\ue001\n*")
+_TURN = f"\ue002{_SECRET}:"
+_TURN_MARK = re.compile(rf"{_TURN}(\d+)\ue001")
 _IMAGES_AT_ONCE = 4
 
 
+def default_inputs(case: Case) -> tuple[str, ...]:
+    """What a version sends when it has neither placeholders nor `Recipe.inputs`.
+
+    A new version leaves its inputs out only where this gives its one column. Several columns
+    come only for versions stored by 0.1.0, whose answers are found by these requests.
+    """
+    row = case.row
+    own_id = find_column("id", row)
+    names = [name for name in row if name != own_id and name not in case.images]
+    if main := input_column(names):
+        return (main,)
+    return tuple(
+        name
+        for name in names
+        if not holds_labels(name) and (not is_bookkeeping(name) or row[name] == case.text != "")
+    )
+
+
 def sent_columns(project: Project) -> set[str]:
-    """The columns that reach the model, images included."""
-    first = project.cases[0]
-    body, system = (Template(text, first.inputs) for text in (project.template, project.system))
-    sent = {*body.columns.values(), *system.columns.values()}
-    sent |= {name for case in project.cases for name in case.images}
-    if not body.names:
-        others = [name for name in first.inputs if name != find_column("id", first.inputs)]
-        main = input_column(others)
-        sent |= {main} if main else {name for name in others if is_sent(name, first)}
-    return sent
+    return set(project.sent_columns)
+
+
+class Turn(NamedTuple):
+    role: str
+    text: str
+    line: int
+
+
+class Body:
+    """A prompt's body: a template in which lines such as `<!-- user -->` start turns."""
+
+    def __init__(self, source: str, columns: Collection[str]) -> None:
+        self._markers = markers(source)
+        self.roles = [marker.role for marker in self._markers]
+        first = next((marker for marker in self._markers if marker.role != "system"), None)
+        self.turns_vary = bool(first and words_in_tags(source[first.end :]))
+        pieces, end = [], 0
+        for number, marker in enumerate(self._markers):
+            pieces += [source[end : marker.start], f"{_TURN}{number}\ue001"]
+            end = marker.end
+        self.template = Template("".join([*pieces, source[end:]]), columns)
+        self.template.check_names()
+        self._fixed = None if self.template.names else self.template.render({})
+
+    def render(self, values: Mapping[str, Any], *, followed: bool) -> tuple[str, list[Turn]]:
+        """The system prompt and the turns. `followed` says that the case's own message is next."""
+        text = self.template.render(values) if self._fixed is None else self._fixed
+        if not self._markers:
+            return (text, []) if followed else ("", [Turn("user", text, 1)])
+        system, *rest = _TURN_MARK.split(text)
+        turns: list[Turn] = []
+        for number, said in zip(rest[::2], rest[1::2], strict=True):
+            marker = self._markers[int(number)]
+            if marker.role == "system" and not turns:
+                system += said
+            else:
+                turns.append(Turn(marker.role, said.strip("\n"), marker.line))
+        _check_order(turns, followed=followed)
+        return system.strip(), turns
+
+
+def _check_order(turns: list[Turn], *, followed: bool) -> None:
+    for number, turn in enumerate(turns):
+        due = ("user", "assistant")[number % 2]
+        if turn.role == "system":
+            message, hint = "The system prompt comes after a turn.", "Move it to the top."
+        elif turn.role != due:
+            message = f"Two {turn.role} turns follow each other."
+            if not number:
+                message = "The first turn is the assistant's."
+            hint = f"Put a `<!-- {due} -->` turn before this line, or remove the line."
+        elif not turn.text.strip() and number < len(turns) - (due == "user"):
+            message, hint = f"This {turn.role} turn is empty.", "Write it, or remove it."
+        else:
+            continue
+        raise PoncifError(message, hint=hint, line=turn.line)
+    if not followed and (not turns or turns[-1].role != "user"):
+        hint = "End with a `<!-- user -->` turn. To start the answer for the model, use `prefill`."
+        line = turns[-1].line if turns else 1
+        raise PoncifError("The last turn is not the user's.", hint=hint, line=line)
 
 
 class RequestBuilder:
@@ -45,13 +120,13 @@ class RequestBuilder:
         columns = tuple(case.inputs)
         try:
             if (layout := self._layouts.get(columns)) is None:
-                layout = self._layouts[columns] = _Layout(self._recipe, columns)
-            system, message = layout.render(case)
-            parts = self._with_images(message, case, layout) if case.images else (message,)
+                layout = self._layouts[columns] = _Layout(self._recipe, columns, self._images)
+            system, messages = layout.render(case)
         except PoncifError as error:
-            about = f"Case {case.id}, {error.path}" if error.path else f"Case {case.id}"
+            about = f"Case {case.id} (line {case.line})" if case.line else f"Case {case.id}"
+            about += f", {error.path}" if error.path else ""
             raise PoncifError(f"{about}: {error.message}", hint=error.hint) from None
-        return Request.single(system, parts, self._recipe.generation)
+        return Request(system, messages, self._recipe.generation)
 
     def build_all(self, cases: Sequence[Case]) -> Iterator[Request]:
         """In order. Images are downloaded and scaled several at a time."""
@@ -63,61 +138,117 @@ class RequestBuilder:
         with ThreadPoolExecutor(_IMAGES_AT_ONCE) as pool:
             yield from pool.map(self.build, cases)
 
-    def _with_images(self, message: str, case: Case, layout: "_Layout") -> tuple[str | Image, ...]:
-        images = [self._images.get(source) for source in case.images.values()]
-        pieces = _MARKED.split(message)
-        placed = {int(number) for number in pieces[1::2]}
-        parts: list[str | Image] = [
-            images[number]
-            for number, column in enumerate(case.images)
-            if number not in placed and column not in layout.body.shown
-        ]
-        for index, piece in enumerate(pieces):
-            if index % 2:
-                parts.append(images[int(piece)])
-            elif piece.strip():
-                parts.append(piece)
-        return tuple(parts)
-
 
 class _Layout:
     """A recipe fitted to one set of columns."""
 
-    def __init__(self, recipe: Recipe, columns: Collection[str]) -> None:
-        self.body = Template(recipe.template, columns)
+    def __init__(self, recipe: Recipe, columns: Collection[str], images: ImageStore) -> None:
+        self._recipe = recipe
+        self._images = images
+        self._body = Body(recipe.template, columns)
         self._system = Template(recipe.system, columns)
-        self.body.check_names()
         self._system.check_names()
         self._fixed_system = None if self._system.names else self._system.render({})
-        self._instructions = None if self.body.names else self.body.render({})
-        self._input = input_column(columns)
-        self._id = find_column("id", columns)
+        self._followed = bool(recipe.inputs) or not self._body.template.names
+        self._inputs = tuple(find_column(name, columns) or name for name in recipe.inputs)
+        self._files = {find_column(name, columns) for name in recipe.files}
+        self._shown = self._body.template.shown | self._system.shown
+        self._main = input_column(columns)
 
-    def render(self, case: Case) -> tuple[str, str]:
-        values: Mapping[str, Any] = case.inputs
-        if case.images:
-            marks = {column: f"{_MARK}{number}\ue001" for number, column in enumerate(case.images)}
-            values = {**values, **marks}
+    def render(self, case: Case) -> tuple[str, tuple[Message, ...]]:
+        media = [*case.images, *(name for name, f in case.files.items() if f.kind != "text")]
+        values = case.inputs
+        if media or case.conversation:
+            marks = {column: f"{_MEDIA}{number}\ue001" for number, column in enumerate(media)}
+            values = case.row | marks
         system = self._system.render(values) if self._fixed_system is None else self._fixed_system
-        if _MARK in system:
-            raise PoncifError("An image cannot go in `system`.", hint="Move it to the prompt.")
-        if self._instructions is None:
-            message = self.body.render(values)
-        else:
-            system = f"{system}\n\n{self._instructions}".strip() if system else self._instructions
-            message = case.text if self._input else self._named_inputs(case)
-        if len(system) + len(message) > limits.REQUEST_CHARACTERS:
+        instructions, turns = self._body.render(values, followed=self._followed)
+        messages = [
+            Message("user" if turn.role == "user" else "assistant", (turn.text,)) for turn in turns
+        ]
+        if instructions or self._followed:
+            system = _joined(system, instructions)
+        if self._followed:
+            recorded, own = self._own_turns(case, values, media)
+            system = _joined(system, recorded) if recorded else system
+            messages = _continued(messages, own)
+        if _MEDIA in system:
+            message = "An image or a PDF cannot go in the system prompt."
+            raise PoncifError(message, hint="Move it to a user turn.")
+        if media or case.files:
+            messages = self._with_files(messages, case, media)
+        size = sum(len(part_text(part)) for message in messages for part in message.parts)
+        if len(system) + size > limits.REQUEST_CHARACTERS:
             most = f"{limits.REQUEST_CHARACTERS:,}"
             raise PoncifError(f"The request is over {most} characters.", hint="Shorten it.")
-        return system, message
+        return system, tuple(messages)
 
-    def _named_inputs(self, case: Case) -> str:
-        inputs = {
-            name: as_text(value)
-            for name, value in case.inputs.items()
-            if name != self._id and name not in case.images and not is_blank(value)
-            if is_sent(name, case)
-        }
-        if list(inputs.values()) == [case.text]:
-            return case.text
-        return "\n".join(f"{name}: {text}" for name, text in inputs.items())
+    def _own_turns(
+        self, case: Case, values: Mapping[str, Any], media: list[str]
+    ) -> tuple[str, Sequence[Message]]:
+        """What the case says with no placeholder: a system prompt if it has one, and its turns."""
+        inputs = self._inputs or ((self._main,) if self._main else default_inputs(case))
+        if any(name not in values for name in inputs):
+            values = case.row | dict(values)
+        if missing := [name for name in inputs if name not in values]:
+            raise PoncifError(f"The input '{missing[0]}' is not a column of the cases.")
+        if len(self._inputs) == 1 and (case.conversation or holds_turns(values[inputs[0]])):
+            conversation = read_conversation(values[inputs[0]])
+            return conversation.system, conversation.messages
+        texts = {name: as_text(values[name]) for name in inputs if name not in media}
+        if len(texts) == 1 and (len(inputs) == 1 or media):
+            text = next(iter(texts.values()))
+        else:
+            texts = {name: text for name, text in texts.items() if not is_blank(text)}
+            lines = "\n".join(f"{name}: {text}" for name, text in texts.items())
+            text = case.text if list(texts.values()) == [case.text] else lines
+        marks = "".join(values[name] for name in inputs if name in media and name in case.files)
+        return "", [Message("user", (marks + text,))]
+
+    def _with_files(self, messages: list[Message], case: Case, media: list[str]) -> list[Message]:
+        """Each goes where its placeholder is. One that has none opens the last turn."""
+        placed: set[str] = set()
+        for number, message in enumerate(messages):
+            parts: list[Part] = []
+            for part in message.parts:
+                if not isinstance(part, str):
+                    parts.append(part)
+                    continue
+                for index, piece in enumerate(_MEDIA_MARK.split(part)):
+                    if index % 2 and message.role != "user":
+                        problem = "An image or a PDF cannot go in an assistant turn."
+                        raise PoncifError(problem, hint="Move it to a user turn.")
+                    if index % 2:
+                        placed.add(media[int(piece)])
+                        parts.append(self._part(case, media[int(piece)]))
+                    elif piece.strip():
+                        parts.append(piece)
+            messages[number] = Message(message.role, tuple(parts))
+        texts = (name for name in self._inputs if name not in media)
+        sent = {*placed, *self._shown, *texts}
+        chosen = [*case.images, *(name for name in case.files if name in self._files)]
+        unplaced = [self._part(case, name) for name in chosen if name not in sent]
+        last = messages[-1].parts
+        results = sum(isinstance(part, ToolResult) for part in last)
+        messages[-1] = Message("user", (*last[:results], *unplaced, *last[results:]))
+        return messages
+
+    def _part(self, case: Case, column: str) -> Part:
+        if column in case.images:
+            return self._images.get(case.images[column])
+        file = case.files[column]
+        if file.kind == "pdf":
+            return Document(file.digest, Path(file.source), file.source)
+        return self._images.get(file.source) if file.kind == "image" else file.text
+
+
+def _joined(system: str, more: str) -> str:
+    return f"{system}\n\n{more}".strip() if system else more
+
+
+def _continued(messages: list[Message], more: Sequence[Message]) -> list[Message]:
+    """A closing user turn of the template, such as `Sort this:`, leads into the case's."""
+    if not messages or messages[-1].role != "user":
+        return [*messages, *more]
+    lead = tuple(part for part in messages[-1].parts if part_text(part).strip())
+    return [*messages[:-1], Message("user", lead + more[0].parts), *more[1:]]

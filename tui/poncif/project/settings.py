@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from poncif import limits
 
@@ -39,9 +39,11 @@ _Lines = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=li
 _Text = Annotated[str, BeforeValidator(lambda value: value, json_schema_input_type=_Scalar)]
 _Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(_bare_number)]
 _Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_bare_number)]
+_JSON_OR_PATH = WithJsonSchema({"type": ["string", "array", "object", "null"]})
 _Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
-MODEL_KEYS = ("base_url", "effort", "temperature", "max_tokens", "prefill")
+STRUCTURE_KEYS = ("tools", "schema", "params")
+MODEL_KEYS = ("base_url", "effort", "temperature", "max_tokens", "prefill", *STRUCTURE_KEYS)
 """The keys that a model may or may not honour."""
 
 
@@ -73,6 +75,8 @@ class Settings(_Keys):
 
     model_config = ConfigDict(title="poncif prompt")
 
+    name: _Text | None = Field(None, description="For other tools and for people; unused.")
+    description: _Text | None = Field(None, description="For other tools and for people; unused.")
     model: str | None = Field(
         None, description="claude:NAME, local, openai:NAME, anthropic:NAME or cmd:COMMAND."
     )
@@ -84,6 +88,15 @@ class Settings(_Keys):
     temperature: _Temperature | None = Field(None, description="Sampling temperature.")
     max_tokens: int | None = Field(None, ge=1, le=10**7, description="The longest answer.")
     prefill: str | None = Field(None, description="Text that every answer starts with.")
+    tools: Annotated[Any, _JSON_OR_PATH] = Field(
+        None, description="Tools to offer, never run: a list, or a JSON or YAML file of one."
+    )
+    answer_schema: Annotated[Any, _JSON_OR_PATH] = Field(
+        None, alias="schema", description="The answer's JSON Schema, or a JSON or YAML file of it."
+    )
+    params: dict[str, Any] = Field({}, description="More members for the request's body.")
+    inputs: _Names = Field([], description="The columns to send when there is no placeholder.")
+    files: _Names = Field([], description="Columns that hold paths of text files or PDFs.")
     cases: str | None = Field(None, description="A file or folder, relative to the prompt.")
     images: _Names = Field([], description="Columns that hold images, beside image and photo.")
     task: Annotated[Literal["classify", "generate"], BeforeValidator(_lower)] | None = Field(

@@ -3,32 +3,31 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from typing import Any
 
 import minijinja
 
 from poncif import limits
 from poncif.errors import PoncifError, suggest
-from poncif.project.columns import find_column, holds_labels
+from poncif.project import template_code
+from poncif.project.columns import column_key, find_column, holds_labels
+from poncif.project.template_code import STRING
 from poncif.project.values import as_text
+from poncif.turns import RAW_BLOCK
 
-_RAW = r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw\s*[-+]?%\}|\Z)"
 _TAG = re.compile(
-    rf"(?P<raw>{_RAW})"
+    rf"(?P<raw>{RAW_BLOCK})"
     r"|(?P<brace>\{)(?=\{\{[^{}]*\}\}|\{%)"
     r"|\{\{(?P<left>-?\s*+)(?P<name>[^{}|\n]{1,200}?)(?P<rest>\s{0,40}+(?:\|[^{}]*?)?-?)\}\}"
     r"|(?P<block>\{%(?:(?!\{%).)*?%\})",
     re.DOTALL,
 )
-_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_RAW_OR_CODE = re.compile(rf"{_RAW}|\{{[{{%](?P<code>(?:{_STRING}|(?![}}%]\}}).)*+)", re.DOTALL)
+_RAW_OR_CODE = re.compile(rf"{RAW_BLOCK}|\{{[{{%](?P<code>(?:{STRING}|(?![}}%]\}}).)*+)", re.DOTALL)
 _FORMAT_CALL = re.compile(r"\.\s*format\s*\(")
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ '’-]\w+)+")
 _KEYWORD = re.compile(r"\b(?:if|and|or|not|in|is)\b")
 _RESERVED = {"true", "false", "none", "True", "False", "None", "self", "loop", "not"}
 _FUNCTIONS = {"range", "dict", "namespace", "cycler", "joiner"}
-_AGAINST_NUMBER = re.compile(r""""[^"]*"|'[^']*'|(?<=[\w\]])(\s*(?:[<>]=?|[=!]=)\s*-?\d)""")
 _HAS_FALLBACK = r"\b{}\s*(?:\|\s*(?:default|d)\b|is\s+(?:not\s+)?(?:un)?defined)"
 _NEVER_TYPED = "\0\ufffe"
 _RAW_HINT = "To send {{ or {% as text, put it between {% raw %} and {% endraw %}."
@@ -47,7 +46,7 @@ class Template:
         _check_tags(self._code)
         self._environment = _environment()
         try:
-            self._environment.add_template("prompt", self._code)
+            self._environment.add_template("prompt", _RAW_OR_CODE.sub(_for_cells, self._code))
             variables = self._environment.undeclared_variables_in_template("prompt")
         except minijinja.TemplateError as error:
             raise _explained(error) from None
@@ -90,17 +89,15 @@ class Template:
     def _rewritten(self, tag: re.Match[str]) -> str:
         if tag["brace"]:
             return '{{ "{" }}'
-        if tag["block"]:
-            return _comparing_numbers(tag["block"])
-        if tag["raw"]:
-            return tag["raw"]
+        if tag["block"] or tag["raw"]:
+            return tag[0]
         name = tag["name"].strip()
         if column := find_column(name, self._columns):
             self.shown.add(column)
         if name.isidentifier() and name not in _RESERVED:
             return tag[0]
         if not column and (not _WORDS.fullmatch(name) or _KEYWORD.search(name)):
-            return _comparing_numbers(tag[0])
+            return tag[0]
         alias = f"_column_{len(self._aliases)}"
         self._aliases[alias] = name
         return f"{{{{{tag['left']}{alias}{tag['rest']}}}}}"
@@ -112,10 +109,16 @@ class Template:
         return self._source.count("\n", 0, start) + 1
 
 
+def words_in_tags(source: str) -> set[str]:
+    """The `column_key` of each word in a tag: the columns in use, before the cases are read."""
+    codes = (re.sub(STRING, "", tag["code"] or "") for tag in _RAW_OR_CODE.finditer(source))
+    return {column_key(word) for code in codes for word in re.findall(r"(?<![.\w])\w+", code)}
+
+
 def _check_tags(source: str) -> None:
     """Refuse what the engine's fuel does not bound, and what could take the process down."""
     for tag in _RAW_OR_CODE.finditer(source):
-        code = re.sub(_STRING, '""', tag["code"] or "")
+        code = re.sub(STRING, '""', tag["code"] or "")
         if len(code) > limits.TAG_CHARACTERS:
             message = f"This tag is not closed within {limits.TAG_CHARACTERS:,} characters."
             hint = _RAW_HINT
@@ -126,17 +129,8 @@ def _check_tags(source: str) -> None:
         raise PoncifError(message, hint=hint, line=source.count("\n", 0, tag.start()) + 1)
 
 
-def _comparing_numbers(tag: str) -> str:
-    """A CSV cell is text, and Jinja would silently rank any text above any number."""
-    return _AGAINST_NUMBER.sub(lambda match: f"|_number{match[1]}" if match[1] else match[0], tag)
-
-
-def _number(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    with suppress(ValueError):
-        return float(value)
-    return None
+def _for_cells(tag: re.Match[str]) -> str:
+    return tag[0][:2] + template_code.rewritten(tag["code"]) if tag["code"] else tag[0]
 
 
 def _json(value: Any, indent: int | None = None) -> str:
@@ -151,7 +145,7 @@ def _printed(value: Any) -> Any:
 def _environment() -> minijinja.Environment:
     """With no loader and no globals of ours, a template can reach only the case."""
     environment = minijinja.Environment(
-        filters={"_number": _number, "tojson": _json},
+        filters={**template_code.FILTERS, "tojson": _json},
         undefined_behavior="strict",
         fuel=limits.TEMPLATE_FUEL,
         auto_escape_callback=lambda _: False,
