@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from poncif.analysis.cliches import find_cliches
     from poncif.api import Prompt, PromptReport, load
     from poncif.errors import PoncifError
+    from poncif.rendering import render
 
 __version__ = "0.1.0"
-__all__ = ["PoncifError", "Prompt", "PromptReport", "find_cliches", "load"]
+__all__ = ["PoncifError", "Prompt", "PromptReport", "find_cliches", "load", "render"]
 
-_HOMES = {"PoncifError": "errors", "find_cliches": "analysis.cliches"}
+_HOMES = {"PoncifError": "errors", "find_cliches": "analysis.cliches", "render": "rendering"}
 
 
 def __getattr__(name: str) -> Any:

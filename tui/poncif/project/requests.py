@@ -116,13 +116,18 @@ class RequestBuilder:
         self._layouts: dict[tuple[str, ...], _Layout] = {}
 
     def build(self, case: Case) -> Request:
-        """Raises `PoncifError` when the case does not fit the template. An image may block."""
+        """Raises `PoncifError` when the case does not fit the template. An image may block.
+
+        A case with no id holds a program's values, and is no row of a file.
+        """
         columns = tuple(case.inputs)
         try:
             if (layout := self._layouts.get(columns)) is None:
                 layout = self._layouts[columns] = _Layout(self._recipe, columns, self._images)
             system, messages = layout.render(case)
         except PoncifError as error:
+            if not case.id:
+                raise PoncifError(error.message, hint=error.hint) from None
             about = f"Case {case.id} (line {case.line})" if case.line else f"Case {case.id}"
             about += f", {error.path}" if error.path else ""
             raise PoncifError(f"{about}: {error.message}", hint=error.hint) from None
@@ -192,7 +197,7 @@ class _Layout:
             values = case.row | dict(values)
         if missing := [name for name in inputs if name not in values]:
             raise PoncifError(f"The input '{missing[0]}' is not a column of the cases.")
-        if len(self._inputs) == 1 and (case.conversation or holds_turns(values[inputs[0]])):
+        if len(self._inputs) == 1 and _is_conversation(case, inputs[0], values[inputs[0]]):
             conversation = read_conversation(values[inputs[0]])
             return conversation.system, conversation.messages
         texts = {name: as_text(values[name]) for name in inputs if name not in media}
@@ -240,6 +245,11 @@ class _Layout:
         if file.kind == "pdf":
             return Document(file.digest, Path(file.source), file.source)
         return self._images.get(file.source) if file.kind == "image" else file.text
+
+
+def _is_conversation(case: Case, column: str, cell: Any) -> bool:
+    """A past version may send as turns a column that today's prompt uses as data."""
+    return column == case.conversation or (bool(case.id) and holds_turns(cell))
 
 
 def _joined(system: str, more: str) -> str:

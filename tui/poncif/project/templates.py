@@ -33,6 +33,13 @@ _NEVER_TYPED = "\0\ufffe"
 _RAW_HINT = "To send {{ or {% as text, put it between {% raw %} and {% endraw %}."
 
 
+class UnknownPlaceholder(PoncifError):
+    def __init__(self, name: str, columns: Collection[str], line: int) -> None:
+        message = f"The placeholder {{{{{name}}}}} is not a column of the cases."
+        super().__init__(message, hint=suggest(name, columns), line=line)
+        self.name = name
+
+
 class Template:
     """Errors carry a line of `source`."""
 
@@ -73,9 +80,7 @@ class Template:
                     line=self._line_of(name),
                 )
             if not re.search(_HAS_FALLBACK.format(variable), self._code):
-                message = f"The placeholder {{{{{name}}}}} is not a column of the cases."
-                hint = suggest(name, self._columns)
-                raise PoncifError(message, hint=hint, line=self._line_of(name))
+                raise UnknownPlaceholder(name, self._columns, self._line_of(name))
 
     def render(self, values: Mapping[str, Any]) -> str:
         context = {variable: values[column] for variable, column in self.columns.items()}

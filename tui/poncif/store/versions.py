@@ -108,7 +108,9 @@ class Versions:
 
 
 def _encode(recipe: Recipe) -> str:
-    parts = {"template": recipe.template, "system": recipe.system}
+    parts: dict[str, Any] = {"template": recipe.template, "system": recipe.system}
+    # Left out when empty, so that a version of store format 1 keeps its fingerprint.
+    parts |= {name: value for name in ("inputs", "files") if (value := getattr(recipe, name))}
     return json.dumps(parts | {"generation": settings_of(recipe.generation)}, sort_keys=True)
 
 
@@ -120,6 +122,7 @@ def _decode(row: Sequence[Any]) -> Version:
     values = dict(zip(_COLUMNS.split(", "), row, strict=True))
     recipe = json.loads(values["recipe"])
     generation = Generation(**recipe["generation"])
-    values["recipe"] = Recipe(recipe["template"], recipe["system"], generation)
+    inputs, files = (tuple(recipe.get(name, ())) for name in ("inputs", "files"))
+    values["recipe"] = Recipe(recipe["template"], recipe["system"], generation, inputs, files)
     values["tags"] = tuple(json.loads(values["tags"]))
     return Version(**values)

@@ -21,6 +21,7 @@ CHAT = [turn("user", "Hi"), turn("assistant", "Hello!"), turn("user", "Refund?")
 def use_chats(folder, body, *chats, column="messages", front="", **others):
     write_prompt(folder.prompt, body, folder.server, front)
     rows = [{"id": f"c{n}", column: chat, **others} for n, chat in enumerate(chats, 1)]
+    rows += [{**rows[0], "id": "again"}]
     folder.use_cases("demo.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
 
 
@@ -95,7 +96,7 @@ def test_recorded_tool_calls_are_read_in_both_layouts(folder):
     blocks = [turn("assistant", [use]), turn("user", [result])]
     use_chats(folder, "Help.", [CHAT[0], *theirs], [CHAT[0], *blocks])
     folder.run()
-    assert [body["messages"][2:] for body in folder.bodies] == [theirs, theirs]
+    assert [body["messages"][2:] for body in folder.bodies] == [theirs] * 3
 
 
 @pytest.mark.parametrize(

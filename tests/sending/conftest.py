@@ -1,0 +1,1 @@
+from files.conftest import folder as folder

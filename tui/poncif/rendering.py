@@ -1,0 +1,146 @@
+"""A prompt's request for values given by a program: no cases file, store or key is needed."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from poncif import limits
+from poncif.backends.bodies import request_body
+from poncif.backends.protocol import CallError
+from poncif.errors import PoncifError
+from poncif.project.cases import CaseFile, cases_in
+from poncif.project.columns import column_key
+from poncif.project.files import read_bytes, read_text
+from poncif.project.front_matter import PromptFile, parse_prompt
+from poncif.project.images import ImageStore
+from poncif.project.inputs import choose_inputs, declared_in
+from poncif.project.models import ModelChoice
+from poncif.project.project import Overrides
+from poncif.project.requests import RequestBuilder
+from poncif.project.structure import read_structure
+from poncif.project.tables import Table
+from poncif.project.templates import UnknownPlaceholder
+from poncif.project.trust import Consent
+from poncif.records import Generation, Recipe, Request
+
+_MOST_KEPT = 256
+_NO_IMAGES = ImageStore(Path(os.devnull))
+
+
+def render(path: str | os.PathLike[str], /, **values: Any) -> dict[str, Any]:
+    """The body of the request that `poncif run` sends for a case with these values.
+
+    It is for the API of the prompt's model, and has no streaming options. A text stays text,
+    even one that starts with `file://`: a file is a `Path`, or a value of a column in `files`.
+    The prompt is read again when it changes. Raises `PoncifError`.
+    """
+    key = (os.path.abspath(path), os.environ.get("PONCIF_MODEL"))  # noqa: PTH100 - it is quicker
+    if (renderer := _renderers.get(key)) is None or not renderer.is_fresh():
+        if len(_renderers) >= _MOST_KEPT:
+            _renderers.clear()
+        renderer = _renderers[key] = Renderer.of_file(Path(key[0]))
+    return renderer.body(values)
+
+
+def body_of(request: Request) -> dict[str, Any]:
+    """`request_body`, with the error that users see."""
+    try:
+        return request_body(request)
+    except CallError as error:
+        raise PoncifError(str(error)) from None
+
+
+class Renderer:
+    """One prompt's text with its model. Safe to share between threads."""
+
+    def __init__(self, path: Path, file: PromptFile, generation: Generation) -> None:
+        self._path = path
+        self._file = file
+        self._generation = generation
+        self._declared = declared_in(file)
+        self._builders: dict[object, RequestBuilder] = {}
+        self._read: dict[Path, bytes] = {}
+
+    @classmethod
+    def of_file(cls, path: Path, overrides: Overrides | None = None) -> "Renderer":
+        try:
+            # Taken first: a save in between then costs one more reading, and hides nothing.
+            read = {path: read_bytes(path, limits.PROMPT_BYTES)}
+            file = parse_prompt(source := read_text(path))
+            structure = read_structure(file, source, path.absolute().parent)
+            consent = Consent(path, everything=True)  # nothing is run or contacted
+            generation = ModelChoice(file, structure, overrides or Overrides(), consent).generation
+            if generation is None:
+                hint = "Add 'model:' to the front matter, or set PONCIF_MODEL."
+                raise PoncifError("No model is chosen, and the body depends on it.", hint=hint)
+        except PoncifError as error:
+            error.path = error.path or path
+            raise
+        renderer = cls(path, file, generation)
+        renderer._read = read | {p: read_bytes(p, limits.PROMPT_BYTES) for p in structure.paths}
+        return renderer
+
+    def is_fresh(self) -> bool:
+        """Whether the prompt file, its tools and its schema are as they were read."""
+        try:
+            return all(path.read_bytes() == data for path, data in self._read.items())
+        except OSError:
+            return False
+
+    def body(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            cases = self._as_cases(values)
+            case = replace(cases.cases[0], id="")
+            with ExitStack() as stack:
+                if case.images or any(file.kind == "image" for file in case.files.values()):
+                    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="poncif-"))
+                    builder = RequestBuilder(self._recipe(cases), ImageStore(Path(folder)))
+                else:
+                    builder = self._builder(cases)
+                return body_of(builder.build(case))
+        except UnknownPlaceholder as error:
+            message = f"No value is given for {{{{{error.name}}}}}."
+            raise PoncifError(message, hint=error.hint, path=self._path, line=error.line) from None
+        except PoncifError as error:
+            error.message = error.message.removeprefix("Case 1: ")
+            error.path = self._path
+            raise
+
+    def _as_cases(self, values: Mapping[str, Any]) -> CaseFile:
+        """The values as a cases file of one row, so that they are read by the same rules."""
+        if not values:
+            raise PoncifError("No value is given.", hint="Give one for each placeholder.")
+        paths = [n for n, value in values.items() if isinstance(value, os.PathLike)]
+        row = [os.fspath(v) if n in paths else "" if v is None else v for n, v in values.items()]
+        # A program's values may be its own users' words, which must not name files or forge turns.
+        texts = {column_key(name) for name, value in values.items() if isinstance(value, str)}
+        declared = self._declared
+        chats = [n for n in declared.conversations if n == "messages" or column_key(n) not in texts]
+        pictures = {"image", *map(column_key, declared.images)}
+        files = (*declared.files, *(name for name in paths if column_key(name) not in pictures))
+        declared = replace(declared, files=files, conversations=tuple(chats), reads_files=False)
+        cases = cases_in(Table("jsonl", list(values), [row], [0]), Path("values"), declared)
+        for failure in cases.attachments.failures.values():
+            raise PoncifError(failure.message, hint="A path is relative to the current folder.")
+        return cases
+
+    def _builder(self, cases: CaseFile) -> RequestBuilder:
+        case = cases.cases[0]
+        shape = (*case.header, *map(type, case.cells), *cases.roles.files, case.conversation)
+        if (builder := self._builders.get(shape)) is None:
+            if len(self._builders) >= _MOST_KEPT:
+                self._builders.clear()
+            builder = self._builders[shape] = RequestBuilder(self._recipe(cases), _NO_IMAGES)
+        return builder
+
+    def _recipe(self, cases: CaseFile) -> Recipe:
+        settings, inputs = self._file.settings, choose_inputs(self._file, cases).inputs
+        files = tuple(settings.files)
+        return Recipe(self._file.body, settings.system.strip(), self._generation, inputs, files)
+
+
+_renderers: dict[tuple[str, str | None], Renderer] = {}
