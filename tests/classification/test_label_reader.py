@@ -5,12 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from poncif.analysis.labels.reader import LabelReader
+from poncif.analysis.labels.reading import Reading
 from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError
 from support.label_answers import BATCHES, misread, read_batch, read_jsonl
 from support.shared_data import DATA, needs_data
 
 TICKETS = ("BUG", "BILLING", "FEATURE", "QUESTION")
+LETTERS = tuple("ABCDEFGHIJ")
 INTENTS = tuple(
     f"{thing}_{trouble}"
     for thing in ("card", "virtual_card", "transfer", "top_up", "cash", "direct_debit", "refund")
@@ -22,31 +24,30 @@ INTENTS = tuple(
 PIECES = [
     *TICKETS,
     *("not ", "no", "or ", "wait, ", "Answer: ", "mais ", "non urgent", "urgent", "01", "1", "é"),
-    *("<label>", "</label>", "<think>", "</think>", "<ticket a='b'/>", '{"label": ', "true"),
+    *("<label>", "</label>", "<analysis>", "\\boxed{", "<ticket a='b'/>", '{"label": ', "true"),
     *"{}[]()\"'*`|:.,?-–§✗✓ \n\\\0\u0301\ud83d",
 ]
 
 
-def assert_reads_well(samples):
+def assert_reads_well(samples, right=0.97, most_wrong=0.01):
     wrong, unread = misread(samples)
-    assert len(wrong) <= 0.01 * len(samples), wrong
-    assert len(wrong) + len(unread) <= 0.03 * len(samples), unread
-
-
-def test_the_batches_are_read_well():
-    assert_reads_well([sample for path in BATCHES for sample in read_batch(path)])
+    assert len(wrong) <= most_wrong * len(samples), wrong
+    assert len(wrong) + len(unread) <= (1 - right) * len(samples), unread
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in BATCHES if path.stem.startswith("mixed")], ids=lambda path: path.stem
+    ("kind", "right", "most_wrong"),
+    [("batch", 0.97, 0.01), ("mixed", 0.97, 0.01), ("hard", 0.9, 0.03)],
 )
-def test_each_mixed_set_is_read_well(path):
-    assert_reads_well(read_batch(path))
+def test_the_written_sets_are_read_well(kind, right, most_wrong):
+    paths = [path for path in BATCHES if path.stem.startswith(kind)]
+    assert_reads_well([sample for path in paths for sample in read_batch(path)], right, most_wrong)
 
 
 @needs_data
-def test_the_outside_set_is_read_well():
-    assert_reads_well(read_jsonl(DATA / "labels.jsonl"))
+@pytest.mark.parametrize("name", ["labels.jsonl", "labels-real.jsonl"])
+def test_the_outside_sets_are_read_well(name):
+    assert_reads_well(read_jsonl(DATA / name))
 
 
 @pytest.mark.parametrize(
@@ -70,9 +71,9 @@ def test_77_labels_that_contain_one_another(shape):
         assert reader.read(f"Either {label} or {other}.").label is None
 
 
-@pytest.mark.parametrize("label", ["0", "00", "01", "1", "1.0", "-1", "no", "A", "A-", "C++", "C#"])
+@pytest.mark.parametrize("label", ["0", "00", "01", "1", "1.5", "-1", "no", "A", "A-", "C++", "C#"])
 def test_labels_stay_text(label):
-    reader = LabelReader(["0", "00", "01", "1", "1.0", "-1", "no", "A", "A-", "C++", "C#"])
+    reader = LabelReader(["0", "00", "01", "1", "1.5", "-1", "no", "A", "A-", "C++", "C#"])
     assert reader.read(f" {label}\n").label == label
     assert reader.read(json.dumps({"label": label})).label == label
     assert reader.read(f"<answer>{label}</answer>").label == label
@@ -89,11 +90,53 @@ def test_a_judgement_with_any_verb_and_object(answer):
     assert LabelReader(TICKETS).read(answer).label == "BILLING"
 
 
-def test_a_reading_says_where_and_how():
-    answer = '{"reasoning": "Not BILLING.", "label": "bug"}'
-    reading = LabelReader(TICKETS).read(answer)
-    assert (reading.label, answer[slice(*reading.span)]) == ("BUG", "bug")
-    assert (reading.how, reading.reasoning) == ("the JSON field “label”", "Not BILLING.")
+@pytest.mark.parametrize(
+    ("labels", "answer", "label"),
+    [
+        (LETTERS, "The answer is (B).", "B"),
+        (LETTERS, "The correct answer is **(B) Paris**.", "B"),
+        (LETTERS, "ANSWER: b", "B"),
+        (LETTERS, "B) Paris", "B"),
+        (LETTERS, "(A) is too small. The answer is (B).", "B"),
+        (LETTERS, "So I = V/R = 0.5 A. The answer is (G).", "G"),
+        (LETTERS, "So I = V/R = 0.5 A.", None),
+        (LETTERS, "$\\boxed{\\text{C}}$", "C"),
+        (LETTERS, "A is thorough, while B is better in style. [[A]]", "A"),
+        (LETTERS, "The answer is a matter of taste.", None),
+        (LETTERS, "The answer is (A) or (B).", None),
+        (LETTERS, "The answer is (A).\nThe answer is (B).", None),
+        (LETTERS, "The answer is (A).\n\nQuestion: Why?\nThe answer is (B).", "A"),
+        (LETTERS, "(A) Paris is large.\n(B) Lyon is small.", None),
+        (("(A)", "(B)"), "So the answer is B.", "(B)"),
+        (TICKETS, "FEATURE, on the other hand, covers new asks. The answer is BUG.", "BUG"),
+        (("positive", "negative"), "The text lacks positive sentiment", None),
+        (("spam", "ham"), "This message is free of spam", None),
+        (("-1", "0", "1"), "−1", "-1"),
+        (("-1", "0", "1"), "The label is −1.", "-1"),
+        (("70", "70000"), "70,000", "70000"),
+        (("70", "70000"), "The answer is 70,000.", "70000"),
+        (("C", "Java"), "C#", None),
+        (("C", "Java"), "The answer is C++.", None),
+        (("0.0", "1.0"), "0", "0.0"),
+        (("0.0", "1.0"), "Label: 1", "1.0"),
+        (("0", "1"), '{"label": 1.0}', "1"),
+    ],
+)
+def test_conclusions_letters_signs_and_numbers(labels, answer, label):
+    assert LabelReader(labels).read(answer).label == label
+
+
+@pytest.mark.parametrize(
+    ("answer", "how", "from_prose"),
+    [
+        ("**Bug.**", "the whole answer", False),
+        ('{"reasoning": "Not BILLING.", "label": "bug"}', "the JSON field “label”", False),
+        ("<label>bug</label>", "the tag “label”", False),
+        ("It crashes, so the answer is BUG.", "given as the answer", True),
+    ],
+)
+def test_a_reading_says_how(answer, how, from_prose):
+    assert LabelReader(TICKETS).read(answer) == Reading("BUG", how, from_prose=from_prose)
 
 
 def test_a_new_category_is_reported_and_not_guessed():
@@ -149,8 +192,6 @@ def test_any_answer_gives_a_known_label_or_none(answer):
     reading = LabelReader(labels).read(answer)
     assert reading.label in (*labels, None)
     assert reading.how
-    if reading.span:
-        assert 0 <= reading.span[0] < reading.span[1] <= len(answer)
 
 
 @given(st.lists(st.text(min_size=1, max_size=8), min_size=1, max_size=5, unique_by=label_key))

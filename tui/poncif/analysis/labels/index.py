@@ -14,7 +14,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEGATING_PREFIX = re.compile(r"(?:not|non|no|pas(?: de)?) ")
 # With a third label, what is not `safe` need not be `unsafe`.
 _NEGATING_PREFIX_OF_TWO = re.compile(r"(?:not|non|no|pas(?: de)?) |un|non|i[nmlr]")
-_WRAPPING = " \t\r\n*_`\"'«»“”‘’.!\u00a0\u202f\ufeff\u200b"
+WRAPPING = " \t\r\n*_`\"'«»“”‘’.!\u00a0\u202f\ufeff\u200b"
 _ENDINGS = (
     ("", "s"),
     ("", "e"),
@@ -48,10 +48,12 @@ class LabelIndex:
 
     def exactly(self, text: str) -> str | None:
         """The label that `text` is, spelling and wrapping aside."""
-        for bare in (text.strip(), text.strip(_WRAPPING)):
+        for bare in (text.strip(), text.strip(WRAPPING), text.strip(WRAPPING + "()[]")):
             if bare in self.labels:
                 return bare
-            if 0 < len(bare) <= 4 * self._longest and (label := self._by_key.get(label_key(bare))):
+            if 0 < len(bare) <= 4 * self._longest + 8 and (
+                label := self._by_key.get(label_key(bare))
+            ):
                 return label
         return None
 
@@ -90,6 +92,8 @@ def _variants(label: str) -> Iterator[Spelling]:
     spaced = _CAMEL_HUMP.sub(" ", label).replace("&", " and ")
     words = tuple(token.text for token in tokens_of(spaced) if token.is_word)
     if len("".join(words)) < _SHORTEST_INFLECTED:
+        if label.startswith("(") and label.endswith(")"):  # the option `(B)` is also `B`
+            yield words
         return
     yield from (words, ("".join(words),))
     *head, last = words

@@ -1,179 +1,157 @@
-"""An answer's prose as an outline, with the places where it names labels."""
+"""An answer's prose as a list of words, with the places where it names labels."""
 
 import re
-from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
-from poncif.analysis.labels import cues
+from poncif.analysis.labels import words
+from poncif.analysis.labels.conclusions import conclusions_in, own_part
 from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.tokens import Token, tokenise, word_set
+from poncif.analysis.labels.keys import Role, role_of
+from poncif.analysis.labels.tokens import BOX, Token, tokens_of, without_middle, words_of
 
-# A verdict opens or closes an answer, so the middle of a very long one is skipped.
-_EDGE_CHARACTERS = 6000
-_CONTEXT_CHARACTERS = 240
+LABEL = "§"
+
 _QUOTATION = re.compile(
-    r""""[^"\n]*"|«[^«»]*»|“[^“”]*”|(?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}+['’]|^>.*""",
-    re.MULTILINE,
+    r"""(?<!\w)(?:"[^"\n]*"|«[^«»]*»|“[^“”]*”|['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}+['’])"""
+    r"|~~[^~\n]*~~"
 )
-_OPENING_MARK = re.compile(r"""(?:[*_`"'“‘\[{]|«\s?)$""")
-_CLOSING_MARK = re.compile(r"""[.,!]?(?:[*_`"'”’\]}]|\s?»)""")
-_JOINED_BEFORE = re.compile(r"(?:[^\W_](?<!non)(?<!not)(?<!mi)[-_]|\w[.@]|~~)$", re.IGNORECASE)
-_JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w")
-_LIST_NUMBER = re.compile(r"^[ \t*#]*(\d+)[.)][ \t*]+\S", re.MULTILINE)
-_DENOMINATOR = re.compile(r"(?:\d\W{0,2} ?(?:/|out of|sur) ?|#)$")
-_AS_A_GRADE = re.compile(r"(?<!\w)(?:an?|une?) (?:[^\W\d]+ )?$", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!?\n|]")
-_PUNCTUATION = frozenset(".,;:!?\n|/&+%()[]–")
+_JOINED_BEFORE = re.compile(r"(?i)(?:[^\W_](?<!non)(?<!not)[-_]|\w[.@'’](?<![ldn]['’]))\Z")
+_JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w|\^")
 _TICKS = dict.fromkeys("✓✔✅☑", "✓") | dict.fromkeys("✗✘❌", "✗")
-_TITLE_AT_THE_END = re.compile(r"[a-zà-ÿ] [A-ZÀ-Ý][.!]?")
-_DECORATIVE_CROSS = re.compile(r"(?<=\w : )✗(?= § )")
-# Labels that are also words of grammar, and those that are also everyday nouns or adjectives.
-_SMALL_WORDS = word_set("yes no oui non none other others autre autres aucun aucune one maybe")
-_EVERYDAY_WORDS = word_set(
-    "question information info request demande help aide problem probleme issue general unknown"
-    " true false vrai faux ok good bad high low medium normal correct support time"
-)
+_KEPT = words.STOPS | words.MARKS | {BOX, "/", "&", "+", "%", *_TICKS}
+_REACH = 50
 
 
 @dataclass(slots=True)
 class Mention:
     label: str
-    span: tuple[int, int]
-    place: int
-    """Where its `§` is in the outline."""
-    emphasised: bool
-    """In bold, quotes or code."""
-    as_name: bool
-    """Written as only a label would be: `BUG`, `card_arrival`, `send it to Sales.`"""
-    everyday: bool
-    """The same word turns up in any text: `question`, `no`, `2`."""
+    at: int
+    """Its place among the passage's words."""
+    before: Sequence[str] = ()
+    """Its sentence, up to the label."""
+    after: Sequence[str] = ()
+    """The rest of its sentence, with the mark that ends it."""
+    set_off: bool = False
+    """Written as only a label would be: `**bug**`, `BUG`, `card_arrival`, `(B)`."""
+    small: bool = False
+    """A letter, a number or a word of grammar: `A`, `2`, `no`."""
+    everyday: bool = False
+    """A word that turns up in any text: `question`, `high`."""
 
 
 class Passage:
     def __init__(self, text: str, index: LabelIndex) -> None:
-        self.text = text
+        self.text = _without_quotations(without_middle(text), index)
+        self.words: list[str] = []
+        """Folded, with `§` for each label."""
+        self.tokens: list[Token] = []
         self.mentions: list[Mention] = []
-        self._index = index
-        self._pieces: list[str] = []
-        self._size = 0
-        for start, end in _windows(text):
-            self._scan(start, end)
-        self.outline = "".join(self._pieces)
-        self.outline = _DECORATIVE_CROSS.sub("–", self.outline)
-        if len({mention.label for mention in self.mentions}) == 1:
-            self.outline = self.outline.replace("✗", "–")  # in `FAIL ❌` it strikes nothing out
+        self._scan(tokens_of(self.text), index)
+        if "✓" not in self.words and len({mention.label for mention in self.mentions}) <= 2:
+            self.words = ["–" if word == "✗" else word for word in self.words]  # `FAIL ❌`
+        del self.words[own_part(self.words) :]
+        self.mentions = [mention for mention in self.mentions if mention.at < len(self.words)]
+        self.conclusions = conclusions_in(self.words)
+        for mention in self.mentions:
+            mention.before, mention.after = self.before(mention.at), self.after(mention.at + 1)
 
-    def before(self, mention: Mention) -> str:
-        return self.outline[max(0, mention.place - _CONTEXT_CHARACTERS) : mention.place]
+    def before(self, at: int) -> list[str]:
+        """The sentence so far."""
+        start = at
+        while start > max(0, at - _REACH) and self.words[start - 1] not in words.STOPS:
+            start -= 1
+        return self.words[start:at]
 
-    def after(self, mention: Mention) -> str:
-        return self.outline[mention.place + 2 : mention.place + _CONTEXT_CHARACTERS]
+    def after(self, at: int) -> list[str]:
+        """The rest of the sentence, always ending in a mark."""
+        rest = self.words[at : at + _REACH]
+        end = next((n for n, word in enumerate(rest) if word in words.STOPS), None)
+        return [*rest, "\n"] if end is None else rest[: end + 1]
 
-    def between(self, first: Mention, second: Mention) -> str:
-        return self.outline[first.place + 2 : second.place]
+    def written(self, start: int, size: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[start + size - 1].end]
 
-    def _scan(self, start: int, end: int) -> None:
-        quotations = _quotations(self.text, start, end)
-        tokens = self._own_words(tokenise(self.text, start, end), quotations)
-        numbered = [item.start(1) for item in _LIST_NUMBER.finditer(self.text, start, end)]
+    def _scan(self, tokens: list[Token], index: LabelIndex) -> None:
         at = 0
         while at < len(tokens):
             token = tokens[at]
-            label, following = self._index.find(tokens, at) or (None, at + 1)
+            label, following = index.find(tokens, at) or (None, at + 1)
             span = token.start, tokens[following - 1].end
-            if (
-                label is not None
-                and not (len(numbered) > 1 and token.start in numbered)
-                and not _is_quoted(self.text, span, quotations)
-                and (mention := self._mention(label, span, tokens[following : following + 1]))
-            ):
+            if label is not None and (mention := self._mention(label, *span)):
                 self.mentions.append(mention)
-                self._add("§")
+                self.words.append(LABEL)
+                self.tokens.append(Token(LABEL, *span, is_word=True))
                 at = following
                 continue
-            if token.is_word or token.text in _PUNCTUATION or token.text in _TICKS:
-                self._add(_TICKS.get(token.text, token.text))
+            if token.is_word or token.text in _KEPT:
+                self.words.append(_TICKS.get(token.text, token.text))
+                self.tokens.append(token)
             at += 1
-        self._add("\n")
 
-    def _own_words(self, tokens: list[Token], quotations: list[tuple[int, int]]) -> list[Token]:
-        """A quotation with no label shrinks to one word, so that its `not` negates nothing."""
-        for start, end in reversed(quotations):
-            first, last = (bisect_left(tokens, at, key=attrgetter("start")) for at in (start, end))
-            if last - first < 2 or self.text[start] == ">" or self.text.startswith(":", end):
-                continue
-            if not any(self._index.find(tokens, at) for at in range(first, last)):
-                stop = tokens[last - 1 : last] if tokens[last - 1].text in ".!?" else []
-                tokens[first:last] = [Token("quotation", start, end, is_word=True), *stop]
-        return tokens
-
-    def _add(self, piece: str) -> None:
-        if piece != "\n" or (self._pieces and self._pieces[-1] != "\n "):
-            self._pieces.append(f"{piece} ")
-            self._size += len(piece) + 1
-
-    def _mention(self, label: str, span: tuple[int, int], next_: list[Token]) -> Mention | None:
-        """None when the word is struck out, or part of something else: `bug_fix`, `no doubt`."""
-        start, end = span
-        written, lead = self.text[start:end], self.text[max(0, start - 12) : start]
-        if _JOINED_BEFORE.search(lead) or _JOINED_AFTER.match(self.text, end):
+    def _mention(self, label: str, start: int, end: int) -> Mention | None:
+        """None when the word is part of something else: `bug_fix`, `no doubt`, `a cat`, `4/5`."""
+        written = self.text[start:end]
+        lead, rest = self.text[max(0, start - 8) : start], self.text[end : end + 30]
+        if _JOINED_BEFORE.search(lead) or _JOINED_AFTER.match(rest):
             return None
-        key = label_key(label)
-        emphasised = bool(_OPENING_MARK.search(lead) and _CLOSING_MARK.match(self.text, end))
-        is_capitalised = len(written) > 1 and written.isupper()
-        is_title = _TITLE_AT_THE_END.fullmatch(f"{lead[-2:]}{written[0]}{self.text[end : end + 1]}")
-        as_name = "_" in written or is_capitalised or bool(is_title)
-        numeric, letter = key.lstrip("+-").isdigit(), len(key) == 1 and key.isascii()
-        small = numeric or letter or key in _SMALL_WORDS
-        if numeric and _DENOMINATOR.search(lead):
+        if rest.startswith(":") and role_of(written) >= Role.ANSWER:
             return None
-        if small and not (emphasised or as_name):
-            following = f"{next_[0].text} " if next_ else ""
-            is_listed = self._pieces[-2:] in (["§ ", "or "], ["§ ", "ou "])
-            stands_apart = is_listed or cues.FOLLOWS_A_SMALL_WORD.match(following)
-            if not stands_apart or (letter and written != label):
-                return None
-            as_name = numeric and bool(_AS_A_GRADE.search(lead))  # `a solid 4`
-        everyday = small or key in _EVERYDAY_WORDS
-        return Mention(label, span, self._size, emphasised, as_name, everyday)
+        bracketed = lead.endswith("(") and rest.startswith(")") and not lead[-2:-1].isalnum()
+        wrapped = lead.rstrip(" \xa0").endswith(tuple("*_`\"'“‘«[{")) and rest.lstrip(
+            ". \xa0"
+        ).startswith(tuple("*_`\"'”’»]}"))
+        is_number = written.lstrip("+-−–")[:1].isdigit() and written[-1].isdigit()
+        is_letter = len(written) == 1 and written.isascii() and written.isalpha()
+        small = is_number or is_letter or written.lower() in words.GRAMMAR
+        is_option = self.words[-1:] in (["option"], ["choice"]) or (start == 0 and rest[:1] == ")")
+        shouted = len(written) > 1 and written.isupper()
+        set_off = wrapped or shouted or "_" in written or (small and (bracketed or is_option))
+        is_answer = wrapped or ":" in self.words[-2:] or "is" in self.words[-2:]
+        if is_letter and written not in label and not is_answer:
+            return None  # `(a)` numbers a part of the question, and `a` is an article
+        if is_number and self._is_a_count(lead, rest):
+            return None
+        if small and not set_off and not _stands_apart(written, rest, is_letter):
+            return None
+        everyday = written.lower().removesuffix("s") in words.EVERYDAY
+        return Mention(label, len(self.words), (), (), set_off, small, everyday)
+
+    def _is_a_count(self, lead: str, rest: str) -> bool:
+        """The top of a scale, as in `4 out of 5`, or the number of an item in a list."""
+        if lead.endswith(("out of ", " sur ")) or self.words[-2:] == [LABEL, "/"]:
+            return True
+        opens_line = self.words[-1:] in ([], ["\n"]) and rest[:2] in (". ", ") ")
+        return opens_line and ("\n2. " in self.text or "\n2) " in self.text)
 
 
-def sentence_before(before: str) -> str:
-    return _SENTENCE_END.split(before)[-1].lstrip(" ")
+def _stands_apart(written: str, rest: str, is_letter: bool) -> bool:
+    """Whether what follows a small label shows it to be no article, pronoun or quantity."""
+    following = words_of(rest)[:3]
+    if is_letter and rest.lstrip(" ").startswith(("=", "(")) and not rest.startswith(" ("):
+        return False
+    if not following or not following[0].isalnum():
+        return True
+    if is_letter and written not in "aAI":
+        return written.isupper()
+    links = (words.OR, words.BECAUSE, words.BUT, words.WINS)
+    if any(phrases.at(following) for phrases in links) or following[0] in ("is", "est", "as"):
+        return True
+    return not is_letter and following[0] in ("it", "out", "sur", "star", "stars", "etoiles")
 
 
-def sentence_after(after: str) -> str:
-    """The rest of the sentence, with the mark that ends it."""
-    end = _SENTENCE_END.search(after)
-    return after[: end.end()] if end else after
+def _without_quotations(text: str, index: LabelIndex) -> str:
+    """Quoted words are someone else's, unless they are a label, an option or the whole answer."""
 
+    def blanked(quotation: re.Match[str]) -> str:
+        inside = quotation[0][1:-1].strip()
+        if quotation[0].startswith("~"):
+            return ""
+        is_own = (
+            " " not in inside or inside.startswith("(") or "[[" in inside or quotation[0] == text
+        )
+        if is_own or index.exactly(inside.rstrip(",")) or text.startswith(":", quotation.end()):
+            return quotation[0]
+        return "quotation." if inside.endswith(".") else "quotation"
 
-def _windows(text: str) -> list[tuple[int, int]]:
-    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    if end - start <= 2 * _EDGE_CHARACTERS:
-        return [(start, end)]
-    head, tail = start + _EDGE_CHARACTERS, end - _EDGE_CHARACTERS
-    # Cut between sentences, so that no label is parted from its negation.
-    last_stop = max(text.rfind(".", start, head), text.rfind("\n", start, head))
-    first_stop = _SENTENCE_END.search(text, tail, end - _EDGE_CHARACTERS // 2)
-    return [
-        (start, last_stop + 1 if last_stop > start else head),
-        (first_stop.end() if first_stop else tail, end),
-    ]
-
-
-def _quotations(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """An answer that is all one quotation quotes nothing."""
-    spans = [quotation.span() for quotation in _QUOTATION.finditer(text, start, end)]
-    return [] if spans == [(start, end)] else spans
-
-
-def _is_quoted(text: str, span: tuple[int, int], quotations: list[tuple[int, int]]) -> bool:
-    """Whether the label is one word among others that the answer quotes."""
-    for start, end in quotations:
-        if start < span[0] < end:
-            others = re.findall(r"\w+", f"{text[start : span[0]]} {text[span[1] : end]}")
-            return len(others) >= (3 if text[start] == ">" else 2)
-    return False
+    return _QUOTATION.sub(blanked, text)

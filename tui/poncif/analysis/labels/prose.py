@@ -1,218 +1,257 @@
 """Finds the one label that a piece of prose settles on."""
 
-import re
+from dataclasses import dataclass
+from itertools import pairwise
 
-from poncif.analysis.labels import cues
-from poncif.analysis.labels.claims import Claim, claims_in
+from poncif.analysis.labels import words
 from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import is_headline
-from poncif.analysis.labels.passage import Passage
-from poncif.analysis.labels.reading import Reading
-from poncif.analysis.labels.stance import Stance
-from poncif.analysis.labels.strays import stray_in
-
-NO_CHOICE = "several labels, none chosen"
-NO_LABEL = "no label named"
-NOT_A_LABEL = "names a category that is not a label"
+from poncif.analysis.labels.keys import Role, role_of
+from poncif.analysis.labels.passage import LABEL, Mention, Passage
+from poncif.analysis.labels.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
+from poncif.analysis.labels.stance import (
+    Stance,
+    clause_of,
+    is_approved,
+    is_filler,
+    stance_of,
+    trimmed,
+)
 
 _HOW = {
-    Stance.TENTATIVE: "the only label suggested",
-    Stance.PASSING: "the only label named",
+    Stance.NAMED: "the only label named",
     Stance.STATED: "stated in a sentence",
     Stance.CHOSEN: "the label chosen",
     Stance.ALONE: "the label on its own",
-    Stance.FIELD: "given as the answer",
+    Stance.CONCLUDED: "given as the answer",
     Stance.FINAL: "the final answer",
 }
-_SHORTEST_SECOND_THOUGHT = 4
-_REMARK = re.compile(r"[.!–] [^\W\d][^\n\d§]*[.!] ")
-_RETRACTS = re.compile(r".{0,40}?\b(?:not|n t|wrong|pas|faux|erreur)\b")
+_EDGE_MENTIONS = 60
+_LONGEST_NAME = 3
+
+
+@dataclass(slots=True)
+class Claim:
+    label: str | None
+    """None for a hedge: labels offered together, none of them chosen."""
+    stance: Stance
+    mention: Mention
 
 
 def read_prose(text: str, index: LabelIndex) -> Reading:
     passage = Passage(text, index)
-    claims = _before_next_case(passage, claims_in(passage, index))
-    if revised := _revision(passage, claims):
-        return revised
-    firmest = max((claim.stance for claim in claims), default=Stance.INCIDENTAL)
-    answered = firmest >= Stance.ALONE or (claims and _fills_first_line(claims[0]))
-    if not answered and (stray := stray_in(text, index, alone=firmest <= Stance.PASSING)):
-        return Reading(None, NOT_A_LABEL, stray=stray)
-    return _settle(passage, claims)
-
-
-def read_revision(text: str, index: LabelIndex) -> Reading | None:
-    """What `text` says instead, if it takes back an answer given just before it."""
-    passage = Passage(text, index)
+    del passage.mentions[_EDGE_MENTIONS:-_EDGE_MENTIONS]  # only a model in a loop names so many
     claims = claims_in(passage, index)
-    if any(claim.stance == Stance.FINAL for claim in claims):
-        return _settle(passage, claims)
-    return _revision(passage, claims, answered=True)
-
-
-def _fills_first_line(claim: Claim) -> bool:
-    """After `Type: BUG`, a field such as `Priority: high` answers another question."""
-    context = claim.context
-    is_first = context.before == context.sentence and context.after.startswith("\n")
-    return claim.stance == Stance.CHOSEN and context.key is not None and is_first
-
-
-def _before_next_case(passage: Passage, claims: list[Claim]) -> list[Claim]:
-    """A small model may answer, then make up another case and answer that too."""
-    if not claims or claims[0].stance < Stance.ALONE:
-        return claims
-    first = claims[0].mention.place
-    invented = cues.NEXT_CASE.search(passage.outline, first)
-    if invented is None or "\n" in passage.outline[:first]:
-        return claims
-    return [claim for claim in claims if claim.mention.place < invented.start()]
-
-
-def _revision(passage: Passage, claims: list[Claim], *, answered: bool = False) -> Reading | None:
-    """The reading of what follows the last `wait, actually`, if that overrides what came before."""
-    if not claims:
-        return None
-    for cue in reversed(list(cues.CORRECTS.finditer(passage.outline))):
-        earlier = [claim for claim in claims if claim.mention.place < cue.end()]
-        later = claims[len(earlier) :]
-        if not (earlier or answered):
-            break
-        if any(claim.stance >= Stance.STATED for claim in later):
-            reading = _settle(passage, later)
-            return (
-                Reading(reading.label, "a correction", reading.span) if reading.label else reading
-            )
-        if _withdraws(passage, earlier, later, cue.end()):
-            return Reading(None, "takes its label back")
-    return None
-
-
-def _withdraws(passage: Passage, earlier: list[Claim], later: list[Claim], at: int) -> bool:
-    given = {claim.label for claim in earlier if claim.stance >= Stance.STATED}
-    if not later:
-        doubts = cues.UNDECIDED.search(passage.outline, at)
-        return bool(given and (doubts or _RETRACTS.match(passage.outline, at)))
-    return any(
-        (claim.label in given) == (claim.stance in (Stance.DENIED, Stance.REJECTED))
-        for claim in later
-        if claim.stance != Stance.INCIDENTAL
-    )
-
-
-def _settle(passage: Passage, claims: list[Claim]) -> Reading:
-    firmest = max((claim.stance for claim in claims), default=Stance.INCIDENTAL)
-    if firmest < Stance.TENTATIVE:
-        return Reading(None, _why_none(claims))
-    leaders = [claim for claim in claims if claim.stance == firmest]
-    winner = _break_tie(passage, leaders)
-    if winner is None and firmest == Stance.ALONE and _concludes(claims[-1]):
-        winner = claims[-1]
-    if winner is None or winner.label is None or _is_contested(winner, claims):
+    if not _rank_scores(claims):
+        _mark_hedges(passage, claims)
+        _discount_review(passage, claims)
+    claims = since_correction(passage, claims)
+    firmest = max((claim.stance for claim in claims), default=Stance.ASIDE)
+    if stray := _stray(passage, firmest):
+        return Reading(None, NOT_A_LABEL, stray)
+    if firmest <= Stance.ASIDE:
+        return Reading(None, NO_LABEL)
+    winner = _winner(passage, claims, firmest)
+    if winner is None or winner.label is None:
         return Reading(None, NO_CHOICE)
-    if _is_undecided(passage, winner):
+    if firmest <= Stance.CHOSEN and _declines(passage, winner):
         return Reading(None, "declines to choose")
-    if _is_small_talk(passage, winner, claims):
-        return Reading(None, "names a label only in passing")
-    return Reading(winner.label, winner.how or _HOW[winner.stance], winner.mention.span)
+    return Reading(winner.label, _HOW[firmest], from_prose=True)
 
 
-def _break_tie(passage: Passage, leaders: list[Claim]) -> Claim | None:
+def claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
+    claims = []
+    for mention in passage.mentions:
+        claim = Claim(mention.label, stance_of(mention, passage), mention)
+        opposite = index.opposite(mention.label)
+        if opposite and claim.stance == Stance.DENIED and _is_plainly_denied(mention):
+            claim = Claim(opposite, Stance.STATED, mention)
+        claims.append(claim)
+    return claims
+
+
+def _is_plainly_denied(mention: Mention) -> bool:
+    """`This is not spam` states `not_spam`; `I can't tell if it is spam` does not."""
+    clause = clause_of(mention)
+    rest = [word for word in words.NOT.after_last(clause) if not is_filler(word)]
+    doubts = (words.SUPPOSES, words.DECLINES, words.CONCEDES)
+    if mention.after[-1] == "?" or any(phrases.within(mention.before) for phrases in doubts):
+        return False
+    return words.NOT.within(clause) and len(rest) <= 4
+
+
+def are_joined(passage: Passage, first: Claim, second: Claim) -> bool:
+    """Whether two labels are items of one list: `A or B`, `A, B`, `A / B`."""
+    between = passage.words[first.mention.at + 1 : second.mention.at]
+    if words.OR.at(between[1:] if between[:1] == [","] else between) > 1:
+        return len(between) <= 8
+    links = [w for w in between if not (is_filler(w) or w in words.MAYBE or w in ")]") or w in "+"]
+    if links == [","]:
+        # A bare comma opposes in `not A, B` and in `A, B is wrong`.
+        after = trimmed(second.mention.after)
+        is_opposed = first.stance == Stance.DENIED and after[0] != ","
+        is_subject = words.VERB.at(after) or is_approved(after)
+        return not is_opposed and not is_subject and "donc" not in between
+    if links == [";"]:
+        return not first.mention.before and trimmed(second.mention.after)[0] in words.STOPS
+    links = [word for word in links if word not in words.MARKS]
+    if links[:1] in (["or"], ["ou"]):
+        return len(links) <= 4 and not words.CORRECTS.within(between)
+    return 0 < len(links) <= 3 and all(word in words.OR for word in links)
+
+
+def _mark_hedges(passage: Passage, claims: list[Claim]) -> None:
+    """A list of labels chooses none. Given as the answer, it outranks what is less firm."""
+    for first, second in pairwise(claims):
+        between = passage.words[first.mention.at + 1 : second.mention.at]
+        is_moved = between in (["to"], ["a"]) and first.mention.before[-1:] in (["from"], ["de"])
+        if is_moved and not first.mention.small:
+            first.stance, second.stance = Stance.DENIED, max(second.stance, Stance.STATED)
+        elif first.mention.label != second.mention.label and are_joined(passage, first, second):
+            if first.stance == Stance.DENIED:
+                second.stance = Stance.DENIED
+                continue
+            first.label = second.label = None
+            second.stance = Stance.ASIDE
+            if first.stance < Stance.CONCLUDED:
+                first.stance = min(first.stance, Stance.NAMED)
+
+
+def _discount_review(passage: Passage, claims: list[Claim]) -> None:
+    """Labels that each head a line go through the options; and `but` sets aside what it follows."""
+    heads = [claim for claim in claims if _heads_a_line(passage, claim.mention)]
+    if len({claim.mention.label for claim in heads}) > 1:
+        for claim in heads:
+            if claim.stance < Stance.CONCLUDED and not is_approved(trimmed(claim.mention.after)):
+                claim.stance = min(claim.stance, Stance.ASIDE)
+    for first, second in pairwise(claims):
+        is_rival = Stance.STATED <= second.stance < first.stance <= Stance.CHOSEN
+        if is_rival and words.BUT.within(passage.words[first.mention.at : second.mention.at]):
+            first.stance = second.stance
+
+
+def _heads_a_line(passage: Passage, mention: Mention) -> bool:
+    start = mention.at - len(mention.before)
+    opens_line = start == 0 or passage.words[start - 1] == "\n"
+    is_bare = all(word in "(–" or word == "option" for word in mention.before)
+    rest = passage.words[mention.at + 1 : mention.at + 4]
+    return opens_line and is_bare and len(rest) == 3 and rest[0] in ":–)." and "\n" not in rest[:2]
+
+
+def _rank_scores(claims: list[Claim]) -> bool:
+    """Where labels come with scores, as in `BUG: 80%`, only the highest is put forward."""
+    scored = []
+    for claim in claims:
+        after = [word for word in claim.mention.after[:4] if word not in ("(", ":", "–", "a", "at")]
+        number = after[0].replace(",", ".") if after else ""
+        is_score = number.startswith("0.") or after[1:2] == ["%"]
+        if is_score and number.replace(".", "", 1).isdecimal() and not claim.mention.small:
+            scored.append((float(number), claim))
+    if len({claim.label for _, claim in scored}) < 2:
+        return False
+    highest = max(score for score, _ in scored)
+    is_tied = len({claim.label for score, claim in scored if score == highest}) > 1
+    for score, claim in scored:
+        is_top = score == highest and not is_tied
+        claim.stance = max(claim.stance, Stance.CHOSEN) if is_top else Stance.DENIED
+    return True
+
+
+def since_correction(passage: Passage, claims: list[Claim]) -> list[Claim]:
+    """The claims after the last `wait` or `actually` that changes the answer; else all of them."""
+    said = passage.words
+    for at in reversed(range(claims[0].mention.at + 1 if claims else len(said), len(said))):
+        opens = not said[at - 1].isalnum() or said[at - 1] in ("no", "non", "but", "mais", "oh")
+        interjects = said[at] in ("no", "non") and said[at + 1 : at + 2] in ([","], ["."], [":"])
+        if not (opens and (words.CORRECTS.at(said, at) or interjects)):
+            continue
+        later = [claim for claim in claims if claim.mention.at > at]
+        given = {c.label for c in claims if c.mention.at < at and c.stance >= Stance.STATED}
+        if not given:
+            continue
+        if any(claim.stance >= Stance.STATED for claim in later):
+            return later
+        if any(claim.stance >= Stance.CONCLUDED and claim.mention.small for claim in claims):
+            continue
+        if any(
+            (c.label in given) == (c.stance == Stance.DENIED)
+            for c in later
+            if c.stance != Stance.ASIDE
+        ):
+            return later
+        if not later and (words.NOT.within(said[at : at + 6]) or "wrong" in said[at : at + 6]):
+            return []
+    return claims
+
+
+def _winner(passage: Passage, claims: list[Claim], firmest: Stance) -> Claim | None:
+    """The firmest claim; of several that differ, the last, if the text moves on to it."""
+    leaders = [claim for claim in claims if claim.stance == firmest]
     last = leaders[-1]
+    later = [claim for claim in claims if claim.mention.at > last.mention.at]
+    if firmest < Stance.FINAL and any(_overturns(claim, last) for claim in later):
+        return None
     rivals = [claim for claim in leaders if claim.label != last.label]
-    if last.stance == Stance.FINAL or all(rival.label is None for rival in rivals):
+    if not rivals:
         return last
-    affirmed = [claim for claim in leaders if cues.AFFIRMED_AFTER.match(claim.context.after)]
-    marked = [claim for claim in leaders if claim.context.marked]
-    headlines = [claim for claim in leaders if is_headline(claim.context.key or "")]
-    for favoured in (affirmed, headlines, marked):
-        if len({claim.label for claim in favoured}) == 1:
-            return favoured[-1]
-    between = passage.between(rivals[-1].mention, last.mention)
-    if _is_given_again(rivals[-1], last, between):
+    between = passage.words[rivals[-1].mention.at + 1 : last.mention.at]
+    if firmest == Stance.FINAL or (
+        all(rival.label is None for rival in rivals) and firmest > Stance.NAMED
+    ):
         return last
-    turns = cues.TURN.search(between)
-    concludes = last.stance >= Stance.STATED or cues.ENDS_SENTENCE.match(last.context.after)
-    return last if turns and concludes else None
+    set_off = {claim.label for claim in leaders if claim.mention.set_off}
+    if len(set_off) == 1 and firmest <= Stance.STATED and not last.mention.small:
+        return next(claim for claim in leaders if claim.mention.set_off)
+    moves_on = words.SO.within(between) or words.BUT.within(between)
+    if firmest == Stance.CONCLUDED:
+        moves_on = moves_on or words.FIRST_PERSON.within(between)
+    if firmest == Stance.ALONE and last is claims[-1] and len(between) > 4:
+        moves_on = last.mention.at >= len(passage.words) - 2
+    closes = firmest >= Stance.STATED or last.mention.at >= len(passage.words) - 2
+    return last if moves_on and closes else None
 
 
-def _is_given_again(first: Claim, second: Claim, between: str) -> bool:
-    """Two answers in the same form are a correction when prose parts them."""
-    if second.stance == Stance.ALONE:
-        is_last = not second.context.after.strip(".!\n ")
-        return is_last and bool(_REMARK.fullmatch(between))
-    if second.stance < Stance.CHOSEN or second.context.key is None:
+def _overturns(claim: Claim, given: Claim) -> bool:
+    """Whether a later claim concludes otherwise: `so FEATURE`, after `BUG`."""
+    before = claim.mention.before
+    if claim.stance < Stance.CHOSEN or claim.label == given.label:
         return False
-    same_field = (first.context.key or "").split()[-1:] == (second.context.key or "").split()[-1:]
-    is_prose = between.count(":") == 1 and not any(map(str.isdigit, between))
-    return same_field and is_prose and len(re.findall(r"\w+", between)) >= _SHORTEST_SECOND_THOUGHT
-
-
-def _concludes(claim: Claim) -> bool:
-    """Whether the answer ends on `so it is BUG` or `I prefer BUG`."""
-    context = claim.context
-    if claim.stance != Stance.CHOSEN or context.after.strip(".!\n "):
-        return False
-    return bool(
-        cues.CONCLUDES.search(context.sentence) or cues.SPEAKS_FOR_ITSELF.match(context.clause)
-    )
-
-
-def _overturns(last: Claim, winner: Claim) -> bool:
-    """Whether the last label named, though weaker, leaves the firmest in doubt."""
-    if winner.stance in (Stance.ALONE, Stance.FIELD) and _concludes(last):
+    if given.stance < Stance.CONCLUDED and words.SO.within(before):
         return True
-    distance = last.mention.place - winner.mention.place
-    if distance > len(last.context.sentence):
-        return False
-    if winner.stance == Stance.ALONE:  # `BUG, or to be precise, FEATURE`
-        return last.stance == Stance.CHOSEN and not last.mention.emphasised
-    # `The hero is a child, but the book is meant for an adult.`
-    contrasts = cues.CONTRAST.search(last.context.sentence[-distance:]) and last.context.closes
-    return bool(contrasts) and (winner.stance, last.stance) == (Stance.STATED, Stance.PASSING)
+    return words.SPEAKER.within(before) and not claim.mention.small
 
 
-def _is_contested(winner: Claim, claims: list[Claim]) -> bool:
-    """A faint label must have the field to itself; an opening one falls to a contrary close."""
-    if winner.stance > Stance.PASSING:
-        return claims[-1].label != winner.label and _overturns(claims[-1], winner)
-    return any(
-        claim.label is None
-        or (claim.label != winner.label and claim.stance == Stance.TENTATIVE)
-        or (
-            claim.label != winner.label
-            and claim.stance == Stance.DOUBTED
-            and winner.stance == Stance.TENTATIVE
+def _declines(passage: Passage, claim: Claim) -> bool:
+    """An apology or a refusal states no label, unless it goes on: `hard to say, but BUG`."""
+    at = claim.mention.at
+    if claim.stance > Stance.NAMED:
+        said = words.TURN.after_last(claim.mention.before)
+        return words.DECLINES.within(said) or (
+            not claim.mention.set_off
+            and claim.stance == Stance.STATED
+            and words.DECLINES.within(claim.mention.after)
         )
-        or (claim.label == winner.label and claim.stance in (Stance.DENIED, Stance.REJECTED))
-        for claim in claims
-    )
+    return words.DECLINES.within([*words.BUT.after_last(passage.words[:at]), *passage.words[at:]])
 
 
-def _is_undecided(passage: Passage, winner: Claim) -> bool:
-    """`I cannot tell` outweighs a weak label anywhere, and a stated one that it follows."""
-    if winner.stance > Stance.STATED:
-        return False
-    start = winner.mention.place if winner.stance == Stance.STATED else 0
-    return bool(cues.UNDECIDED.search(passage.outline, start))
-
-
-def _is_small_talk(passage: Passage, winner: Claim, claims: list[Claim]) -> bool:
-    """A faint label is just a word when the model talks of itself or to the user."""
-    context = winner.context
-    if winner.stance > Stance.PASSING or context.marked:
-        return False
-    if any(claim.stance in (Stance.DENIED, Stance.REJECTED) for claim in claims):
-        return False  # it is weighing labels
-    stands_out = context.closes or cues.QUALIFIES.search(context.clause)
-    is_buried = winner.stance == Stance.PASSING and not stands_out
-    is_personal = is_buried and cues.CONVERSES.search(context.clause)
-    return bool(is_personal or cues.EXCUSES_ITSELF.search(passage.outline))
-
-
-def _why_none(claims: list[Claim]) -> str:
-    stances = {claim.stance for claim in claims} - {Stance.INCIDENTAL}
-    if any(claim.label is None for claim in claims):
-        return NO_CHOICE
-    if Stance.DOUBTED in stances:
-        return "a label is considered, not chosen"
-    return "only says what it is not" if stances else NO_LABEL
+def _stray(passage: Passage, firmest: Stance) -> str:
+    """A name that is no label, given as the answer more firmly than any label is."""
+    starts = [
+        found.start
+        for found in reversed(passage.conclusions)
+        if firmest <= Stance.NAMED or (found.opener == ":" and firmest < Stance.ALONE)
+    ]
+    if firmest <= Stance.NAMED:
+        starts.append(0)
+        key = passage.words[:1]
+        if passage.words[1:2] == [":"] and key[0] != LABEL and not words.COURTESY.at(key):
+            starts += [2] if role_of(key[0]) == Role.UNKNOWN else []
+    for start in starts:
+        rest = passage.after(start)
+        size = next(n for n, word in enumerate(rest) if not word.isalnum() and word != LABEL)
+        name = rest[:size]
+        if not 0 < size <= _LONGEST_NAME or LABEL in name or name[0] in words.COURTESY:
+            continue
+        written = passage.written(start, size)
+        if start or (rest[size] in ".\n(–" and role_of(written) == Role.UNKNOWN):
+            return written
+    return ""

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+NO_CHOICE = "several labels, none chosen"
+NO_LABEL = "no label stated"
+NOT_A_LABEL = "names a category that is not a label"
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -10,9 +14,8 @@ class Reading:
     label: str | None
     """In its declared spelling; None when no single label is stated."""
     how: str
-    """In words for the detail view: `the final answer`, `two labels, neither chosen`, …"""
-    span: tuple[int, int] | None = None
-    """Where the label stands in the answer."""
-    reasoning: str = ""
+    """In words for the detail view: `the final answer`, `several labels, none chosen`, …"""
     stray: str = ""
     """A category that the answer names and that is not a label."""
+    from_prose: bool = False
+    """The label was read in sentences: not alone, in JSON, in a tag or by `extract`."""

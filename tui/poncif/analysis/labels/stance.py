@@ -1,212 +1,217 @@
-"""How firmly an answer puts forward a label that it names."""
+"""How firmly a sentence puts forward the label that it names."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
-from poncif.analysis.labels import cues
-from poncif.analysis.labels.keys import Role, names_input, role_of
-from poncif.analysis.labels.passage import Mention, Passage, sentence_after, sentence_before
+from poncif.analysis.labels import words
+from poncif.analysis.labels.conclusions import Conclusion
+from poncif.analysis.labels.keys import Role, role_of_words
+from poncif.analysis.labels.passage import LABEL, Mention, Passage
+from poncif.analysis.labels.tokens import BOX
 
-_LONGEST_KEY_WORDS = 4
-_NEARBY_CHARACTERS = 160
+_NEGATION_REACH = 9
 
 
 class Stance(IntEnum):
-    """From the weakest to the firmest."""
+    """Ordered, so that the firmest holds the answer."""
 
-    INCIDENTAL = 0
-    """Only a word of the sentence: `the billing page`."""
-    DENIED = 1
-    """`is not spam`, which states `not_spam` if that is a label."""
-    REJECTED = 2
-    DOUBTED = 3
-    """Asked about, supposed, conceded or listed."""
-    TENTATIVE = 4
-    PASSING = 5
-    STATED = 6
-    CHOSEN = 7
-    ALONE = 8
-    FIELD = 9
-    FINAL = 10
+    DENIED = 0
+    ASIDE = 1
+    """Supposed, conceded, asked about, or used as an ordinary word."""
+    NAMED = 2
+    STATED = 3
+    CHOSEN = 4
+    ALONE = 5
+    CONCLUDED = 6
+    FINAL = 7
 
 
-class Context:
-    """What surrounds one mention."""
-
-    def __init__(self, passage: Passage, mention: Mention) -> None:
-        self.mention = mention
-        self.before = passage.before(mention)
-        self.after = passage.after(mention)
-        self.sentence = sentence_before(self.before)
-        self.rest = sentence_after(self.after)
-        self.plain = cues.NOT_NEGATIONS.sub("clearly", self.sentence)
-        self.clause = cues.CLAUSE_BREAK.split(self.plain)[-1].lstrip(" ")
-        self.marked = mention.emphasised or mention.as_name
-        self.opens = bool(cues.BARE.fullmatch(self.plain))
-        self.key = self._key()
-        self.closes = bool(
-            cues.ENDS_SENTENCE.match(self.after) or cues.OPENS_A_GLOSS.match(self.after)
-        )
-        # `BUG would need a crash` talks about a label, and does not give it.
-        self.is_subject = bool(
-            cues.BEFORE_A_SUBJECT.fullmatch(self.clause) and self.after[:1].isalpha()
-        )
-        self.has_verb = self.is_subject and bool(cues.HAS_A_VERB.match(self.after))
-
-    def _key(self) -> str | None:
-        """The name before a colon, or the heading or table cell just before the label."""
-        if not self.opens:
-            key = cues.KEY.search(self.sentence)
-            return key[1].rpartition(",")[2] if key else None
-        lead = self.before.removesuffix(self.sentence)
-        if not lead.endswith(("\n ", "| ")):
-            return None
-        heading = sentence_before(lead.rstrip("\n| ") + " ")
-        if heading.endswith(": "):
-            return heading
-        is_name = ":" not in heading and 0 < len(heading.split()) <= _LONGEST_KEY_WORDS
-        return heading if is_name else None
-
-
-def stance_of(context: Context) -> Stance:
-    if cues.REPLACES.search(context.clause) and not cues.NEGATES.search(context.clause):
-        return Stance.FINAL
-    if cues.GREATER.search(context.sentence):
-        return Stance.CHOSEN
-    against = _against(context)
-    if against is not None:
-        return against
-    stance = _support(context)
-    if stance >= Stance.FIELD or stance == Stance.INCIDENTAL:
-        return stance
-    if _is_doubted(context, stance):
-        return Stance.DOUBTED
-    if cues.TENTATIVE.search(context.clause) or cues.TENTATIVE_AFTER.match(context.after):
-        return Stance.TENTATIVE
+def stance_of(mention: Mention, passage: Passage) -> Stance:
+    clause = clause_of(mention)
+    after = trimmed(mention.after)
+    concluded = conclusion_of(mention, passage)
+    is_withdrawn = after[0] == "?" or (after[0] in words.VERB and _is_rejected(after))
+    if concluded and concluded.role >= Role.ANSWER and not is_withdrawn:
+        return Stance.FINAL if concluded.role == Role.FINAL else Stance.CONCLUDED
+    if (is_denied(clause) and not _is_the_greater(mention)) or _is_rejected(after):
+        return Stance.DENIED
+    if _is_aside(mention, clause, after):
+        return Stance.ASIDE
+    if concluded and _ends_clause(after):
+        return Stance.ALONE
+    stance = _put_forward(mention, clause, after)
+    if words.MAYBE.within(clause) or (words.VERB.at(after) and words.MAYBE.within(after[:3])):
+        stance = min(stance, Stance.NAMED)
+    if stance == Stance.NAMED and _is_an_ordinary_word(mention, after, passage):
+        return Stance.ASIDE
     return stance
 
 
-def _against(context: Context) -> Stance | None:
-    clause, after = context.clause, context.after
-    if cues.DENIES.search(clause) or cues.DENIED_AFTER.match(after):
-        return Stance.DOUBTED if _is_supposed(context) else Stance.DENIED
-    if cues.NEGATES.search(clause) or cues.SETS_ASIDE.search(context.plain):
-        return Stance.REJECTED
-    if not context.before and after.startswith(": § ") and cues.ENDS_CLAUSE.match(after[4:]):
-        return Stance.DOUBTED  # `low → high`
-    if cues.LESSER.search(context.sentence) and "§" in context.rest:
-        return Stance.REJECTED
-    if after.startswith(")") and cues.GLOSSES_A_DENIAL.search(context.sentence):
-        return Stance.REJECTED
-    if cues.REJECTED_AFTER.match(after) and _role(context) < Role.ANSWER:
-        return Stance.REJECTED
-    return Stance.DOUBTED if _role(context) == Role.ASIDE else None
+def is_filler(word: str) -> bool:
+    """Whether the word can stand between a verb and its label: `is clearly a case of §`."""
+    if word.endswith(("ly", "ement")) and len(word) > 5:
+        return word not in words.DENIES and word not in words.SUPPOSES
+    return word in words.ARTICLE or word in words.ADVERB or word in words.KIND or word in "([✓"
 
 
-def _role(context: Context) -> Role:
-    if context.key is None:
-        return Role.UNKNOWN
-    words = context.key.split()
-    role = role_of(" ".join(words[-_LONGEST_KEY_WORDS:]))
-    # A whole sentence before a colon is no field name, whatever words it has.
-    is_sentence = len(words) > _LONGEST_KEY_WORDS or "§" in words
-    return Role.UNKNOWN if role == Role.ASIDE and is_sentence else role
+def trimmed(after: Sequence[str]) -> Sequence[str]:
+    """What follows a label, past its closing bracket and its noun: `§) issue`."""
+    while after[0] in ")]" or (after[0] in words.KIND and after[0] != "of"):
+        after = after[1:]
+    return after
 
 
-def _support(context: Context) -> Stance:
-    after, mention = context.after, context.mention
-    complete = context.marked or bool(cues.ENDS_CLAUSE.match(after))
-    role = _role(context)
-    if complete and role >= Role.ANSWER:
-        return Stance.FINAL if role == Role.FINAL else Stance.FIELD
-    if cues.AFFIRMED_AFTER.match(after):
-        return Stance.ALONE if context.opens else Stance.CHOSEN
-    if context.opens and context.closes:
-        return Stance.ALONE
-    if _is_chosen(context, complete=complete):
-        return Stance.FINAL if role_of(context.clause) == Role.FINAL else Stance.CHOSEN
-    if _is_incidental(context, complete=complete):
-        return Stance.INCIDENTAL
-    if context.has_verb and not context.closes:
-        return Stance.PASSING if context.marked or not mention.everyday else Stance.INCIDENTAL
-    if context.closes and cues.NAMES_THE_CASE.fullmatch(context.clause):
+def clause_of(mention: Mention) -> Sequence[str]:
+    before = list(mention.before)
+    while before and before[-1] in "([" and mention.after[0] in ")]":
+        before.pop()
+    start = max((at + 1 for at, word in enumerate(before) if word in words.MARKS), default=0)
+    if before[-2:] == ["anything", "but"] or before[-3:-1] == ["anything", "but"]:
+        return before[start:]
+    return words.NEW_CLAUSE.after_last(before[start:])
+
+
+def conclusion_of(mention: Mention, passage: Passage) -> Conclusion | None:
+    """The conclusion that the label fills, with only filler or an option's letter before it."""
+    for conclusion in reversed(passage.conclusions):
+        if 0 <= mention.at - conclusion.start <= 6:
+            between = passage.words[conclusion.start : mention.at]
+            if ")" in between[:3] and LABEL not in between:
+                between = between[between.index(")") + 1 :]
+            if all(is_filler(word) or word in (BOX, "\n", ",", "either") for word in between):
+                return conclusion
+    return None
+
+
+def is_denied(clause: Sequence[str]) -> bool:
+    clause = words.ONLY_SEEMS_TO_DENY.after_last(clause)
+    return words.DENIES.within(clause[-_NEGATION_REACH:])
+
+
+def _is_the_greater(mention: Mention) -> bool:
+    """Whether this is the second label of `less § than §`."""
+    if LABEL not in mention.before:
+        return False
+    first = mention.before.index(LABEL)
+    lessened = any(word in ("less", "moins", "much", "tant") for word in mention.before[:first])
+    return lessened and any(word in ("than", "as", "que", "qu") for word in mention.before[first:])
+
+
+def _is_rejected(after: Sequence[str]) -> bool:
+    """`§ does not fit`, `§ is too broad`, `§: no`, `§ covers new asks`."""
+    if after[0] == "✗" or words.DEFINES.at(after):
+        return True
+    if after[0] == ":":
+        is_short = len(after) > 2 and not after[2].isalnum()
+        return after[1] == "✗" or (is_short and (words.NOT.at(after, 1) or after[1] == "false") > 0)
+    near = after[1:4]
+    return after[0] in words.VERB and (words.NOT.within(near) or words.UNFIT.within(near))
+
+
+def _is_aside(mention: Mention, clause: Sequence[str], after: Sequence[str]) -> bool:
+    since_turn = words.TURN.after_last(mention.before)
+    since_comma = since_turn[len(since_turn) - _since(since_turn, ",") :]
+    if words.CONCEDES.within(since_comma) or words.SUPPOSES.within(since_comma):
+        return True
+    if words.SUPPOSES.at(after):
+        return True
+    is_unreal = "would" in clause or "serait" in clause or "would" in after[:1]
+    if is_unreal and (words.SUPPOSES.within(since_turn) or words.SUPPOSES.within(after)):
+        return True
+    if after[-1] == "?" and (mention.before or len(after) < 5):
+        return True
+    colon = _since(mention.before, ":")
+    key = mention.before[: len(mention.before) - colon - 1] if colon < len(mention.before) else []
+    return 0 < len(key) <= 4 and role_of_words(key) == Role.ASIDE and LABEL not in key
+
+
+def _since(said: Sequence[str], mark: str) -> int:
+    """How many words follow the last `mark`; all of them if there is none."""
+    return next((n for n, word in enumerate(reversed(said)) if word == mark), len(said))
+
+
+def _put_forward(mention: Mention, clause: Sequence[str], after: Sequence[str]) -> Stance:
+    lead = list(clause)
+    while lead and is_filler(lead[-1]):
+        lead.pop()
+    follows_so = words.SO.within(mention.before[-len(clause) - 3 :])
+    if is_approved(after) and not words.IS.ends(lead):
+        return Stance.CHOSEN if follows_so or len(after) <= 4 else Stance.STATED
+    if not lead:
+        return _without_a_verb(mention, clause, after, follows_so)
+    stands_out = _ends_clause(after) or mention.set_off
+    if words.IS.ends(lead) or words.STATES.ends(lead):
+        if not stands_out:
+            is_thing = mention.small or after[0] == "to" or words.DEFINITE.ends(clause)
+            return Stance.NAMED if is_thing else Stance.STATED
+        is_chosen = follows_so or words.ANSWER.within(lead) or words.SPEAKER.within(lead)
+        return Stance.CHOSEN if is_chosen else Stance.STATED
+    # Whatever the verb, in `I would pick §` the model speaks of its own choice.
+    is_own_choice = words.SPEAKER.within(lead[-6:]) and (mention.set_off or len(lead) <= 5)
+    if is_own_choice and (stands_out or after[0] in ("on", "over", "here", "for")):
         return Stance.CHOSEN
-    keyed = context.key is not None and not context.opens
-    if complete and (keyed or mention.emphasised or cues.CONCLUDES.search(context.sentence)):
-        return Stance.CHOSEN
-    if _is_stated(context):
-        return Stance.STATED
-    if mention.everyday and not (mention.as_name or cues.ASKS.search(context.clause)):
-        return Stance.INCIDENTAL
-    return Stance.PASSING
+    return Stance.STATED if follows_so and stands_out else Stance.NAMED
 
 
-def _is_chosen(context: Context, *, complete: bool) -> bool:
-    clause, after = context.clause, context.after
-    if cues.CHOOSES.search(clause):
-        return complete or not (context.mention.everyday or cues.DEFINITE.search(clause))
-    if cues.STANDS_LAST.search(context.sentence) and cues.ENDS_SENTENCE.match(after):
+def _without_a_verb(
+    mention: Mention, clause: Sequence[str], after: Sequence[str], follows_so: bool
+) -> Stance:
+    """A label that is all of its clause is weighed by where the clause stands."""
+    ends_sentence = after[0] in words.STOPS
+    if all(is_filler(word) or word == "–" for word in mention.before):
+        opens_answer = len(mention.before) == mention.at
+        if ends_sentence or (opens_answer and _ends_clause(after)):
+            return Stance.ALONE
+        if opens_answer and mention.small and not words.VERB.at(after):
+            return Stance.CHOSEN  # `(B) Paris`, `Yes it does`
+        return Stance.STATED if _ends_clause(after) and not mention.small else Stance.NAMED
+    opener = mention.before[-len(clause) - 1 :][0]
+    if _ends_clause(after) and (opener in ":–" or follows_so or opener in words.BUT):
+        return Stance.CHOSEN if ends_sentence or after[0] == "(" else Stance.STATED
+    is_variable = len(mention.label) == 1
+    return Stance.STATED if opener in ",;" and ends_sentence and not is_variable else Stance.NAMED
+
+
+def _ends_clause(after: Sequence[str]) -> bool:
+    if after[0] in words.STOPS or after[0] in words.MARKS:
         return True
-    return complete and bool(cues.AFTER_ITS_NOUN.search(clause)) and not context.is_subject
+    return words.BECAUSE.at(after) > 0 or after[0] in ("as", "out", "sur", "rather", "plutot")
 
 
-def _is_stated(context: Context) -> bool:
-    return bool(
-        (context.mention.as_name and not context.is_subject)
-        or cues.STATES.search(context.sentence)
-        or cues.JUDGES.search(context.clause)
-        or cues.NAMES_THE_ANSWER.match(context.after)
-        or (context.closes and cues.STATES_IF_LAST.search(context.sentence))
-    )
-
-
-def _is_incidental(context: Context, *, complete: bool) -> bool:
-    sentence, after = context.sentence, context.after
-    if cues.REPORTS.search(context.clause):
-        return True
-    if context.marked:
+def _is_an_ordinary_word(mention: Mention, after: Sequence[str], passage: Passage) -> bool:
+    """Whether a label that is merely named is more likely a word of the sentence."""
+    if mention.small:
+        is_last = mention.at + len(mention.after) >= len(passage.words) - 1
+        answers = words.ANSWER_ITSELF.within(mention.before) or "option" in mention.before[-2:]
+        is_a_grade = mention.label.isdigit() and mention.before[-1:] in (["a"], ["un"])
+        return not ((mention.set_off and (is_last or answers)) or is_a_grade)
+    if mention.set_off:
         return False
-    field, colon, value = sentence.partition(": ")
-    if (colon and value and names_input(field)) or cues.AS_A_PLAIN_WORD.search(sentence):
+    sentence = [*mention.before, *after]
+    if words.SECOND_PERSON.within(sentence):
         return True
-    if cues.IMPERSONAL.search(sentence) and cues.INFINITIVE_AFTER.match(after):
-        return True
-    everyday = context.mention.everyday
-    if everyday and (cues.SMALL_WORD_BEFORE.search(sentence) or cues.OF_SOMETHING.match(after)):
-        return True
-    if complete or cues.ENDS_NOUN_PHRASE.match(after) or after[0] == "§":
+    if any(word in ("a", "an", "un", "une") for word in mention.before[-3:]):
         return False
-    # `the billing page` is a thing in the case; `a billing concern` describes the case.
-    is_title = not context.before and cues.ENDS_A_TITLE.match(after)
-    describes = is_title or cues.INDEFINITE.search(sentence) or cues.STATES.search(sentence)
-    return everyday or not describes or bool(cues.DEFINITE.search(sentence))
+    if mention.everyday:
+        return True
+    if words.FIRST_PERSON.within(sentence):
+        return not (_ends_clause(after) or after[0] in words.PREPOSITION)
+    return words.DEFINITE.ends(mention.before) and not _ends_clause(after)
 
 
-def _is_supposed(context: Context) -> bool:
-    return bool(cues.SUPPOSES.search(context.sentence) or cues.CONCEDES.search(context.sentence))
-
-
-def _is_unreal(context: Context) -> bool:
-    """`To be urgent it needs a date`, `it would be safe without that`, `BUG would surprise me`."""
-    return bool(
-        cues.ON_CONDITION.match(context.after)
-        or cues.PURPOSE.fullmatch(context.clause)
-        or (cues.WOULD_BE.search(context.clause) and cues.BUT_FOR.match(context.after))
-        or (context.is_subject and cues.IS_UNREAL.match(context.after))
-    )
-
-
-def _is_doubted(context: Context, stance: Stance) -> bool:
-    affirmed = cues.AFFIRMED_AFTER.match(context.after)
-    if affirmed and (context.opens or cues.ANSWERED_YES.match(context.after)):
+def is_approved(after: Sequence[str]) -> bool:
+    """`§ is the better one`, `§ fits`, `§: yes`."""
+    if (
+        words.WINS.at(after)
+        or "✓" in after[:2]
+        or (after[0] in ":–" and after[1] in ("yes", "oui"))
+    ):
+        return True
+    rest = list(after[:8])
+    if not words.VERB.at(rest):
         return False
-    if _is_supposed(context) or cues.AT_FIRST_AFTER.match(context.after):
-        return True
-    if not affirmed and _is_unreal(context):
-        return True
-    if context.rest.endswith("?") and not (stance == Stance.ALONE and len(context.rest) > 20):
-        return True
-    since_turn = cues.FRESH_START.split(context.sentence)[-1]
-    if cues.AT_FIRST.search(since_turn) or cues.HEARSAY.search(since_turn):
-        return True
-    contrast = cues.CONTRAST.search(context.after[:_NEARBY_CHARACTERS])
-    return bool(contrast and cues.SEEMS.search(context.clause) and stance <= Stance.CHOSEN)
+    while words.VERB.at(rest) or rest[0] in ("be", "final") or is_filler(rest[0]):
+        if rest[0] in words.FITS or len(rest) == 1:
+            break
+        rest.pop(0)
+    return rest[0] in words.FITS

@@ -2,41 +2,53 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from poncif.analysis.json_finder import find_object
 from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, is_headline, names_input, role_of
-from poncif.analysis.labels.prose import NO_CHOICE, NO_LABEL, NOT_A_LABEL, read_prose
-from poncif.analysis.labels.reading import Reading
+from poncif.analysis.labels.keys import Role, role_of
+from poncif.analysis.labels.prose import read_prose
+from poncif.analysis.labels.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
+from poncif.analysis.labels.spelling import name_key
+from poncif.analysis.labels.words import TRUTHS
 
-_ELEMENT = re.compile(r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>([^<]*+)(?:</\1\s*>|\Z)")
-_TAG = re.compile(r"<([^\W\d][\w-]{0,40}+)(\s[^<>]{0,400}+)>")
-_ATTRIBUTE = re.compile(r"""([\w-]++)\s*=\s*["']([^"']*)["']""")
-_GLOSSED = re.compile(r"(.{1,60}?) (?:\(|[-–—] ).{1,60}")
-_SCORE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%?")
-_VALUE_NAMES = frozenset({"name", "value", "nom", "valeur"})
+_ELEMENT = re.compile(
+    r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>((?:[^<]|<(?![/\w]))*+)(?:</\1\s*>|\Z)"
+)
+_ATTRIBUTE = re.compile(
+    r"""(?:<([\w-]{1,40}+))?\s([\w-]{1,40}+)=["']([^"'<>]*+)["'](?=[^<>]{0,400}+>)"""
+)
+_VALUE_NAMES = ("name", "value", "nom", "valeur")
 _SCORE_NAMES = ("score", "probability", "probabilite", "confidence", "confiance", "prob", "p")
-_TRUTHS = {True: ("true", "yes", "vrai", "oui"), False: ("false", "no", "faux", "non")}
 _MOST_PARTS = 500
 _EDGE_ANSWERS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(NamedTuple):
     name: str
     role: Role
     value: str
-    start: int | None = None
-    """Where the value is in the answer, if it is there as it is."""
 
 
-def json_parts(found: dict[str, Any], text: str, index: LabelIndex) -> list[Part]:
-    return [
-        replace(part, start=_locate(part, text))
-        for part in islice(_walk("", Role.UNKNOWN, found, index), _MOST_PARTS)
-    ]
+def unfenced(text: str) -> str:
+    """`text` without the code fence around it."""
+    text = text.strip()
+    if text.startswith("```") and text.endswith("```") and "\n" in text:
+        return text[text.index("\n") : -3].strip()
+    return text
+
+
+def json_in(answer: str) -> Any:
+    """The list that the answer is, or else the object that it holds, or else None."""
+    bare = unfenced(answer)
+    if bare[:1] + bare[-1:] == "[]" and (wrapped := find_object(f'{{"": {bare}}}')):
+        return wrapped.get("")
+    return find_object(answer) if "{" in answer else None
+
+
+def json_parts(found: Any, index: LabelIndex) -> list[Part]:
+    return list(islice(_walk("", Role.UNKNOWN, found, index), _MOST_PARTS))
 
 
 def tag_parts(text: str) -> list[Part]:
@@ -44,77 +56,68 @@ def tag_parts(text: str) -> list[Part]:
     parts: list[Part] = []
     end = 0
     for element in islice(_ELEMENT.finditer(text), _MOST_PARTS):
-        if re.search(r"\w \w", text[end : element.start()]):
+        if len(text[end : element.start()].split(maxsplit=2)) > 2:
             parts = [part for part in parts if part.name != element[1]]
-        parts.append(Part(element[1], _role(element[1]), element[2], element.start(2)))
+        parts.append(Part(element[1], role_of(element[1]), element[2]))
         end = element.end()
-    for tag in islice(_TAG.finditer(text), _MOST_PARTS):
-        for attribute in _ATTRIBUTE.finditer(text, *tag.span(2)):
-            name = tag[1] if attribute[1] in _VALUE_NAMES else attribute[1]
-            parts.append(Part(name, _role(name), attribute[2], attribute.start(2)))
+    for attribute in islice(_ATTRIBUTE.finditer(text), _MOST_PARTS):
+        tag, name, value = attribute.groups()
+        name = tag if tag and name in _VALUE_NAMES else name
+        parts.append(Part(name, role_of(name), value))
     return [part for part in parts if part.value.strip()]
+
+
+def without_asides(text: str) -> str:
+    """`text` without the tags that hold reasoning or repeat the input."""
+    return _ELEMENT.sub(lambda tag: "\n" if role_of(tag[1]) <= Role.INPUT else tag[0], text)
 
 
 def read_parts(parts: list[Part], index: LabelIndex, noun: str) -> Reading | None:
     """The label in the parts that are most plainly the answer; None if no part is."""
     unread = None
-    for role in (Role.FINAL, Role.ANSWER, Role.UNKNOWN, Role.LAST_RESORT):
+    for role in sorted({part.role for part in parts if part.role >= Role.INPUT}, reverse=True):
         peers = [part for part in parts if part.role == role]
         if role >= Role.ANSWER:
             del peers[_EDGE_ANSWERS:-_EDGE_ANSWERS]  # each may be prose, which is slow to read
-        if not peers:
-            continue
-        if reading := _agree(peers, index, noun):
-            return reading
+        plain = [part for part in peers if index.exactly(part.value)]
+        readings = [(part, _read(part, index)) for part in plain or peers]
+        named = {reading.label: part for part, reading in readings if reading.label is not None}
+        if len(named) > 1:
+            return Reading(None, NO_CHOICE)
+        if named:
+            label, part = named.popitem()
+            return Reading(label, f"the {noun} “{part.name}”", from_prose=not plain)
         if role >= Role.ANSWER:
-            unread = _read(peers[0], index)
+            unread = readings[0][1]
             # A `conclusion` may be a mere remark beside the `label`.
-            if role == Role.ANSWER or unread.how != NO_LABEL:
+            if role == Role.ANSWER or len(peers[0].value.split()) <= 3:
                 break
     return unread
 
 
-def _agree(parts: list[Part], index: LabelIndex, noun: str) -> Reading | None:
-    """The one label that the parts give; those that are just a label come before prose."""
-    plain = [part for part in parts if index.exactly(part.value)]
-    headlines = [part for part in plain if is_headline(part.name)]
-    readings = ((part, _read(part, index)) for part in headlines or plain or parts)
-    named = [(part, reading) for part, reading in readings if reading.label is not None]
-    if len({reading.label for _, reading in named}) > 1:
-        return Reading(None, NO_CHOICE)
-    if not named:
-        return None
-    part, reading = named[-1]
-    return Reading(reading.label, f"the {noun} “{part.name}”", reading.span)
-
-
-def reasoning_in(parts: list[Part]) -> str:
-    texts = (part.value for part in parts if part.role == Role.REASONING)
-    return "\n".join(text.strip() for text in texts)
-
-
-def shifted(reading: Reading, start: int | None) -> Reading:
-    """The reading of a piece of the answer, with its span counted from the answer's start."""
-    if reading.span is None or start is None:
-        return replace(reading, span=None)
-    return replace(reading, span=(reading.span[0] + start, reading.span[1] + start))
-
-
-def _role(name: str) -> Role:
-    return Role.LAST_RESORT if names_input(name) else role_of(name)
+def _read(part: Part, index: LabelIndex) -> Reading:
+    """A part with a name of unknown meaning must be a label, with at most a gloss."""
+    if label := index.exactly(part.value):
+        return Reading(label, "")
+    head = part.value.partition(" (")[0].partition(" - ")[0].partition(" — ")[0]
+    if part.role < Role.ANSWER and not index.exactly(head):
+        return Reading(None, NO_LABEL)
+    reading = read_prose(part.value, index)
+    if reading.label is None and part.value.isdigit():
+        return Reading(None, NOT_A_LABEL, part.value)
+    return reading
 
 
 def _role_within(outer: Role, name: str) -> Role:
     if name in _VALUE_NAMES or outer == Role.ASIDE:
         return outer
-    if outer == Role.REASONING:
-        return Role.LAST_RESORT if _role(name) >= Role.ANSWER else outer
-    return _role(name)
+    if outer == Role.REASONING:  # an answer filed under reasoning is a last resort
+        return Role.INPUT if role_of(name) >= Role.ANSWER else outer
+    return role_of(name)
 
 
 def _walk(name: str, role: Role, value: Any, index: LabelIndex) -> Iterator[Part]:
-    best = _best_scored(value, index) if role >= Role.UNKNOWN else []
-    if best:
+    if role >= Role.UNKNOWN and (best := _best_scored(value, index)):
         yield from (Part(name or label, role, label) for label in best)
     elif isinstance(value, dict):
         for key, inner in value.items():
@@ -138,7 +141,7 @@ def _best_scored(value: Any, index: LabelIndex) -> list[str]:
             for item in value
             if isinstance(item, dict)
             for key, label in item.items()
-            if isinstance(label, str) and _role(key) >= Role.UNKNOWN
+            if isinstance(label, str) and role_of(key) >= Role.UNKNOWN
         ]
     else:
         return []
@@ -154,35 +157,20 @@ def _best_scored(value: Any, index: LabelIndex) -> list[str]:
 
 
 def _number(score: Any) -> float | None:
-    if isinstance(score, str) and (written := _SCORE.fullmatch(score)):
-        return float(written[1])
+    if isinstance(score, str) and score.rstrip(" %").replace(".", "", 1).isdecimal():
+        return float(score.rstrip(" %"))
     return score if isinstance(score, int | float) else None
+
+
+def label_of_flag(name: str, index: LabelIndex) -> str | None:
+    """The label that a field such as `spam` or `is_spam` is about."""
+    key = name_key(name)
+    bare = key.removeprefix("is").removeprefix("est").removeprefix("has")
+    return index.exactly(key) or index.exactly(bare)
 
 
 def _flagged(name: str, value: bool, index: LabelIndex) -> str:
     """The label that `"is_spam": false` or `"answer": true` gives, or nothing."""
-    if label := index.exactly(re.sub(r"^(?:is|est)[_ ]?", "", name)) or index.exactly(name):
+    if label := label_of_flag(name, index):
         return label if value else index.opposite(label) or ""
-    return next((word for word in _TRUTHS[value] if index.exactly(word)), "")
-
-
-def _locate(part: Part, text: str) -> int | None:
-    if part.role < Role.LAST_RESORT:
-        return None
-    start = text.find(part.value, text.rfind(f'"{part.name}"') + len(part.name) + 2)
-    return start if start >= 0 else None
-
-
-def _read(part: Part, index: LabelIndex) -> Reading:
-    """A part with a name of unknown meaning must be a label, with at most a short gloss."""
-    value = part.value.strip()
-    if label := index.exactly(value):
-        start = part.value.index(value)
-        return shifted(Reading(label, "", (start, start + len(value))), part.start)
-    glossed = _GLOSSED.fullmatch(value)
-    if part.role < Role.ANSWER and not (glossed and index.exactly(glossed[1])):
-        return Reading(None, NO_LABEL)
-    reading = read_prose(part.value, index)
-    if reading.label is None and value.isdigit():
-        return Reading(None, NOT_A_LABEL, stray=value)
-    return shifted(reading, part.start)
+    return next((word for word in TRUTHS[value] if index.exactly(word)), "")

@@ -1,0 +1,90 @@
+"""Finds where a text says that it gives its answer, whatever that answer is.
+
+There are three ways: a sentence (`the answer is …`), a field (`Label: …`) and a box
+(`\\boxed{…}`, `[[…]]`, `#### …`). Labels, sets of labels and values are all read from these.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from poncif.analysis.labels import words
+from poncif.analysis.labels.keys import Role, role_of_words
+from poncif.analysis.labels.tokens import BOX
+
+_COPULAS = ("is", "est", "are", "sont")
+_LONGEST_KEY = 10
+_LONGEST_BRACKET = 40
+
+
+class Conclusion(NamedTuple):
+    start: int
+    """The token at which the answer begins."""
+    role: Role
+    """`HEADLINE`, `ANSWER` or `FINAL`: how plainly it is called the answer."""
+    opener: str
+    """`is`, `:` or `BOX`."""
+
+
+def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
+    found = []
+    for at, word in enumerate(said):
+        if word == BOX:
+            role = Role.FINAL
+        elif (
+            word == ":"
+            or word in _COPULAS
+            or (word == "be" and words.FINAL.within(said[max(0, at - 3) : at]))
+        ):
+            role = _role_before(said, at)
+        else:
+            continue
+        if role >= Role.HEADLINE:
+            start = at + 1
+            while start < len(said) and said[start] in (":", "\n", "–"):
+                start += 1
+            found.append(Conclusion(start, role, word if word in (":", BOX) else "is"))
+    return found
+
+
+def key_before(said: Sequence[str], at: int) -> list[str]:
+    """The words of the clause that ends at `at`, less what is in brackets."""
+    key: list[str] = []
+    while (at := at - 1) >= 0 and len(key) <= _LONGEST_KEY:
+        word = said[at]
+        if word in ")]":
+            opened = (n for n in range(at, max(-1, at - _LONGEST_BRACKET), -1) if said[n] in "([")
+            at = next(opened, 0)
+        elif word in words.STOPS or word in words.MARKS or word in words.NEW_CLAUSE:
+            break
+        else:
+            key.insert(0, word)
+    return key
+
+
+def _role_before(said: Sequence[str], at: int) -> Role:
+    key = key_before(said, at)
+    if len(key) > _LONGEST_KEY or words.SUPPOSES.within(key) or words.NOT.within(key):
+        return Role.UNKNOWN
+    if said[at] == ":":
+        is_a_name = len(key) <= 4 or words.ANSWER.ends(key) or words.ANSWER_ITSELF.within(key)
+        return role_of_words(key) if is_a_name else Role.UNKNOWN
+    if not words.ANSWER_ITSELF.within(key) and not words.ANSWER.ends(key):
+        return Role.UNKNOWN
+    role = role_of_words(key[-6:])
+    return role if role <= Role.REASONING else max(role, Role.ANSWER)
+
+
+def own_part(said: Sequence[str]) -> int:
+    """How many tokens come before the model, having answered, makes up another case."""
+    for at, word in enumerate(said):
+        if at and said[at - 1] == "\n" and (word in words.INPUT or word in ("q", "question")):
+            first_line = said[: said.index("\n")]
+            if ":" in said[at + 1 : at + 3] and _has_answered(said[:at], first_line):
+                return at
+    return len(said)
+
+
+def _has_answered(said: Sequence[str], first_line: Sequence[str]) -> bool:
+    if len(first_line) <= 3 and ":" not in first_line and said.count("\n") <= 2:
+        return True
+    return any(found.role >= Role.ANSWER for found in conclusions_in(said))
