@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from poncif.records import Message, Part, ToolCall, ToolResult
@@ -33,6 +34,23 @@ def markers(source: str) -> list[Marker]:
             seen = match.start()
             found.append(Marker(match["role"].lower(), match.start(), match.end(), line))
     return found if any(marker.role != "system" for marker in found) else []
+
+
+class Example(NamedTuple):
+    """A user turn and the assistant's reply to it, as line numbers that include their markers."""
+
+    asked: range
+    answered: range
+
+
+def example_turns(source: str) -> list[Example]:
+    found = markers(source)
+    ends = [*(marker.line for marker in found[1:]), source.count("\n") + 2]
+    return [
+        Example(range(asked.line, answered.line), range(answered.line, end))
+        for (asked, answered), end in zip(pairwise(found), ends[1:], strict=True)
+        if (asked.role, answered.role) == ("user", "assistant")
+    ]
 
 
 def transcript(messages: Iterable[Message]) -> str:

@@ -11,6 +11,7 @@ from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.cliches.function_words import FUNCTION_WORDS
 from poncif.analysis.prompt_text import Language, body_start, language_of
 from poncif.analysis.result import Result
+from poncif.rewriting.examples import add_example_turns
 from poncif.rewriting.insertion import as_literal, insert_block
 from poncif.text import fold, printable
 
@@ -94,7 +95,13 @@ def apply_advice(advice: Advice, source: str, results: Sequence[Result]) -> str:
     if advice.kind == "extraction":
         lines = [phrases.one_label.format(", ".join(advice.labels))]
     elif advice.kind == "examples":
-        lines = _examples(advice.labels, results, phrases)
+        examples = _examples(advice.labels, results)
+        labels = {label for result in results for label in result.case.expected}
+        is_chat = any(result.case.conversation for result in results)
+        if examples and not is_chat and (turned := add_example_turns(source, examples, labels)):
+            return turned
+        lines = [f'- "{text}" → {label}' for text, label in examples]
+        lines = [phrases.examples, *lines] if lines else []
     elif advice.kind == "definitions":
         lines = _definitions(advice.labels, results, prompt, phrases)
     else:
@@ -107,13 +114,13 @@ def apply_advice(advice: Advice, source: str, results: Sequence[Result]) -> str:
     return insert_block(source, block) if block else source
 
 
-def _examples(labels: Sequence[str], results: Sequence[Result], phrases: _Phrases) -> list[str]:
-    lines = [
-        f'- "{case.text.strip()}" → {label}'
+def _examples(labels: Sequence[str], results: Sequence[Result]) -> list[tuple[str, str]]:
+    """Texts with their labels. A conversation is given whole: its last turn may say little."""
+    return [
+        (printable(case.inputs.get(case.conversation, case.text)).strip(), label)
         for label in labels
         for case in choose_examples(label, results)
     ]
-    return [phrases.examples, *lines] if lines else []
 
 
 def _definitions(

@@ -11,7 +11,7 @@ from poncif.analysis.cliches.bans import (
 )
 from poncif.analysis.cliches.pattern import GAP, Pattern
 from poncif.analysis.prompt_text import body_start, language_of
-from poncif.rewriting.insertion import as_literal, insert_block
+from poncif.rewriting.insertion import as_literal, before_turns, insert_block
 from poncif.text import printable
 
 _ANSWER_FORMAT = re.compile(r"\bjson\b", re.IGNORECASE)
@@ -29,7 +29,8 @@ def add_ban(prompt_source: str, pattern_text: str) -> str:
     if block is None:
         newline = "\r\n" if "\r\n" in prompt_source else "\n"
         source = prompt_source.replace(newline, "\n").removesuffix("\n") + "\n"
-        banned = _placed(source, f"{HEADINGS[language_of(source)]}\n- {entry}")
+        words = f"{HEADINGS[language_of(source)]}\n- {entry}"
+        banned = before_turns(source, lambda head: _placed(head, words))
         return banned.replace("\n", newline)
     if any(Pattern.try_parse(text) in same for text in banned_patterns(prompt_source)):
         return prompt_source
