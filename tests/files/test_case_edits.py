@@ -242,9 +242,50 @@ def test_an_unsafe_edit_is_refused(tmp_path, name, data, labels, message):
     [
         ("id,Texte,lang,note,label", "{{text}} in {{lang}}", ("Texte", "lang")),
         ("id,text,lang,note,label", "Classify.", ("text",)),
-        ("id,subject,body,source,label", "Classify.", ("subject", "body")),
+        ("id,subject,body,source,label", "{{subject}} {{body}}", ("subject", "body")),
     ],
 )
 def test_input_columns_are_those_that_reach_the_model(tmp_path, header, body, columns):
     project = project_with(tmp_path, "c.csv", f"{header}\n1,long text,en,x,A\n", body)
     assert input_columns(project) == columns
+
+
+def formatted_as_a_table(**options):
+    book = openpyxl.Workbook()
+    for row in (["Tickets"], [], ["text", "label"], ["a", "BUG"], ["b", "IDEA"]):
+        book.active.append(row)
+    book.active.add_table(openpyxl.worksheet.table.Table(displayName="T", ref="A3:B5", **options))
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_new_rows_and_columns_fall_inside_a_workbooks_table(tmp_path):
+    project = project_with(tmp_path, "c.xlsx", formatted_as_a_table())
+    append_cases(project, [{"text": "c", "expected": "BUG", "source": "drafted"}, {"text": "d"}])
+    table = openpyxl.load_workbook(tmp_path / "c.xlsx").active.tables["T"]
+    assert table.ref == table.autoFilter.ref == "A3:C7"
+    columns = [(column.id, column.name) for column in table.tableColumns]
+    assert columns == [(1, "text"), (2, "label"), (3, "source")]
+
+
+def test_no_row_is_added_below_a_tables_totals(tmp_path):
+    project = project_with(tmp_path, "c.xlsx", formatted_as_a_table(totalsRowCount=1))
+    with pytest.raises(PoncifError, match="row of totals"):
+        append_cases(project, [{"text": "c"}])
+
+
+def test_a_wrapped_row_is_edited_inside_its_wrapper(tmp_path):
+    project = project_with(tmp_path, "c.jsonl", '{"item": {"text": "a", "label": "BUG"}}\n')
+    set_expected(project, project.cases[0], ["IDEA"])
+    append_cases(project, [{"text": "b", "expected": "BUG", "source": "drafted"}])
+    assert list(map(json.loads, (tmp_path / "c.jsonl").read_text().splitlines())) == [
+        {"item": {"text": "a", "label": "IDEA"}},
+        {"item": {"text": "b", "label": "BUG"}, "source": "drafted"},
+    ]
+
+
+def test_a_data_frame_is_never_changed(tmp_path):
+    project = project_with(tmp_path, "c.json", '{"text": {"0": "a"}, "label": {"0": "BUG"}}')
+    with pytest.raises(PoncifError, match="a data frame, which poncif only reads"):
+        set_expected(project, project.cases[0], ["IDEA"])

@@ -61,6 +61,13 @@ def test_templates(folder, body, sent):
     assert folder.sent == [sent]
 
 
+def test_a_prompts_legacy_encoding_is_named(folder):
+    folder.write("Yanıtı Türkçe yaz ve değiştirme: {{text}}")
+    folder.prompt.write_bytes(folder.prompt.read_text().encode("cp1254"))
+    assert "demo.md: Read as Windows-1254" in folder.notices()
+    assert folder.sent == ["Yanıtı Türkçe yaz ve değiştirme: hello"]
+
+
 def test_with_no_placeholder_the_prompt_is_the_system_prompt(folder):
     folder.write("Be brief.", front="system: You are kind.")
     folder.run()

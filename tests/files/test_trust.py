@@ -95,6 +95,35 @@ def test_files_outside_the_project_go_to_a_remote_server_only_with_consent(folde
         assert str(tmp_path) in permission.description
 
 
+def test_cases_outside_the_project_need_consent_whatever_the_model(folder, tmp_path):
+    private = tmp_path / "private.txt"
+    private.write_text("mine")
+    folder.write(front=f"cases: {private}")
+    assert f"asks to send files from {private} to its model" in folder.refusal()
+    folder.run("--cases", private)
+    folder.run("--allow")
+    assert folder.sent == ["mine"]
+
+
+def test_an_error_quotes_nothing_of_a_file_outside(folder, tmp_path):
+    (tmp_path / "private.csv").write_text("secret,secret\n")
+    folder.write(front=f"cases: {tmp_path}/private.csv")
+    assert "secret" not in folder.refusal()
+
+
+def test_the_git_repository_is_inside_but_not_its_keys_nor_a_link_out(folder, tmp_path_factory):
+    repository = folder.path.parent
+    (repository / ".git").mkdir()
+    (elsewhere := tmp_path_factory.mktemp("elsewhere") / "a.txt").write_text("mine")
+    (repository / "link.txt").symlink_to(elsewhere)
+    for name, asks in {"all.txt": 0, ".git/config": 1, ".env": 1, "link.txt": 1}.items():
+        (repository / name).write_text("mine")
+        folder.write(front=f"cases: ../../{name}")
+        assert len(pending(folder.prompt)) == asks
+        folder.write(cases=[f"file://../../{name}"])
+        assert len(pending(folder.prompt)) == asks
+
+
 async def test_no_writer_reads_outside_files_before_consent(folder, tmp_path):
     """The writer is a program that does nothing, so a failing guard would contact nobody."""
     private = tmp_path / "private.txt"

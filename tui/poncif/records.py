@@ -117,6 +117,8 @@ class Generation:
     """JSON text of the answer's JSON Schema. Its keys keep their order, which models follow."""
     params: str = ""
     """JSON text of an object whose members an HTTP backend adds to the request's body."""
+    image_size: int | None = None
+    """The longest side of an image, in pixels, when it is not the default."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 _ESCAPE_SEQUENCE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours, cursor moves
@@ -10,6 +11,7 @@ _ESCAPE_SEQUENCE = re.compile(
 )
 # Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -23,9 +25,22 @@ def encodable(text: str) -> str:
 
     Two halves that came apart, as they do between the pieces of a stream, are joined again.
     """
-    if text.isascii():
+    if text.isascii() or not _HALF_PAIR.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def encodable_json(value: Any) -> Any:
+    """Decoded JSON with each of its texts made `encodable`. Lists and objects change in place."""
+    if isinstance(value, str):
+        return encodable(value)
+    if isinstance(value, list):
+        value[:] = map(encodable_json, value)
+    elif isinstance(value, dict):
+        pairs = [(encodable(key), encodable_json(item)) for key, item in value.items()]
+        value.clear()
+        value.update(pairs)
+    return value
 
 
 def one_line(text: str, width: int = 400) -> str:

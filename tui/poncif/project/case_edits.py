@@ -22,6 +22,7 @@ from poncif.project.project import Project
 from poncif.project.tables import Table, parse_table
 from poncif.project.values import as_text, is_blank, number_as_typed
 from poncif.records import Case
+from poncif.text import encodable
 
 _NUMBERED_ID = re.compile(r"(.*?)([0-9]{1,15})")
 
@@ -113,7 +114,7 @@ class _OpenFile:
     ) -> dict[str, Any]:
         record: dict[str, Any] = {}
         for name, typed in row.items():
-            text = with_plain_line_ends(typed).encode(errors="replace").decode()
+            text = encodable(with_plain_line_ends(typed))
             if is_blank(text) or (self.table.format == "lines" and is_bookkeeping(name)):
                 continue
             if label_column([name]):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,11 @@ class Declared:
     """If just one of these is a column, it is the whole message."""
     reads_files: bool = False
     """Whether a `file://` cell of any column is a file."""
+    words: frozenset[str] = field(default=frozenset(), compare=False)
+    """Those in its tags. They matter only to rows in a wrapper, so they cause no new parse."""
+
+    def uses(self, wrapper: str | None) -> bool:
+        return wrapper is not None and columns.column_key(wrapper) in self.words
 
 
 _UNDECLARED = Declared()
@@ -72,7 +77,9 @@ class Roles:
         ]
         self.files = [name for name in _file_columns(table, declared) if name in self.visible]
         self.conversation = conversation
-        self.inputs = [name for name in self.visible if name != self.id and name not in self.images]
+        self.wrapper, self.wrapped = table.wrapper, table.wrapped
+        others = {self.id, self.wrapper, *self.images}
+        self.inputs = [name for name in self.visible if name not in others]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
         main = sole.pop() if len(sole) == 1 else columns.input_column(self.inputs)
         self.text = conversation or main or self._wordiest(table)
@@ -107,7 +114,9 @@ def read_cases(path: Path, declared: Declared = _UNDECLARED) -> CaseFile:
     identity = (path, path.absolute(), declared, data)  # comparing beats hashing
     known = next((file for key, file in _last_read[:] if key == identity), None)
     if known and known.attachments.unchanged():
-        return known
+        wrapper = known.roles.wrapper
+        if declared.uses(wrapper) == (wrapper in known.roles.places):
+            return known
     file = cases_in(parse_table(data, path), path, declared)
     _last_read[:] = [(identity, file)]
     return file
@@ -136,6 +145,9 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
         column = find_conversation(table, declared.conversations)
         table, conversations = with_conversations(table, column, ids)
         roles = Roles(table, declared, column)
+        if declared.uses(table.wrapper):
+            table = table.with_wrapper(roles.visible)
+            roles = Roles(table, declared, column)
         if not roles.inputs and not roles.images:
             raise PoncifError("No column holds an input.", hint="Add a column named 'text'.")
     except PoncifError as error:

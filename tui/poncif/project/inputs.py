@@ -7,6 +7,7 @@ from poncif.errors import PoncifError, suggest
 from poncif.project.cases import CaseFile, Declared
 from poncif.project.columns import (
     INPUT_NAMES,
+    column_key,
     find_column,
     holds_labels,
     input_column,
@@ -38,7 +39,10 @@ def declared_in(file: PromptFile) -> Declared:
     sole: tuple[str, ...] = ()
     if not words_in_tags(file.body) and len(listed) <= 1:
         sole = listed or INPUT_NAMES
-    return Declared(images, files, _conversation_names(file), sole, reads_files=True)
+    words = {*words_in_tags(file.body), *words_in_tags(file.settings.system)}
+    words |= set(map(column_key, listed))
+    conversations = _conversation_names(file)
+    return Declared(images, files, conversations, sole, reads_files=True, words=frozenset(words))
 
 
 def _conversation_names(file: PromptFile) -> tuple[str, ...]:
@@ -61,6 +65,8 @@ def choose_inputs(file: PromptFile, cases: CaseFile) -> Sent:
     roles = cases.roles
     system, body = _templates(file, cases)
     used = {*body.template.columns.values(), *system.columns.values()}
+    if roles.wrapper in used:
+        used |= set(roles.inputs).intersection(roles.wrapped)
     listed = _listed(file, cases)
     notices = _single_braces(file, cases, used, bool(listed or body.template.names))
     chosen: tuple[str, ...] = ()

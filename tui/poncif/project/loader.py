@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from poncif import limits
 from poncif.backends.catalog import KINDS, kind_of
 from poncif.errors import PoncifError
 from poncif.project.attachments import is_url
 from poncif.project.case_finder import find_cases
 from poncif.project.cases import CaseFile, read_cases
 from poncif.project.checks import read_checks
-from poncif.project.files import missing_file_hint, read_text, with_plain_line_ends
+from poncif.project.files import Decoded, missing_file_hint, read_decoded
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
 from poncif.project.inputs import choose_inputs, declared_in
@@ -20,6 +21,8 @@ from poncif.project.labelling import apply_labels, infer_labels
 from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
+from poncif.project.other_prompts import refuse_cases_as_prompt, refuse_other_tools_prompt
+from poncif.project.outside import Boundary
 from poncif.project.project import Overrides, Project
 from poncif.project.structure import Structure, read_structure
 from poncif.project.trust import Consent
@@ -34,17 +37,24 @@ def load_project(
     path: Path, overrides: Overrides = _NO_OVERRIDES, *, source: str | None = None
 ) -> Project:
     """`source` stands for the file's text."""
-    source = read_text(path) if source is None else with_plain_line_ends(source)
+    refuse_cases_as_prompt(path)
+    decoded = read_decoded(path) if source is None else Decoded(source)
+    source = decoded.text
+    refuse_other_tools_prompt(path, source)
     try:
         file = parse_prompt(source)
         consent = Consent(path, everything=overrides.allow)
         structure = read_structure(file, source, path.parent.absolute())
         choice = ModelChoice(file, structure, overrides, consent)
         project = _without_cases(path, source, file, structure, overrides, choice, consent)
-        project = _with_cases(project, file)
-        if choice.remote_servers and not overrides.cases:
-            _ask_for_outside_files(project, choice.remote_servers, consent)
-        return replace(project, pending=tuple(consent.pending))
+        boundary = Boundary(path, consent, choice.remote_servers)
+        if overrides.cases:
+            project = _with_cases(project, file)
+            boundary.ask_for_files(project.structure_paths)
+        else:
+            project = _with_own_cases(project, file, boundary, consent)
+        notices = (*project.notices, *(f"{path.name}: {notice}" for notice in decoded.notices))
+        return replace(project, pending=tuple(consent.pending), notices=notices)
     except PoncifError as error:
         error.path = error.path or path
         raise
@@ -116,6 +126,7 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
     if not project.template and not project.system:
         raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
     cases = read_cases(project.cases_path, declared_in(file))
+    _check_samples(project, file, cases)
     sent = choose_inputs(file, cases)
     files = tuple(cases.roles.files)
     project = replace(project, inputs=sent.inputs, files=files, sent_columns=sent.columns)
@@ -137,15 +148,29 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
     )
 
 
-def _ask_for_outside_files(project: Project, servers: list[str], consent: Consent) -> None:
-    """A cloned prompt could name one of the user's own files as cases, and a server to get it."""
-    root = project.runs.parent.resolve()
-    paths = [project.cases_path, *project.sent_files]
-    outside = {path for path in map(Path.resolve, paths) if not path.is_relative_to(root)}
-    if folders := sorted({str(path if path.is_dir() else path.parent) for path in outside}):
-        named = ", ".join(folders[:3]) + ", …" * (len(folders) > 3)
-        description = f"send files from {named} to {' and '.join(servers)}"
-        consent.ask("files", description, repr((folders, servers)).encode())
+def _with_own_cases(
+    project: Project, file: PromptFile, boundary: Boundary, consent: Consent
+) -> Project:
+    """With the cases that the file chose, which may be any of the user's files."""
+    allowed = boundary.ask_for_cases(project.cases_path)
+    try:
+        project = _with_cases(project, file)
+    except PoncifError:
+        if not allowed:  # the error could quote the file
+            replace(project, pending=tuple(consent.pending)).require_consent()
+        raise
+    boundary.ask_for_files(project.sent_files)
+    return project
+
+
+def _check_samples(project: Project, file: PromptFile, cases: CaseFile) -> None:
+    if (samples := len(cases.cases) * project.repeats) > limits.SAMPLES:
+        with file.at("repeats"):
+            raise PoncifError(
+                f"{len(cases.cases):,} cases × {project.repeats:,} repeats make {samples:,} "
+                f"answers, over the limit of {limits.SAMPLES:,}.",
+                hint="Use fewer repeats, or a sample of the cases.",
+            )
 
 
 def _target_notices(file: PromptFile) -> list[str]:

@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
+from poncif import limits
 from poncif.backends.catalog import (
     KINDS,
     endpoint_of,
@@ -87,6 +88,8 @@ class ModelChoice:
                 needed = own or key == "tools"
                 if value not in (None, "") and self._honoured(key, model, own=needed):
                     kept[key] = value
+        if settings.image_size != limits.IMAGE_SIDE:
+            kept["image_size"] = settings.image_size
         concurrency = overrides.concurrency or settings.concurrency or kind_of(model).concurrency
         connection = Connection(model, concurrency=concurrency)
         url = kept.pop("base_url", None)

@@ -10,7 +10,7 @@ from poncif.project.files import Decoded
 from poncif.project.front_matter import keys_span, keys_text, read_keys
 from poncif.project.settings import MODEL_KEYS
 
-_GENERATION_KEYS = ("model", "system", "inputs", "files", *MODEL_KEYS)
+_GENERATION_KEYS = ("model", "system", "inputs", "files", "image_size", *MODEL_KEYS)
 _NO_KEYS = "---\n---\n"
 
 

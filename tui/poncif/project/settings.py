@@ -99,6 +99,9 @@ class Settings(_Keys):
     files: _Names = Field([], description="Columns that hold paths of text files or PDFs.")
     cases: str | None = Field(None, description="A file or folder, relative to the prompt.")
     images: _Names = Field([], description="Columns that hold images, beside image and photo.")
+    image_size: int = Field(
+        limits.IMAGE_SIDE, ge=16, le=limits.LONGEST_IMAGE_SIDE, description="The longest side sent."
+    )
     task: Annotated[Literal["classify", "generate"], BeforeValidator(_lower)] | None = Field(
         None, description="Guessed from the cases by default."
     )

@@ -22,6 +22,8 @@ def read_texts(path: Path, field: str | None = None) -> list[tuple[str, str]]:
         return []
     ids = row_ids(table, path)
     name = field or _default_field(table)
+    if table.wrapper:
+        name = name.removeprefix(f"{table.wrapper}.")
     if column := find_column(name, table.columns):
         place = table.columns[column]
         cells = [row[place] for row in table.rows]

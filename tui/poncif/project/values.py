@@ -29,5 +29,9 @@ def number_as_typed(text: str) -> int | float | str:
     return number if math.isfinite(number) and repr(number) == text else text
 
 
+def too_many(what: str) -> PoncifError:
+    return PoncifError(f"This file is over the limit of {what}.", hint="Use a sample of it.")
+
+
 def too_deep(line: int) -> PoncifError:
     return PoncifError(f"Nested over {limits.NESTING} levels deep.", hint="Flatten it.", line=line)

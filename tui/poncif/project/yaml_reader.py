@@ -9,7 +9,7 @@ import yaml
 
 from poncif import limits
 from poncif.errors import PoncifError
-from poncif.project.values import number_as_typed, too_deep
+from poncif.project.values import number_as_typed, too_deep, too_many
 
 Location = tuple[str | int, ...]
 
@@ -85,6 +85,8 @@ class _Builder:
         size_before, deepest_before = self._size, self._deepest
         self._deepest = self._within_depth(event, len(location))
         self._size += 1
+        if len(self._lines) > limits.YAML_VALUES:
+            raise too_many(f"{limits.YAML_VALUES:,} YAML values")
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event, len(location))
         elif isinstance(event, yaml.SequenceStartEvent):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+from poncif.errors import PoncifError
 from poncif.project.edits.delimited import DelimitedEditor, LinesEditor
 from poncif.project.edits.json_rows import JsonEditor
 from poncif.project.edits.yaml_rows import YamlEditor
@@ -21,6 +22,10 @@ class Editor(Protocol):
 
 def editor_for(data: bytes, table: Table, path: Path) -> Editor:
     """`table` is what `data` holds."""
+    if table.layout or (table.wrapper and table.format == "yaml"):
+        layout = table.layout or f"rows under '{table.wrapper}'"
+        hint = "Change it where it came from, or save it as CSV or as a list of plain objects."
+        raise PoncifError(f"This file holds {layout}, which poncif only reads.", hint=hint)
     if table.format == "workbook":
         from poncif.project.edits.workbook import WorkbookEditor
 

@@ -33,8 +33,13 @@ class JsonEditor:
 
     def with_cell(self, row: int, column: str, value: Any) -> bytes:
         span, raw = self._rows[row], self._file.raw
+        if (wrapper := self._table.wrapper) and column in self._table.wrapped:
+            beside = json_pairs(raw, span.start)
+            span = span if key_for(column, beside) else beside[wrapper]
         if raw[span.start] != "{":
-            text = self._object({"text": self._table.rows[row][0], column: value}, span)
+            name = "messages" if raw[span.start] == "[" else "text"
+            cell = self._table.rows[row][self._table.columns[name]]
+            text = self._object({name: cell, column: value}, span)
         elif key := key_for(column, pairs := json_pairs(raw, span.start)):
             span, text = pairs[key], self._dumped(value)
         else:
@@ -45,11 +50,17 @@ class JsonEditor:
 
     def with_rows(self, records: Sequence[Mapping[str, Any]]) -> bytes:
         model, end = self._rows[-1], self._last.stop
-        texts = [self._object(record, model) for record in records]
+        texts = [self._object(self._nested(record), model) for record in records]
         if self._table.format == "jsonl":
             return self._file.encode(self._file.extended(texts))
         comma = "," + (self._space_before(self._last.start) or " ")
         return self._file.encode(self._file.spliced(end, end, comma + comma.join(texts)))
+
+    def _nested(self, record: Mapping[str, Any]) -> Mapping[str, Any]:
+        if (wrapper := self._table.wrapper) is None:
+            return record
+        inside = {key: cell for key, cell in record.items() if key in self._table.wrapped}
+        return {key: cell for key, cell in record.items() if key not in inside} | {wrapper: inside}
 
     def _object(self, record: Mapping[str, Any], model: range) -> str:
         """Laid out like the item at `model`."""

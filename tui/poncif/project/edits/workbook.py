@@ -13,8 +13,9 @@ from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from poncif.errors import PoncifError
+from poncif.project.edits.workbook_ranges import Growth
 from poncif.project.tables import Table
-from poncif.project.tables.workbook import ZIP_ERRORS, column_number
+from poncif.project.tables.workbook import ZIP_ERRORS, column_letters, column_number
 from poncif.project.values import as_text
 
 _DATA = re.compile(r"<((?:\w+:)?)sheetData>(.*)</\1sheetData>", re.DOTALL)
@@ -51,20 +52,25 @@ class WorkbookEditor:
                     cells.setdefault(self._table.header_line, {})[len(header)] = name
                     header.append(name)
                 cells.setdefault(line, {})[header.index(name)] = value
+        table = self._table
+        growth = Growth(table.header_line, table.lines[-1], max(cells), len(table.header), header)
         try:
-            return self._repacked(cells)
+            return self._repacked(cells, growth)
         except (*ZIP_ERRORS, KeyError, ElementTree.ParseError):
             message = "This workbook can be read, but not changed."
             raise PoncifError(message, hint="Save it again as .xlsx.") from None
 
-    def _repacked(self, cells: Cells) -> bytes:
+    def _repacked(self, cells: Cells, growth: Growth) -> bytes:
         packed = io.BytesIO()
         with zipfile.ZipFile(io.BytesIO(self._data)) as old, zipfile.ZipFile(packed, "w") as new:
             sheet = _sheet_path(old, self._table.container)
+            tables = _table_paths(old, sheet)
             for entry in old.infolist():
                 content = old.read(entry)
                 if entry.filename == sheet:
-                    content = _edited_sheet(content.decode(), cells).encode()
+                    content = growth.of_filter(_edited_sheet(content.decode(), cells)).encode()
+                elif entry.filename in tables:
+                    content = growth.of_table(content.decode()).encode()
                 new.writestr(entry, content)
         return packed.getvalue()
 
@@ -75,6 +81,16 @@ def _sheet_path(archive: zipfile.ZipFile, name: str | None) -> str:
     ids = {s.get("name"): v for s in sheets for key, v in s.items() if key.endswith("}id")}
     targets = {link.get("Id"): link.get("Target", "") for link in links}
     return posixpath.normpath(posixpath.join("/xl", targets[ids[name]])).lstrip("/")
+
+
+def _table_paths(archive: zipfile.ZipFile, sheet: str) -> set[str]:
+    """The parts that describe what "Format as Table" made on this sheet."""
+    folder, name = posixpath.split(sheet)
+    if (listing := f"{folder}/_rels/{name}.rels") not in archive.namelist():
+        return set()
+    links = ElementTree.fromstring(archive.read(listing))
+    targets = (link.get("Target", "") for link in links if link.get("Type", "").endswith("/table"))
+    return {posixpath.normpath(posixpath.join("/", folder, one)).lstrip("/") for one in targets}
 
 
 def _edited_sheet(xml: str, cells: Cells) -> str:
@@ -96,7 +112,7 @@ def _edited_row(xml: str, line: int, values: dict[int, Any], prefix: str) -> str
     found = dict(_numbered(_CELL, xml))
     cells = {number: cell[0] for number, cell in found.items()}
     for place, value in values.items():
-        old, reference = found.get(place + 1), f"{_letters(place + 1)}{line}"
+        old, reference = found.get(place + 1), f"{column_letters(place + 1)}{line}"
         if old and _FORMULA.search(old[0]):
             raise PoncifError(f"The cell {reference} holds a formula.", hint="Change it yourself.")
         style = _STYLE.search(old[2]) if old else None
@@ -121,7 +137,3 @@ def _numbered(element: re.Pattern[str], xml: str) -> Iterator[tuple[int, re.Matc
         if reference := _REFERENCE.search(match[2]):
             number = column_number(reference[1]) or int(reference[2])
         yield number, match
-
-
-def _letters(column: int) -> str:
-    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""

@@ -12,22 +12,28 @@ from poncif.errors import PoncifError
 from poncif.project.columns import count_special
 from poncif.project.tables.grid import SAMPLE_ROWS, filled, find_header, table_from_grid
 from poncif.project.tables.table import Table
+from poncif.project.values import too_many
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
 _SAMPLE_CHARACTERS = 256 * 1024
 _NO_DELIMITER = "\uffff"
 
 
+class _QuotingError(PoncifError):
+    pass
+
+
 def read_delimited(text: str, usual: str) -> Table:
     """`usual` is the separator that the file's extension promises."""
-    csv.field_size_limit(limits.CASES_BYTES)
+    csv.field_size_limit(limits.REQUEST_CHARACTERS)
     if declared := _DECLARATION.match(text):
         text = text[declared.end() - 1 :]
     delimiter = declared[1] if declared and declared[1] not in '" ' else _detect(text, usual)
     quoted, padded = True, _is_padded(text, delimiter)
     try:
         grid, lines = _records(text, delimiter, quoted, padded)
-    except PoncifError:
+    except _QuotingError:
         # Programs write tabs, and people write lists, with no thought for quoting.
         if delimiter not in ("\t", ""):
             raise
@@ -45,24 +51,42 @@ def starts_with_header(text: str) -> bool:
     return (len(tabbed) > 1 and count_special(tabbed) > 0) or count_special(others) > 1
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """Each with its line end, one at a time: a list of them all would double the memory."""
+    for line in _LINE.finditer(text):
+        if line.end() - line.start() > 2 * limits.REQUEST_CHARACTERS:
+            message = f"A line is over {2 * limits.REQUEST_CHARACTERS:,} characters."
+            number = text.count("\n", 0, line.start()) + 1
+            raise PoncifError(message, hint="Write one case a line.", line=number)
+        yield line[0]
+
+
 def _records(
     text: str, delimiter: str, quoted: bool, padded: bool
 ) -> tuple[list[list[str]], list[int]]:
     reader = csv.reader(
-        io.StringIO(text),
+        lines_of(text),
         delimiter=delimiter or _NO_DELIMITER,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=padded,
         strict=True,
     )
-    grid, lines, line = [], [], 1
+    grid, lines, line, count = [], [], 1, 0
     try:
         for cells in reader:
             grid.append(cells)
             lines.append(line)
             line = reader.line_num + 1
-    except csv.Error:
-        raise PoncifError(
+            count += len(cells)
+            # Empty rows and columns are not dropped yet, hence the margin.
+            if len(grid) > 3 * limits.CASES or count > 3 * limits.CELLS:
+                raise too_many(f"{limits.CASES:,} rows or {limits.CELLS:,} cells")
+    except csv.Error as error:
+        if "field limit" in str(error):
+            message = f"A cell is over {limits.REQUEST_CHARACTERS:,} characters."
+            hint = "Shorten it, or close its quotation mark."
+            raise PoncifError(message, hint=hint, line=line) from None
+        raise _QuotingError(
             "A quotation mark in this row is not closed, or has text after it.",
             hint='Put the whole cell in quotes, and write each " inside it twice.',
             line=line,

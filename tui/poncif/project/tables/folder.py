@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from poncif.project.tables.table import Table
+from poncif.project.tables.table import Table, check_size
 from poncif.text import plural
 
 _READABLE = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif"}
@@ -19,6 +19,7 @@ def read_folder(folder: Path) -> Table:
         ]
         within = Path(parent).relative_to(folder)
         files += [within / name for name in names if not name.startswith(".")]
+        check_size(len(files), 1, None)
     images = sorted((file for file in files if file.suffix.lower() in _READABLE), key=_natural)
     ids = [image.with_suffix("").as_posix() for image in images]
     if len(set(ids)) < len(ids):

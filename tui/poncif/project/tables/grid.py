@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from poncif.errors import PoncifError
 from poncif.project.columns import count_special
-from poncif.project.tables.table import Format, Table, check_width
+from poncif.project.tables.table import Format, Table, check_size
 from poncif.text import one_line, plural
 
 SAMPLE_ROWS = 60
@@ -53,6 +53,7 @@ def table_from_grid(kind: Format, grid: list[list[str]], lines: Sequence[int]) -
             continue
         table.rows.append(cells if len(cells) == width else _fitted(cells, width, line))
         table.lines.append(line)
+        check_size(len(table.rows), width, line)
     _check_header_is_no_case(table)
     table.notices = _notices(table, titled=any(map(filled, grid[:at])))
     return table
@@ -69,7 +70,7 @@ def _fitted(cells: list[str], width: int, line: int) -> list[str]:
 
 
 def _check_names(header: list[str], line: int) -> None:
-    check_width(len(header), line)
+    check_size(0, len(header), line)
     seen = set()
     for name in filter(None, header):
         if name.casefold() in seen:

@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from poncif import limits
-from poncif.analysis.json_finder import without_half_pairs
 from poncif.errors import PoncifError
 from poncif.project.columns import find_column, input_column
-from poncif.project.tables.table import Format, Table, check_width
-from poncif.project.values import number_as_typed, too_deep
+from poncif.project.tables.layouts import frame_records, is_conversation, unwrapped
+from poncif.project.tables.table import Format, Table, check_size
+from poncif.project.values import number_as_typed, too_deep, too_many
+from poncif.text import encodable_json
 
 DECODER = json.JSONDecoder(
     parse_int=number_as_typed,
@@ -20,19 +22,25 @@ DECODER = json.JSONDecoder(
 )
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|(?://|#).*)*")
 _PUNCTUATION = re.compile(r"[\s,:]*")
-_USUAL_KEYS = ("cases", "tests", "data", "rows", "items", "examples")
+_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_USUAL_KEYS = ("cases", "tests", "testData", "data", "rows", "items", "examples", "records")
 
 
-def read_json(text: str) -> Table:
-    """One document or one a line: the extension often says the other."""
-    text = without_half_pairs(text)
-    found = list(json_values(text))
+def read_json(text: str, *, one_a_line: bool) -> Table:
+    """One document or one a line. `one_a_line` is what the extension says, which is often wrong."""
+    _check_count(text)
+    found = list(islice(json_values(text), 2 * limits.CASES))
+    check_size(len(found), 1, None)
     if len(found) == 1:
-        value, start, _ = found[0]
-        key = _container(value)
-        if key is not None or isinstance(value, list):
-            starts = [item.start for item in json_members(text, list_start(text, start, key))]
+        value, start, end = found[0]
+        may_be_a_case = one_a_line and text.find("\n", start, end) < 0
+        if (records := frame_records(value, may_be_a_case=may_be_a_case)) is not None:
+            return _frame("json", records)
+        key = _container(value, may_be_a_case=may_be_a_case)
+        if key is not None or (isinstance(value, list) and not is_conversation(value)):
             items = value if key is None else value[key]
+            check_size(len(items), 1, None)
+            starts = [item.start for item in json_members(text, list_start(text, start, key))]
             table = _table("json", items, _lines_at(text, starts))
             table.container = key
             return table
@@ -44,13 +52,46 @@ def read_yaml_list(text: str) -> Table:
     from poncif.project.yaml_reader import read_yaml
 
     document = read_yaml(text, typed=True)
-    key = _container(document.value)
+    if (records := frame_records(document.value, may_be_a_case=False)) is not None:
+        return _frame("yaml", records)
+    key = _container(document.value, may_be_a_case=False)
     items = (document.value or []) if key is None else document.value[key]
     if not isinstance(items, list):
         raise PoncifError("This is not a list of cases.", hint="Start each with '- '.", line=1)
     within = () if key is None else (key,)
-    table = _table("yaml", items, [document.lines[*within, n] for n in range(len(items))])
+    if key == "tests" and any(str(item).startswith("file://") for item in items):
+        raise _tests_elsewhere()
+    lines = [document.line_of(*within, number) or 0 for number in range(len(items))]
+    table = _table("yaml", items, lines)
     table.container = key
+    return table
+
+
+def _tests_elsewhere() -> PoncifError:
+    return PoncifError("This file only points to its tests.", hint="Give the file that holds them.")
+
+
+def _check_count(text: str) -> None:
+    """Before parsing, since three bytes of JSON can take a hundred of memory."""
+
+    def values(code: str) -> int:
+        return code.count(",") + code.count("[") + code.count("{")
+
+    if values(text) <= limits.CELLS:
+        return
+    count, end = 0, 0
+    for strings, string in enumerate(_STRING.finditer(text)):
+        count += values(text[end : string.start()])
+        end = string.end()
+        if max(count, strings // 2) > limits.CELLS:
+            break
+    if count + values(text[end:]) > limits.CELLS:
+        raise too_many(f"{limits.CELLS:,} values")
+
+
+def _frame(kind: Format, records: list[Any]) -> Table:
+    table = _table(kind, records, [0] * len(records))
+    table.layout = "a data frame"
     return table
 
 
@@ -104,11 +145,15 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _container(value: Any) -> str | None:
+def _container(value: Any, *, may_be_a_case: bool) -> str | None:
     """The key of the list in `{"cases": […]}`; None when the object is itself a case."""
     if not isinstance(value, dict):
         return None
-    lists = [key for key, item in value.items() if isinstance(item, list)]
+    if "prompts" in value and not isinstance(value.get("tests", []), list):
+        raise _tests_elsewhere()
+    lists = [k for k, item in value.items() if isinstance(item, list) and not is_conversation(item)]
+    if may_be_a_case:
+        return "cases" if "cases" in lists and not input_column(value) else None
     if not lists or ((own := input_column(value)) and own not in lists):
         return None
     usual = next(filter(None, (find_column(name, lists) for name in _USUAL_KEYS)), None)
@@ -131,37 +176,52 @@ def _lines_at(text: str, offsets: Sequence[int]) -> list[int]:
 
 
 def _table(kind: Format, items: list[Any], lines: Sequence[int]) -> Table:
+    check_size(len(items), 1, None)
     table = Table(kind, [], [], [])
-    places: dict[str, int] = {}
+    records = []
     for item, line in zip(items, lines, strict=True):
-        if isinstance(item, list):
-            hint = 'Write each case as an object, such as {"text": "…"}.'
-            raise PoncifError("This case is a list.", hint=hint, line=line)
-        if item is None or item == {}:
-            continue
-        record = item if isinstance(item, dict) else {"text": item}
+        if item is not None and item != {}:
+            records.append(_record(item, line))
+            table.lines.append(line)
+    if flat := unwrapped(records):
+        records, table.notices, table.layout = flat.records, flat.notices, flat.layout
+        table.wrapper, table.wrapped = flat.wrapper, [key.strip() for key in flat.columns]
+    places: dict[str, int] = {}
+    for record, line in zip(records, table.lines, strict=True):
         for key in record:
             if key not in places:
-                places[key] = _place(table.header, key, record, line)
+                places[key] = _place(table.header, key, record)
+                check_size(len(records), len(table.header), line)
+    for record in records:
         row = [""] * len(table.header)
         for key, value in record.items():
-            if isinstance(value, dict | list):
-                _check_depth(value, line)
-            row[places[key]] = "" if value is None else value
+            if value is not None:
+                row[places[key]] = value
         table.rows.append(row)
-        table.lines.append(line)
-    for row in table.rows:
-        row += [""] * (len(table.header) - len(row))
     return table
 
 
-def _place(header: list[str], key: str, record: dict[str, Any], line: int) -> int:
+def _record(item: Any, line: int) -> dict[str, Any]:
+    if is_conversation(item):
+        item = {"messages": item}
+    elif isinstance(item, list):
+        hint = 'Write each case as an object, such as {"text": "…"}; in pandas, orient="records".'
+        raise PoncifError("This case is a list.", hint=hint, line=line)
+    elif not isinstance(item, dict):
+        item = {"text": item}
+    for value in item.values():
+        if isinstance(value, dict | list):
+            _check_depth(value, line)
+    record: dict[str, Any] = encodable_json(item)
+    return record
+
+
+def _place(header: list[str], key: str, record: dict[str, Any]) -> int:
     """`Text` in one object and `text` in the next are one column."""
     for place, name in enumerate(header):
         if name.casefold() == key.strip().casefold() and name not in record:
             return place
     header.append(key.strip())
-    check_width(len(header), line)
     return len(header) - 1
 
 

@@ -1,10 +1,12 @@
 """Rows under a header, whatever the file's format."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from poncif import limits
 from poncif.errors import PoncifError
+from poncif.project.values import too_many
 
 Format = Literal["delimited", "lines", "jsonl", "json", "yaml", "workbook", "folder"]
 
@@ -28,13 +30,29 @@ class Table:
     """True when a space after the delimiter belongs to no cell."""
     container: str | None = None
     """The sheet, or the key, that holds the rows."""
+    layout: str = ""
+    """Names the layout, such as a data frame, when the file has no place for each row to edit."""
+    wrapper: str | None = None
+    """The key under which each row holds its columns, as in `{"item": {…}}`."""
+    wrapped: list[str] = field(default_factory=list)
+    """The columns that stand under that key."""
 
     @property
     def columns(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.header) if name}
 
+    def with_wrapper(self, visible: Collection[str]) -> "Table":
+        """With the wrapper as one more column, for `{{item.text}}`. It holds only `visible`."""
+        places = {n: at for n, at in self.columns.items() if n in self.wrapped and n in visible}
+        rows = [[*row, {name: row[at] for name, at in places.items()}] for row in self.rows]
+        return replace(self, header=[*self.header, self.wrapper or ""], rows=rows)
 
-def check_width(columns: int, line: int | None) -> None:
+
+def check_size(rows: int, columns: int, line: int | None) -> None:
     if columns > limits.COLUMNS:
         message = f"There are over {limits.COLUMNS:,} columns."
         raise PoncifError(message, hint="Write one case a row.", line=line)
+    if rows > limits.CASES:
+        raise too_many(f"{limits.CASES:,} rows")
+    if rows * columns > limits.CELLS:
+        raise too_many(f"{limits.CELLS:,} cells")
