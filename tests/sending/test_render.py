@@ -47,6 +47,14 @@ def test_the_body_is_the_one_that_was_tested(folder, kind, job, monkeypatch):
     assert poncif.render(folder.prompt, **values) == tested
 
 
+def test_inputs_with_empty_cells_are_laid_out_as_in_the_run(folder):
+    rows = [{"subject": "Slow", "body": ""}, {"subject": "", "body": "It takes a minute."}]
+    folder.write("Sort.", "inputs: [subject, body]\nconcurrency: 1", rows)
+    folder.run()
+    rendered = [poncif.render(folder.prompt, **row) for row in rows]
+    assert rendered == list(map(without_streaming, folder.bodies))
+
+
 def test_it_needs_no_cases_store_or_screen(tmp_path):
     write_prompt(tmp_path / "a.md", "Hi {{path}}", front="model: anthropic:test")
     code = (

@@ -168,6 +168,12 @@ def test_a_list_in_a_cell_is_looped_over_by_item(folder, column):
     assert folder.sent == ['<red><blue> red+blue ["red", "blue"]']
 
 
+@pytest.mark.parametrize("tag", ["if x.typo == 'a' %}{% endif", "for y in x.typo %}{% endfor"])
+def test_a_misspelt_key_is_an_error(folder, tag):
+    folder.write("{% for x in rows %}{% " + tag + " %}{% endfor %}", cases=[{"rows": '[{"a": 1}]'}])
+    assert "`x.typo` is undefined" in folder.refusal()
+
+
 def test_a_text_is_not_looped_over_by_letter(folder):
     folder.write("{% for tag in word %}{{tag}}{% endfor %}", cases=[CELLS])
     assert "'n/a' is no list" in folder.refusal()

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Task = Literal["classify", "generate"]
 Stop = Literal["end", "cut_off", "refused", "error"]
@@ -36,6 +36,14 @@ class Attachment:
     """Of a PDF's bytes."""
 
 
+class Header(NamedTuple):
+    """The columns of a cases file, whatever any prompt makes of them."""
+
+    names: Sequence[str] = ()
+    main: str = ""
+    """The `text` or `input` column, or else the one with the most text."""
+
+
 @dataclass(frozen=True, slots=True)
 class Case:
     """One row of a cases file."""
@@ -61,13 +69,13 @@ class Case:
     """Column → the file that it names. A text file's contents stand in the cell's place."""
     conversation: str = ""
     """The column that is sent as turns. `inputs` holds its transcript, less any closing reply."""
-    header: Sequence[str] = field(default=(), compare=False, repr=False)
+    header: Header = field(default=Header(), compare=False, repr=False)
     cells: Sequence[Any] = field(default=(), compare=False, repr=False)
 
     @property
     def row(self) -> dict[str, Any]:
         """Every column in the file's order, whatever its role, and a conversation as typed."""
-        pairs = zip(self.header, self.cells, strict=False)
+        pairs = zip(self.header.names, self.cells, strict=False)
         return {name: cell for name, cell in pairs if name} or dict(self.inputs)
 
 

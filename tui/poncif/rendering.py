@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from poncif import limits
 from poncif.backends.bodies import request_body
 from poncif.backends.protocol import CallError
 from poncif.errors import PoncifError
-from poncif.project.cases import CaseFile, cases_in
+from poncif.project.case_finder import find_cases
+from poncif.project.cases import CaseFile, cases_in, read_cases
 from poncif.project.columns import column_key
 from poncif.project.files import read_bytes, read_text
 from poncif.project.front_matter import PromptFile, parse_prompt
@@ -25,6 +27,7 @@ from poncif.project.structure import read_structure
 from poncif.project.tables import Table
 from poncif.project.templates import UnknownPlaceholder
 from poncif.project.trust import Consent
+from poncif.project.values import is_blank
 from poncif.records import Generation, Recipe, Request
 
 _MOST_KEPT = 256
@@ -95,6 +98,9 @@ class Renderer:
         try:
             cases = self._as_cases(values)
             case = replace(cases.cases[0], id="")
+            if len(self._file.settings.inputs) > 1 and any(map(is_blank, case.cells)):
+                main = self._main or case.header.main
+                case = replace(case, header=case.header._replace(main=main))
             with ExitStack() as stack:
                 if case.images or any(file.kind == "image" for file in case.files.values()):
                     folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="poncif-"))
@@ -109,6 +115,15 @@ class Renderer:
             error.message = error.message.removeprefix("Case 1: ")
             error.path = self._path
             raise
+
+    @cached_property
+    def _main(self) -> str:
+        """The cases' main column: of several `inputs`, it goes unnamed when the rest are empty."""
+        try:
+            path = find_cases(self._path, self._file.settings.cases)[0]
+            return read_cases(path, self._declared).roles.header.main
+        except PoncifError:
+            return ""
 
     def _as_cases(self, values: Mapping[str, Any]) -> CaseFile:
         """The values as a cases file of one row, so that they are read by the same rules."""
@@ -130,7 +145,7 @@ class Renderer:
 
     def _builder(self, cases: CaseFile) -> RequestBuilder:
         case = cases.cases[0]
-        shape = (*case.header, *map(type, case.cells), *cases.roles.files, case.conversation)
+        shape = (*case.header.names, *map(type, case.cells), *cases.roles.files, case.conversation)
         if (builder := self._builders.get(shape)) is None:
             if len(self._builders) >= _MOST_KEPT:
                 self._builders.clear()

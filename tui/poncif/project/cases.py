@@ -17,7 +17,7 @@ from poncif.project.files import read_bytes
 from poncif.project.identity import row_ids, row_keys
 from poncif.project.tables import Table, parse_table, read_table
 from poncif.project.values import as_text, is_blank
-from poncif.records import Case
+from poncif.records import Case, Header
 from poncif.text import plural
 from poncif.turns import transcript
 
@@ -81,15 +81,21 @@ class Roles:
         others = {self.id, self.wrapper, *self.images}
         self.inputs = [name for name in self.visible if name not in others]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
-        main = sole.pop() if len(sole) == 1 else columns.input_column(self.inputs)
-        self.text = conversation or main or self._wordiest(table)
+        self.header = Header(table.header, self._main(table, self._unlabelled()) or "")
+        usual = self.header.main if self.header.main in self.inputs else None
+        self.text = conversation or (sole.pop() if len(sole) == 1 else usual)
+        self.text = self.text or self._main(table, self.inputs)
 
-    def _wordiest(self, table: Table) -> str | None:
+    def _unlabelled(self) -> list[str]:
+        others = (self.id, *self.images)
+        return [n for n in self.places if n not in others and not columns.holds_labels(n)]
+
+    def _main(self, table: Table, among: list[str]) -> str | None:
         def size(name: str) -> int:
             return sum(len(as_text(row[self.places[name]])) for row in table.rows)
 
-        inputs = [n for n in self.inputs if not (self.images and columns.is_bookkeeping(n))]
-        return max(inputs, key=size, default=None)
+        inputs = [n for n in among if not (self.images and columns.is_bookkeeping(n))]
+        return columns.input_column(among) or max(inputs, key=size, default=None)
 
 
 def _declared(name: str, key: str, names: Collection[str]) -> str:
@@ -154,7 +160,7 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
         error.path = path
         raise
     rows = zip(ids, keys, table.rows, table.lines, strict=True)
-    built = [_case(roles, table.header, folder, *row) for row in rows]
+    built = [_case(roles, folder, *row) for row in rows]
     for number, files in attachments.by_row.items():
         built[number] = replace(built[number], files=files)
     for number, conversation in enumerate(conversations):
@@ -168,9 +174,7 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
     return CaseFile(path, cases, roles, spellings, tuple(notices), attachments, has_calls)
 
 
-def _case(
-    roles: Roles, header: list[str], folder: Path, shown: str, key: str, row: list[Any], line: int
-) -> Case:
+def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line: int) -> Case:
     places = roles.places
     values = {name: row[places[name]] for name in roles.visible}
     images = votes = _NOTHING
@@ -184,7 +188,9 @@ def _case(
     text = as_text(values[roles.text]) if roles.text else ""
     meta = {name: row[places[name]] for name in roles.hidden} if roles.hidden else _NOTHING
     labels = (expected or _most_voted(votes), votes)
-    return Case(shown, key, text, values, images, *labels, line, meta, _NOTHING, "", header, row)
+    return Case(
+        shown, key, text, values, images, *labels, line, meta, _NOTHING, "", roles.header, row
+    )
 
 
 def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:

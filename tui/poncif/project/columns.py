@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from poncif.analysis.labels.spelling import label_key
+from poncif.analysis.labels.spelling import name_key
 
 _SAME_AS = {
     "texte": "text",
@@ -32,7 +32,7 @@ _BOOKKEEPING = {"source", "note", "notes"}
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """Equal for `Texte `, `TEXT` and `text`."""
-    key = label_key(name)
+    key = name_key(name)
     return _SAME_AS.get(key, key)
 
 
@@ -41,7 +41,7 @@ def find_column(name: str, columns: Collection[str]) -> str | None:
     if name in columns:
         return name
     alike = [column for column in columns if column_key(column) == column_key(name)]
-    alike.sort(key=lambda column: label_key(column) != label_key(name))
+    alike.sort(key=lambda column: name_key(column) != name_key(name))
     return alike[0] if alike else None
 
 

@@ -150,8 +150,9 @@ def _only_input(file: PromptFile, cases: CaseFile, used: set[str]) -> tuple[str,
     elif len(named) == 1:
         left = named
     else:
-        left = [name for name in left if not is_bookkeeping(name) or name == roles.text]
-        left = [name for name in left if name not in used] or left if len(left) > 1 else left
+        left = [name for name in left if not is_bookkeeping(name) or name == roles.header.main]
+        spare = [name for name in left if name not in used and not is_bookkeeping(name)]
+        left = spare if len(spare) == 1 else left
     if len(left) > 1:
         raise PoncifError(
             f"The prompt has no placeholder, and the cases have several columns: {_some(left)}.",

@@ -38,11 +38,8 @@ def default_inputs(case: Case) -> tuple[str, ...]:
     names = [name for name in row if name != own_id and name not in case.images]
     if main := input_column(names):
         return (main,)
-    return tuple(
-        name
-        for name in names
-        if not holds_labels(name) and (not is_bookkeeping(name) or row[name] == case.text != "")
-    )
+    notes = {name for name in names if is_bookkeeping(name) and name != case.header.main}
+    return tuple(name for name in names if not holds_labels(name) and name not in notes)
 
 
 def sent_columns(project: Project) -> set[str]:
@@ -201,12 +198,11 @@ class _Layout:
             conversation = read_conversation(values[inputs[0]])
             return conversation.system, conversation.messages
         texts = {name: as_text(values[name]) for name in inputs if name not in media}
-        if len(texts) == 1 and (len(inputs) == 1 or media):
-            text = next(iter(texts.values()))
+        filled = {n: text for n, text in texts.items() if n == self._main or not is_blank(text)}
+        if len(texts) == 1 or list(filled) == [case.header.main]:
+            text = "".join(filled.values())
         else:
-            texts = {name: text for name, text in texts.items() if not is_blank(text)}
-            lines = "\n".join(f"{name}: {text}" for name, text in texts.items())
-            text = case.text if list(texts.values()) == [case.text] else lines
+            text = "\n".join(f"{name}: {text}" for name, text in filled.items())
         marks = "".join(values[name] for name in inputs if name in media and name in case.files)
         return "", [Message("user", (marks + text,))]
 

@@ -11,10 +11,11 @@ import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from poncif.analysis.labels.numbers import as_number
 from poncif.project.values import as_text
 from poncif.text import one_line
 
@@ -30,11 +31,8 @@ _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
 _LOOSER = {"and", "or", "not", "if", "elif", "else", "recursive", ",", ":", "="}
 """What binds less tightly than a comparison, and so ends its operands."""
 
-_PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_PLAIN = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][-+]?\d\d?)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_COMMA_GROUPS = re.compile(r"[-+]?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
-_GROUPING_SPACE = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d|\d\d:\d\d")
 _CODE_NUMBER = re.compile(r"0\d")
 
@@ -60,7 +58,7 @@ def rewritten(code: str) -> str:
     if words[:1] == ["for"] and "in" in words:
         start = words.index("in") + 1
         end = next((n for n in range(start, len(words)) if words[n] in _LOOSER), len(words))
-        loop = f"{''.join(items[:start])} ({''.join(items[start:end])})|_items"
+        loop = f"{''.join(items[:start])} ({_strict(items[start:end])})|_items"
         return before + loop + _expression(items[end:]) + after
     return before + _expression(items) + after
 
@@ -92,9 +90,16 @@ def _calculation(items: list[str]) -> str:
     """In `a + b > 9`, the cells are added, not joined."""
     signs, terms = _split(items, _ARITHMETIC)
     if not signs or any(item.strip()[0] in "\"'~" for item in items):
-        return "".join(items)
+        return _strict(items)
     numbers = (f" (({''.join(term)})|_number)" if term else "" for term in terms)
     return "".join(number + sign for number, sign in zip(numbers, [*signs, ""], strict=True))
+
+
+def _strict(items: list[str]) -> str:
+    """A filter is handed None for a misspelt `item.key`; testing its truth has it refused."""
+    code = "".join(items)
+    is_lookup = len(items) > 1 and "(" not in code and "\n" not in code
+    return f"({code} or {code})" if is_lookup else code
 
 
 def _split(items: list[str], among: set[str]) -> tuple[list[str], list[list[str]]]:
@@ -109,21 +114,20 @@ def _split(items: list[str], among: set[str]) -> tuple[list[str], list[list[str]
     return signs, pieces
 
 
-def _as_number(value: Any) -> Decimal | None:
-    """`12.5`, `12,5`, `1 250` and `1,250.00` are numbers. `1,250` could be either of two."""
-    if not isinstance(value, str):
-        return Decimal(str(value + 0)) if isinstance(value, int | float) else None
-    text = _GROUPING_SPACE.sub("", value.strip().replace("−", "-"))
-    if _EITHER_WAY.fullmatch(text):
+def _as_number(value: Any) -> Fraction | None:
+    """`09`, `12,5`, `1 250` and `$1,250.00` are numbers. `1,250` could be either of two."""
+    if isinstance(value, bool):
+        return Fraction(value)
+    if not isinstance(value, str | int | float):
         return None
-    if _COMMA_GROUPS.fullmatch(text) and not text.lstrip("+-").startswith("0"):
-        text = text.replace(",", "")
-    elif _DECIMAL_COMMA.fullmatch(text):
-        text = text.replace(".", "").replace(",", ".")
-    return Decimal(text) if _PLAIN.fullmatch(text) else None
+    if _PLAIN.fullmatch(text := str(value).strip()):
+        return Fraction(text)
+    number = None if _EITHER_WAY.fullmatch(text) else as_number(text)
+    # Measures are left out: 300 g is not over 5 kg.
+    return number.value if number and not number.unit[:1].isalpha() else None
 
 
-def _exact_number(value: Any) -> Decimal:
+def _exact_number(value: Any) -> Fraction:
     if (number := _as_number(value)) is not None:
         return number
     if not (text := as_text(value).strip()):
@@ -192,8 +196,6 @@ def _joinable(value: Any) -> Any:
 
 
 def _items(value: Any) -> Any:
-    if value is None:
-        raise ValueError("a loop goes over something that the case does not have")
     if not isinstance(items := structure_in(value), str):
         return items
     if not items.strip():
