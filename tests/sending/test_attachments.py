@@ -90,7 +90,7 @@ def test_a_changed_file_reruns_its_case_alone(folder, docs, name):
     ids=["missing", "no-pdf", "word", "large", "address"],
 )
 def test_a_file_that_cannot_be_sent_names_its_line(folder, docs, monkeypatch, name, data, message):
-    monkeypatch.setattr(limits, "IMAGE_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MEGABYTE)
     if data:
         (docs / name).write_bytes(data)
     folder.write("{{doc}}", "files: [doc]", [{"doc": "a.pdf"}, {"doc": name}])

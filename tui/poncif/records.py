@@ -42,6 +42,8 @@ class Header(NamedTuple):
     names: Sequence[str] = ()
     main: str = ""
     """The `text` or `input` column, or else the one with the most text."""
+    wrapped: Sequence[str] = ()
+    """Those that the file holds under one key, as in `{"item": {…}}`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,7 +110,7 @@ class Attachments:
         path = Path(source)
         if path.suffix.lower() in _IMAGE_SUFFIXES and self._stamps[source]:
             return Attachment(source, "image")
-        data = read_bytes(path, limits.IMAGE_BYTES)
+        data = read_bytes(path, limits.DOCUMENT_BYTES)
         is_pdf = path.suffix.lower() == ".pdf"
         if data.startswith(b"%PDF-") or (is_pdf and b"%PDF-" in data[:1024]):
             return Attachment(source, "pdf", digest=hashlib.sha256(data).hexdigest())

@@ -81,7 +81,9 @@ class Roles:
         others = {self.id, self.wrapper, *self.images}
         self.inputs = [name for name in self.visible if name not in others]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
-        self.header = Header(table.header, self._main(table, self._unlabelled()) or "")
+        self.header = Header(
+            table.header, self._main(table, self._unlabelled()) or "", table.wrapped
+        )
         usual = self.header.main if self.header.main in self.inputs else None
         self.text = conversation or (sole.pop() if len(sole) == 1 else usual)
         self.text = self.text or self._main(table, self.inputs)

@@ -84,7 +84,7 @@ def choose_inputs(file: PromptFile, cases: CaseFile) -> Sent:
             )
     if not notices and not listed:
         notices += _unsent(cases, chosen, sent)
-    plain = not (listed or body.roles or roles.conversation or roles.files)
+    plain = not (listed or body.roles or roles.conversation or roles.files or roles.wrapper)
     if plain and chosen == default_inputs(cases.cases[0]):
         return Sent((), sent, tuple(notices))
     if _awaits_input(body):

@@ -189,6 +189,9 @@ class _Layout:
         self, case: Case, values: Mapping[str, Any], media: list[str]
     ) -> tuple[str, Sequence[Message]]:
         """What the case says with no placeholder: a system prompt if it has one, and its turns."""
+        if case.header.wrapped and not self._inputs:  # a version of 0.1.0, which sent the wrapper
+            row = case.row
+            return "", [Message("user", (as_text({n: row[n] for n in case.header.wrapped}),))]
         inputs = self._inputs or ((self._main,) if self._main else default_inputs(case))
         if any(name not in values for name in inputs):
             values = case.row | dict(values)
@@ -235,12 +238,13 @@ class _Layout:
         return messages
 
     def _part(self, case: Case, column: str) -> Part:
+        side = self._recipe.generation.image_size
         if column in case.images:
-            return self._images.get(case.images[column])
+            return self._images.get(case.images[column], side)
         file = case.files[column]
         if file.kind == "pdf":
             return Document(file.digest, Path(file.source), file.source)
-        return self._images.get(file.source) if file.kind == "image" else file.text
+        return self._images.get(file.source, side) if file.kind == "image" else file.text
 
 
 def _is_conversation(case: Case, column: str, cell: Any) -> bool:
