@@ -21,6 +21,7 @@ from poncif.project.front_matter import PromptFile, parse_prompt
 from poncif.project.images import ImageStore
 from poncif.project.inputs import choose_inputs, declared_in
 from poncif.project.models import ModelChoice
+from poncif.project.other_prompts import refuse_cases_as_prompt, refuse_other_tools_prompt
 from poncif.project.project import Overrides
 from poncif.project.requests import RequestBuilder
 from poncif.project.structure import read_structure
@@ -28,7 +29,7 @@ from poncif.project.tables import Table
 from poncif.project.templates import UnknownPlaceholder
 from poncif.project.trust import Consent
 from poncif.project.values import is_blank
-from poncif.records import Generation, Recipe, Request
+from poncif.records import Case, Generation, Recipe, Request
 
 _MOST_KEPT = 256
 _NO_IMAGES = ImageStore(Path(os.devnull))
@@ -46,7 +47,20 @@ def render(path: str | os.PathLike[str], /, **values: Any) -> dict[str, Any]:
         if len(_renderers) >= _MOST_KEPT:
             _renderers.clear()
         renderer = _renderers[key] = Renderer.of_file(Path(key[0]))
-    return renderer.body(values)
+    with ExitStack() as cleanup:
+        return body_of(renderer.request(values, cleanup))
+
+
+def temporary_images(cleanup: ExitStack) -> ImageStore:
+    return ImageStore(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="poncif-"))))
+
+
+def request_for(recipe: Recipe, case: Case, images: ImageStore) -> Request:
+    """A case's request, with any image that is an address downloaded."""
+    for source in case.images.values():
+        if images.lacks(source, recipe.generation.image_size):
+            images.fetch(source, recipe.generation.image_size)
+    return RequestBuilder(recipe, images).build(case)
 
 
 def body_of(request: Request) -> dict[str, Any]:
@@ -73,7 +87,9 @@ class Renderer:
         try:
             # Taken first: a save in between then costs one more reading, and hides nothing.
             read = {path: read_bytes(path, limits.PROMPT_BYTES)}
-            file = parse_prompt(source := read_text(path))
+            refuse_cases_as_prompt(path)
+            refuse_other_tools_prompt(path, source := read_text(path))
+            file = parse_prompt(source)
             structure = read_structure(file, source, path.absolute().parent)
             consent = Consent(path, everything=True)  # nothing is run or contacted
             generation = ModelChoice(file, structure, overrides or Overrides(), consent).generation
@@ -94,20 +110,17 @@ class Renderer:
         except OSError:
             return False
 
-    def body(self, values: Mapping[str, Any]) -> dict[str, Any]:
+    def request(self, values: Mapping[str, Any], cleanup: ExitStack) -> Request:
+        """Its images are temporary files, which `cleanup` deletes."""
         try:
             cases = self._as_cases(values)
             case = replace(cases.cases[0], id="")
             if len(self._file.settings.inputs) > 1 and any(map(is_blank, case.cells)):
                 main = self._main or case.header.main
                 case = replace(case, header=case.header._replace(main=main))
-            with ExitStack() as stack:
-                if case.images or any(file.kind == "image" for file in case.files.values()):
-                    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="poncif-"))
-                    builder = RequestBuilder(self._recipe(cases), ImageStore(Path(folder)))
-                else:
-                    builder = self._builder(cases)
-                return body_of(builder.build(case))
+            if case.images or any(file.kind == "image" for file in case.files.values()):
+                return request_for(self._recipe(cases), case, temporary_images(cleanup))
+            return self._builder(cases).build(case)
         except UnknownPlaceholder as error:
             message = f"No value is given for {{{{{error.name}}}}}."
             raise PoncifError(message, hint=error.hint, path=self._path, line=error.line) from None
