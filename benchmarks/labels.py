@@ -1,4 +1,7 @@
-"""How well and how quickly the label reader reads classifiers' answers."""
+"""How well and how quickly the label reader reads classifiers' answers.
+
+Further sets may be named as arguments: JSON lines with `labels`, `answer` and `expected`.
+"""
 
 import sys
 import time
@@ -7,7 +10,7 @@ from pathlib import Path
 from poncif.analysis.labels.reader import LabelReader
 
 ROOT = Path(__file__).resolve().parents[1]
-OUTSIDE_SET = ROOT.parent / "shared" / "data" / "labels.jsonl"
+OUTSIDE_SETS = sorted((ROOT.parent / "shared" / "data").glob("labels*.jsonl"))
 LABELS = ("BUG", "BILLING", "FEATURE", "QUESTION")
 REASONING = "The page could be a BILLING matter, but the button fails, which is not a QUESTION. "
 ANSWERS = {
@@ -15,9 +18,9 @@ ANSWERS = {
     "Another spelling": "**Bug.**\n",
     "A sentence": "This is not a feature request but a bug.",
     "JSON with reasoning": f'{{"reasoning": "{REASONING}", "label": "BUG"}}',
+    "1 kB of reasoning": REASONING * 12 + "\nFinal answer: BUG",
     "100 kB of reasoning": REASONING * 1_200 + "\nFinal answer: BUG",
     "1 MB of reasoning": REASONING * 12_000 + "\nFinal answer: BUG",
-    "1 MB of thinking": f"<think>{REASONING * 12_000}</think>BUG",
 }
 SECONDS_EACH = 0.3
 
@@ -26,9 +29,9 @@ def print_quality() -> None:
     sys.path.insert(0, str(ROOT / "tests"))
     from support.label_answers import BATCHES, misread, read_batch, read_jsonl
 
-    sets = {path.stem: read_batch(path) for path in BATCHES}
-    if OUTSIDE_SET.is_file():
-        sets[OUTSIDE_SET.name] = read_jsonl(OUTSIDE_SET)
+    sets = {path.name: read_jsonl(path) for path in [*OUTSIDE_SETS, *map(Path, sys.argv[1:])]}
+    for path in BATCHES:
+        sets.setdefault(path.stem.partition("-")[0], []).extend(read_batch(path))
     print("| Set | Answers | Right | Wrong label | Left unread |\n|---|---|---|---|---|")
     for name, samples in sets.items():
         wrong, unread = map(len, misread(samples))

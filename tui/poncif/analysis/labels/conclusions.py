@@ -12,6 +12,7 @@ from poncif.analysis.labels.keys import Role, role_of_words
 from poncif.analysis.labels.tokens import BOX
 
 _COPULAS = ("is", "est", "are", "sont")
+_LONGEST_BARE_ANSWER = 5
 _LONGEST_KEY = 10
 _LONGEST_BRACKET = 40
 
@@ -22,7 +23,7 @@ class Conclusion(NamedTuple):
     role: Role
     """`HEADLINE`, `ANSWER` or `FINAL`: how plainly it is called the answer."""
     opener: str
-    """`is`, `:` or `BOX`."""
+    """The token that announces it, such as `is`, `:` or `BOX`."""
 
 
 def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
@@ -30,6 +31,8 @@ def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
     for at, word in enumerate(said):
         if word == BOX:
             role = Role.FINAL
+        elif word == "]" and at > 1 and said[at - 2] == "[":  # `[RESULT] 4`
+            role = role_of_words(said[at - 1 : at])
         elif (
             word == ":"
             or word in _COPULAS
@@ -42,7 +45,7 @@ def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
             start = at + 1
             while start < len(said) and said[start] in (":", "\n", "–"):
                 start += 1
-            found.append(Conclusion(start, role, word if word in (":", BOX) else "is"))
+            found.append(Conclusion(start, role, word))
     return found
 
 
@@ -76,15 +79,17 @@ def _role_before(said: Sequence[str], at: int) -> Role:
 
 def own_part(said: Sequence[str]) -> int:
     """How many tokens come before the model, having answered, makes up another case."""
-    for at, word in enumerate(said):
-        if at and said[at - 1] == "\n" and (word in words.INPUT or word in ("q", "question")):
-            first_line = said[: said.index("\n")]
-            if ":" in said[at + 1 : at + 3] and _has_answered(said[:at], first_line):
-                return at
-    return len(said)
-
-
-def _has_answered(said: Sequence[str], first_line: Sequence[str]) -> bool:
-    if len(first_line) <= 3 and ":" not in first_line and said.count("\n") <= 2:
-        return True
-    return any(found.role >= Role.ANSWER for found in conclusions_in(said))
+    openings = [
+        at
+        for at in range(1, len(said))
+        if said[at - 1] == "\n" and ":" in said[at + 1 : at + 3]
+        if said[at] in words.INPUT or said[at] in ("q", "question")
+    ]
+    if not openings:
+        return len(said)
+    before = said[: openings[0]]
+    if len(before) <= _LONGEST_BARE_ANSWER and ":" not in before:
+        return openings[0]
+    answers = (found.start for found in conclusions_in(said) if found.role >= Role.ANSWER)
+    answered = next(answers, len(said))
+    return next((at for at in openings if at > answered), len(said))

@@ -9,7 +9,7 @@ from poncif.analysis.labels import structured, words
 from poncif.analysis.labels.index import WRAPPING, LabelIndex
 from poncif.analysis.labels.keys import Role, role_of
 from poncif.analysis.labels.label_lists import NONE, is_none, names_listed
-from poncif.analysis.labels.passage import Passage
+from poncif.analysis.labels.passage import Mention, Passage
 from poncif.analysis.labels.prose import Claim, are_joined, since_correction
 from poncif.analysis.labels.reader import compiled, extracted
 from poncif.analysis.labels.reading import NO_LABEL
@@ -120,6 +120,8 @@ class LabelSetReader:
         for first, second in pairwise(claims):
             if are_joined(passage, first, second):
                 between = passage.words[first.mention.at : second.mention.at]
+                if first.stance == Stance.ASIDE and _is_listed_plainly(first.mention):
+                    first.stance = Stance.NAMED
                 if first.stance > Stance.ASIDE and ("or" in between or "ou" in between):
                     return SetReading(None, "hesitates between labels")
                 if not words.VERB.at(second.mention.after) or second.stance > Stance.DENIED:
@@ -140,6 +142,13 @@ class LabelSetReader:
 
 def _of(labels: Iterable[str], how: str, *, prose: bool = False) -> SetReading:
     return SetReading(frozenset(labels), how, from_prose=prose)
+
+
+def _is_listed_plainly(mention: Mention) -> bool:
+    """Letters and everyday words are labels when they open a list that is not supposed."""
+    is_supposed = words.SUPPOSES.within(mention.before) or words.CONCEDES.within(mention.before)
+    is_echoed = words.ASIDE.within(mention.before) or mention.after[-1] == "?"
+    return (mention.small or mention.everyday) and not is_supposed and not is_echoed
 
 
 def _role(name: str) -> Role:

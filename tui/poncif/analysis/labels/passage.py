@@ -18,6 +18,7 @@ _QUOTATION = re.compile(
 )
 _JOINED_BEFORE = re.compile(r"(?i)(?:[^\W_](?<!non)(?<!not)[-_]|\w[.@'’](?<![ldn]['’]))\Z")
 _JOINED_AFTER = re.compile(r"_[^\W_]|-(?!type|star|written|\w{3,}ed\b)[^\W_]|@|\.[a-z]|['’]\w|\^")
+_OPTION_MARKER = re.compile(r"[\s*]*+\(?([A-Z])[.)] ")
 _TICKS = dict.fromkeys("✓✔✅☑", "✓") | dict.fromkeys("✗✘❌", "✗")
 _KEPT = words.STOPS | words.MARKS | {BOX, "/", "&", "+", "%", *_TICKS}
 _REACH = 50
@@ -42,6 +43,8 @@ class Mention:
 
 class Passage:
     def __init__(self, text: str, index: LabelIndex) -> None:
+        if (marker := _OPTION_MARKER.match(text)) and not index.find(tokens_of(marker[1]), 0):
+            text = text[marker.end() :]  # `(A) Yes`, where letters are not the labels
         self.text = _without_quotations(without_middle(text), index)
         self.words: list[str] = []
         """Folded, with `§` for each label."""

@@ -40,7 +40,7 @@ class Claim:
 def read_prose(text: str, index: LabelIndex) -> Reading:
     passage = Passage(text, index)
     del passage.mentions[_EDGE_MENTIONS:-_EDGE_MENTIONS]  # only a model in a loop names so many
-    claims = claims_in(passage, index)
+    claims = _claims_in(passage, index)
     if not _rank_scores(claims):
         _mark_hedges(passage, claims)
         _discount_review(passage, claims)
@@ -58,7 +58,7 @@ def read_prose(text: str, index: LabelIndex) -> Reading:
     return Reading(winner.label, _HOW[firmest], from_prose=True)
 
 
-def claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
+def _claims_in(passage: Passage, index: LabelIndex) -> list[Claim]:
     claims = []
     for mention in passage.mentions:
         claim = Claim(mention.label, stance_of(mention, passage), mention)
@@ -134,7 +134,7 @@ def _heads_a_line(passage: Passage, mention: Mention) -> bool:
     opens_line = start == 0 or passage.words[start - 1] == "\n"
     is_bare = all(word in "(–" or word == "option" for word in mention.before)
     rest = passage.words[mention.at + 1 : mention.at + 4]
-    return opens_line and is_bare and len(rest) == 3 and rest[0] in ":–)." and "\n" not in rest[:2]
+    return opens_line and is_bare and len(rest) >= 2 and rest[0] in ":–)." and "\n" not in rest[:2]
 
 
 def _rank_scores(claims: list[Claim]) -> bool:
@@ -170,8 +170,8 @@ def since_correction(passage: Passage, claims: list[Claim]) -> list[Claim]:
             continue
         if any(claim.stance >= Stance.STATED for claim in later):
             return later
-        if any(claim.stance >= Stance.CONCLUDED and claim.mention.small for claim in claims):
-            continue
+        if any(claim.stance >= Stance.CHOSEN and claim.mention.small for claim in claims):
+            continue  # `B. No, it is not` gives the text of the option
         if any(
             (c.label in given) == (c.stance == Stance.DENIED)
             for c in later
@@ -194,13 +194,9 @@ def _winner(passage: Passage, claims: list[Claim], firmest: Stance) -> Claim | N
     if not rivals:
         return last
     between = passage.words[rivals[-1].mention.at + 1 : last.mention.at]
-    if firmest == Stance.FINAL or (
-        all(rival.label is None for rival in rivals) and firmest > Stance.NAMED
-    ):
+    settles_a_hedge = firmest > Stance.NAMED and all(rival.label is None for rival in rivals)
+    if firmest == Stance.FINAL or settles_a_hedge:
         return last
-    set_off = {claim.label for claim in leaders if claim.mention.set_off}
-    if len(set_off) == 1 and firmest <= Stance.STATED and not last.mention.small:
-        return next(claim for claim in leaders if claim.mention.set_off)
     moves_on = words.SO.within(between) or words.BUT.within(between)
     if firmest == Stance.CONCLUDED:
         moves_on = moves_on or words.FIRST_PERSON.within(between)
@@ -224,12 +220,7 @@ def _declines(passage: Passage, claim: Claim) -> bool:
     """An apology or a refusal states no label, unless it goes on: `hard to say, but BUG`."""
     at = claim.mention.at
     if claim.stance > Stance.NAMED:
-        said = words.TURN.after_last(claim.mention.before)
-        return words.DECLINES.within(said) or (
-            not claim.mention.set_off
-            and claim.stance == Stance.STATED
-            and words.DECLINES.within(claim.mention.after)
-        )
+        return words.DECLINES.within(words.TURN.after_last(claim.mention.before))
     return words.DECLINES.within([*words.BUT.after_last(passage.words[:at]), *passage.words[at:]])
 
 

@@ -29,11 +29,11 @@ class Stance(IntEnum):
 def stance_of(mention: Mention, passage: Passage) -> Stance:
     clause = clause_of(mention)
     after = trimmed(mention.after)
-    concluded = conclusion_of(mention, passage)
+    concluded = _conclusion_of(mention, passage)
     is_withdrawn = after[0] == "?" or (after[0] in words.VERB and _is_rejected(after))
     if concluded and concluded.role >= Role.ANSWER and not is_withdrawn:
         return Stance.FINAL if concluded.role == Role.FINAL else Stance.CONCLUDED
-    if (is_denied(clause) and not _is_the_greater(mention)) or _is_rejected(after):
+    if (_is_denied(clause) and not _is_the_greater(mention)) or _is_rejected(after):
         return Stance.DENIED
     if _is_aside(mention, clause, after):
         return Stance.ASIDE
@@ -71,7 +71,7 @@ def clause_of(mention: Mention) -> Sequence[str]:
     return words.NEW_CLAUSE.after_last(before[start:])
 
 
-def conclusion_of(mention: Mention, passage: Passage) -> Conclusion | None:
+def _conclusion_of(mention: Mention, passage: Passage) -> Conclusion | None:
     """The conclusion that the label fills, with only filler or an option's letter before it."""
     for conclusion in reversed(passage.conclusions):
         if 0 <= mention.at - conclusion.start <= 6:
@@ -83,7 +83,7 @@ def conclusion_of(mention: Mention, passage: Passage) -> Conclusion | None:
     return None
 
 
-def is_denied(clause: Sequence[str]) -> bool:
+def _is_denied(clause: Sequence[str]) -> bool:
     clause = words.ONLY_SEEMS_TO_DENY.after_last(clause)
     return words.DENIES.within(clause[-_NEGATION_REACH:])
 
@@ -102,8 +102,7 @@ def _is_rejected(after: Sequence[str]) -> bool:
     if after[0] == "✗" or words.DEFINES.at(after):
         return True
     if after[0] == ":":
-        is_short = len(after) > 2 and not after[2].isalnum()
-        return after[1] == "✗" or (is_short and (words.NOT.at(after, 1) or after[1] == "false") > 0)
+        return after[1] in ("✗", *words.TRUTHS[False]) and not after[2].isalnum()
     near = after[1:4]
     return after[0] in words.VERB and (words.NOT.within(near) or words.UNFIT.within(near))
 
@@ -118,7 +117,7 @@ def _is_aside(mention: Mention, clause: Sequence[str], after: Sequence[str]) -> 
     is_unreal = "would" in clause or "serait" in clause or "would" in after[:1]
     if is_unreal and (words.SUPPOSES.within(since_turn) or words.SUPPOSES.within(after)):
         return True
-    if after[-1] == "?" and (mention.before or len(after) < 5):
+    if after[-1] == "?" and (mention.before not in ([], ["("]) or len(after) < 5):
         return True
     colon = _since(mention.before, ":")
     key = mention.before[: len(mention.before) - colon - 1] if colon < len(mention.before) else []
@@ -142,7 +141,8 @@ def _put_forward(mention: Mention, clause: Sequence[str], after: Sequence[str]) 
     stands_out = _ends_clause(after) or mention.set_off
     if words.IS.ends(lead) or words.STATES.ends(lead):
         if not stands_out:
-            is_thing = mention.small or after[0] == "to" or words.DEFINITE.ends(clause)
+            is_thing = after[0] == "to" or words.DEFINITE.ends(clause)
+            is_thing = is_thing or mention.small or mention.everyday
             return Stance.NAMED if is_thing else Stance.STATED
         is_chosen = follows_so or words.ANSWER.within(lead) or words.SPEAKER.within(lead)
         return Stance.CHOSEN if is_chosen else Stance.STATED
@@ -175,7 +175,7 @@ def _without_a_verb(
 def _ends_clause(after: Sequence[str]) -> bool:
     if after[0] in words.STOPS or after[0] in words.MARKS:
         return True
-    return words.BECAUSE.at(after) > 0 or after[0] in ("as", "out", "sur", "rather", "plutot")
+    return words.BECAUSE.at(after) > 0 or after[0] in ("as", "/", "out", "sur", "rather", "plutot")
 
 
 def _is_an_ordinary_word(mention: Mention, after: Sequence[str], passage: Passage) -> bool:

@@ -67,7 +67,8 @@ ADVERB = Phrases(
 KIND = Phrases(
     f"{_ANSWERS}, {_HEADLINES}, {_INPUTS}, issue, problem, probleme, souci, request, demande,"
     " report, inquiry, matter, case, cas, related, tone, ton, one, feedback, content, contenu,"
-    " star, stars, etoile, etoiles, option, letter, news, document, queue, equipe, of"
+    " star, stars, etoile, etoiles, option, letter, assistant, response, solution, news,"
+    " document, queue, equipe, of"
 )
 """Nouns that may stand beside a label and add nothing: `a billing issue`."""
 IS = Phrases("is, s, are, be, remains, est, agit, sont, reste, serait")
@@ -96,15 +97,15 @@ OR = Phrases(
 _NOT = "not, 't, cannot, no, non, pas, nothing, rien, aucun, aucune, never, jamais"
 NOT = Phrases(_NOT)
 DENIES = Phrases(
-    f"{_NOT}, neither, nor, none, ni, without, sans, hardly, scarcely, barely, nullement, guere,"
-    " n est plus, lack, lacks, lacking, lacked, free of, free from, devoid, absent, absence,"
-    " zero, fails to, opposite, contraire, manque, exempt, exempte, depourvu, depourvue, denue,"
-    " denuee, than, instead of, as opposed to, unlike, far from, short of, anything but, less,"
-    " unlikely, rule out, rules out, ruled out, ruling out, exclude, excludes, eliminate, avoid,"
-    " avoids, close to, similar to, § over, davantage que, § que, § qu, beyond, au dela,"
-    " pas tant, mistaken for, wrong to, plutot que, plutot qu, doubt, doute, au lieu,"
-    " contrairement, loin, tout sauf, moins, exclus, exclut, exclure, ecarte, ecarter, elimine,"
-    " proche, ✗"
+    f"{_NOT}, neither, nor, none, ni, without, sans, hardly, little, peu de, nicht, kein, keine,"
+    " nao, scarcely, barely, nullement, guere, n est plus, lack, lacks, lacking, lacked, free of,"
+    " free from, devoid, absent, absence, zero, fails to, opposite, contraire, manque, exempt,"
+    " exempte, depourvu, depourvue, denue, denuee, than, instead of, as opposed to, unlike,"
+    " far from, short of, anything but, less, unlikely, rule out, rules out, ruled out,"
+    " ruling out, exclude, excludes, eliminate, avoid, avoids, close to, similar to, § over,"
+    " davantage que, § que, § qu, beyond, au dela, pas tant, mistaken for, wrong to, plutot que,"
+    " plutot qu, doubt, doute, au lieu, contrairement, loin, tout sauf, moins, exclus, exclut,"
+    " exclure, ecarte, ecarter, elimine, proche, ✗"
 )
 ONLY_SEEMS_TO_DENY = Phrases(
     "no doubt, without doubt, without a doubt, no question, sans doute, aucun doute,"
