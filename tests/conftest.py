@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from support.messages_server import MessagesServer
+from support.scripted_server import ScriptedServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -24,6 +25,13 @@ def isolated_environment(monkeypatch, tmp_path_factory):
     config = tmp_path_factory.mktemp("config")
     monkeypatch.setenv("PONCIF_CONFIG_DIR", str(config))
     monkeypatch.setenv("PONCIF_CLAUDE_BIN", str(config / "no-claude-here"))
+
+
+@pytest.fixture
+def scripted():
+    """A loopback server that sends whatever is put in its `responses`."""
+    with ScriptedServer() as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import pytest
 
-from poncif.backends.prices import price_of
 from support.backends import Preview, ask, failure, image, opened
 from support.scripted_server import events
 
@@ -82,6 +81,9 @@ async def test_a_prefill_is_sent_trimmed_and_starts_the_answer(backend, scripted
     [
         ("end_turn", "end"),
         ("stop_sequence", "end"),
+        (None, "end"),
+        ("schema_enforcement_failed", "cut_off"),
+        ("not_invented_yet", "cut_off"),
         ("max_tokens", "cut_off"),
         ("model_context_window_exceeded", "cut_off"),
         ("refusal", "refused"),
@@ -107,16 +109,8 @@ async def test_a_refusal_keeps_its_explanation(backend, scripted):
         ({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}, "busy"),
         ({"type": "error", "error": {"type": "api_error", "message": "Oops"}}, "transient"),
         (ending("end_turn"), "transient"),
-        (STOP, "transient"),
     ],
 )
 async def test_a_stream_that_breaks_off_is_no_answer(backend, scripted, last, kind):
     scripted.responses = [events(START, text("Half"), last)]
     assert (await failure(backend, "case")).kind == kind
-
-
-def test_a_long_prompt_raises_the_price_and_an_unknown_model_has_none():
-    price = price_of("anthropic:claude-sonnet-4-5")
-    assert price.cost(200_000, 0) == pytest.approx(0.6)
-    assert price.cost(300_000, 1000) == pytest.approx(1.8 + 0.0225)
-    assert price_of("anthropic:claude-sonnet-4-5-turbo") is None

@@ -4,10 +4,12 @@ import subprocess
 import pytest
 
 from poncif.backends.anthropic import split_batches
+from poncif.backends.bodies import messages_body
 from poncif.engine import batch, caller
-from support.backends import request, wait_until
+from support.backends import VERDICT, WEATHER, conversation, opened, pdf, request, wait_until
 from support.batch_server import TOKENS_IN, TOKENS_OUT, BatchServer, error_body
 from support.cli import PONCIF, make_project, poncif, poncif_json
+from support.replies import thinking, tool_use
 from support.runs import texts
 from support.scripted_server import Response
 
@@ -154,3 +156,31 @@ def test_a_large_set_is_split_by_count_and_by_size():
     assert [len(group) for group in split_batches(requests, count=2)] == [2, 2, 1]
     assert [len(group) for group in split_batches(requests, size=35_000)] == [3, 2]
     assert [len(group) for group in split_batches(requests, size=1)] == [1] * 5
+
+
+async def test_a_batch_carries_turns_files_tools_and_a_schema_and_gives_calls_back(api, tmp_path):
+    blocks = [
+        thinking("Hm."),
+        tool_use("get_weather", city="Oslo"),
+        tool_use("get_weather", city="Rome"),
+    ]
+    reply = {"model": "m-1", "content": blocks, "stop_reason": "tool_use"}
+    api.outcomes["U2"] = {"type": "succeeded", "message": reply}
+    turns = conversation((pdf(tmp_path), "U1"), "A1", "U2")
+    asked = request(*turns, tools=[WEATHER], schema=VERDICT, params={"top_k": 5})
+    async with opened("anthropic:m", base_url=api.url) as backend:
+        name = await backend.submit_batch({"one": asked})
+        [(_, answer)] = [each async for each in backend.batch_results(name)]
+    assert api.batches[name][0]["params"] == messages_body("m", asked)
+    assert (answer.stop, answer.model, answer.reasoning) == ("end", "m-1", "Hm.")
+    assert [call.arguments for call in answer.tool_calls] == [
+        '{"city": "Oslo"}',
+        '{"city": "Rome"}',
+    ]
+
+
+def test_documents_and_tools_count_towards_a_batchs_size(tmp_path):
+    contract = pdf(tmp_path)
+    contract.path.write_bytes(b"%PDF" * 10_000)
+    for heavy in (request(contract), request("a", tools=[WEATHER] * 300)):
+        assert len(list(split_batches([("a", heavy), ("b", heavy)], size=80_000))) == 2

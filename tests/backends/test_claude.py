@@ -183,13 +183,13 @@ async def test_errors_never_look_like_answers(claude, server):
     assert len({body["model"] for body in bodies(server)}) == 1, "no other model steps in"
 
 
-async def test_a_cut_stream_gives_the_whole_answer_once(claude, server):
+@pytest.mark.parametrize("fault", ["cut", "500"])
+async def test_the_cli_makes_no_attempt_that_a_budget_would_miss(claude, server, fault):
     text = "one two three four five six seven eight nine ten"
-    server.faults = [Fault("cut", first=1)]
-    preview = Preview()
-    answer = await ask(claude, text, preview=preview)
-    assert answer.text == text
-    assert text.startswith(preview.shown)
+    server.faults = [Fault(fault, first=1)]
+    error = await failure(claude, text)
+    assert (error.kind, error.billed, len(bodies(server))) == ("transient", fault == "cut", 1)
+    assert (await ask(claude, text)).text == text
 
 
 async def test_a_cancelled_case_is_forgotten(claude, server):

@@ -34,11 +34,11 @@ async def test_a_cli_that_cannot_rewind_gets_a_process_for_each_case(script):
     assert second[2] == ["b"]
 
 
-async def test_an_older_cli_gets_a_process_for_each_prompt(script):
-    script(version="2.0.999")
-    async with opened("claude:sonnet", concurrency=1) as claude:
-        for system in ("one", "two"):
-            assert json.loads((await ask(claude, "case", system=system)).text)[1] == system
+async def test_a_cli_that_would_run_a_case_as_a_command_is_asked_to_upgrade(script):
+    script(version="2.1.247")
+    with pytest.raises(PoncifError, match=r"too old \(2.1.247\). Run `claude update`"):
+        async with opened("claude:sonnet"):
+            pass
 
 
 async def test_one_call_goes_first_on_a_subscription(script, tmp_path):

@@ -1,5 +1,6 @@
 import asyncio
 import base64
+import contextlib
 import json
 import re
 import shlex
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from poncif import limits
@@ -118,7 +120,12 @@ async def test_endless_output_is_cut_off():
 
 
 def sleepers(pid=None):
-    return [process for process in descendants(pid) if process.name() == "sleep"]
+    found = []
+    for process in descendants(pid):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if process.name() == "sleep":
+                found.append(process)
+    return found
 
 
 async def test_cancelling_ends_a_stubborn_program_and_its_children():

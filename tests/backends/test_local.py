@@ -16,6 +16,7 @@ from poncif.errors import PoncifError
 from support.backends import (
     Preview,
     ask,
+    conversation,
     descendants,
     failure,
     opened,
@@ -50,6 +51,16 @@ def empty_cache(tmp_path, monkeypatch, scripted):
 
 def workers(pid=None):
     return [process for process in descendants(pid) if process.name() != "sh"]
+
+
+@needs_model
+async def test_earlier_turns_are_read_as_turns():
+    turns = conversation("My name is Zoe.", "Hello!", "What is my name?")
+    async with opened("local") as backend:
+        answer = await ask(backend, *turns, temperature=0, max_tokens=12)
+        joined = await ask(backend, *(turn.text for turn in turns), max_tokens=1)
+    assert "Zoe" in answer.text
+    assert answer.tokens_in > joined.tokens_in
 
 
 @needs_model

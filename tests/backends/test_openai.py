@@ -1,14 +1,8 @@
 import pytest
 
-from poncif.backends.openai import _Completion
-from poncif.backends.prices import price_of
 from support.backends import Preview, ask, failure, image, opened
+from support.replies import chunk
 from support.scripted_server import Response, events
-
-
-def chunk(finish=None, **delta):
-    return {"model": "m", "choices": [{"delta": delta, "finish_reason": finish}]}
-
 
 HELLO = events(chunk(content="Hello"), chunk("stop"), "[DONE]")
 
@@ -27,7 +21,6 @@ async def test_an_answer_streams_with_its_usage(server):
         )
     assert answer.text == preview.shown == "Un café ☕"
     assert (answer.stop, answer.tokens_out, answer.model) == ("end", 3, "gpt-5")
-    assert answer.cost is None, "only OpenAI's own server has OpenAI's prices"
     body = server.requests[0]["body"]
     assert (body["temperature"], body["max_tokens"]) == (0, 9)
     assert body["messages"] == [
@@ -51,6 +44,12 @@ async def test_images_and_effort_are_sent(backend, scripted, tmp_path):
         (events(chunk(content="a"), chunk("length")), "cut_off", "a"),
         (events(chunk(content="a"), "[DONE]"), "end", "a"),
         (events(chunk("content_filter"), "[DONE]"), "refused", ""),
+        (events(chunk("content_filter: RECITATION", content="a")), "refused", "a"),
+        (events(chunk("not_invented_yet", content="a")), "cut_off", "a"),
+        (events(chunk("eos", content="a")), "end", "a"),
+        (events(chunk("eos_token", content="a")), "end", "a"),
+        (events(chunk("stop_sequence", content="a")), "end", "a"),
+        (events(chunk("STOP", content="a")), "end", "a"),
         (events(chunk(refusal="No."), chunk("stop")), "refused", "No."),
         (events(chunk(content=None), chunk("stop")), "end", ""),
         (
@@ -79,7 +78,6 @@ async def test_the_ways_that_compatible_servers_answer(backend, scripted, respon
         events("[DONE]"),
         events(chunk(content="Half"), chunk("abort"), "[DONE]"),
         events(chunk(content="Half"), {"error": {"message": "Lost"}}, "[DONE]"),
-        Response(events(chunk(content="Half")).body + b'error: {"code": 500}\n\ndata: [DONE]\n\n'),
         events(chunk(content="Half"), "{not json"),
         events(chunk("stop", content=7)),
         events("[" * 100_000),
@@ -103,16 +101,9 @@ async def test_a_broken_reply_is_never_an_answer(backend, scripted, response):
 )
 async def test_a_parameter_that_the_server_lacks_is_dropped(backend, scripted, complaint, dropped):
     scripted.responses = [Response({"error": {"message": complaint}}, 400), HELLO]
+    assert (await failure(backend, "case", max_tokens=5)).kind == "transient"
     for _ in range(2):
         assert (await ask(backend, "case", max_tokens=5)).text == "Hello"
     assert [dropped in each.body for each in scripted.requests] == [True, False, False]
     body = scripted.requests[-1].body
     assert body.get("max_tokens", body.get("max_completion_tokens")) == 5
-
-
-def test_cached_tokens_cost_less():
-    completion = _Completion(price_of("openai:gpt-5-2025-08-07"))
-    usage = {"prompt_tokens": 1000, "completion_tokens": 100}
-    usage["prompt_tokens_details"] = {"cached_tokens": 800}
-    completion.read_event(chunk("stop") | {"usage": usage})
-    assert completion.answer().cost == pytest.approx((200 * 1.25 + 800 * 0.125 + 100 * 10) / 1e6)

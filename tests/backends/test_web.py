@@ -20,6 +20,7 @@ from poncif.errors import PoncifError
 from support.backends import ask, failure, opened
 from support.cli import make_project, poncif
 from support.messages_server import Fault
+from support.replies import error
 from support.scripted_server import Response, ScriptedServer, events
 
 KEY = "sk-test-0123456789abcdef"
@@ -30,10 +31,6 @@ BOTH = pytest.mark.parametrize("model", ["openai:m", "anthropic:m"])
 def keys(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-
-
-def error(status, message, headers=None, **codes):
-    return Response({"error": {"message": message, **codes}}, status, headers or {})
 
 
 def saying(text):
@@ -52,6 +49,14 @@ def saying(text):
         (error(400, "This model does not support assistant prefill"), "fatal", "that setting"),
         (error(400, "max_tokens and the prompt exceed the context"), "rejected", "context"),
         (error(500, "image input is not supported - hint: mmproj"), "fatal", "takes images"),
+        (error(400, "Invalid schema for response_format 'answer'"), "fatal", "that setting"),
+        (error(400, "tools.0.custom.name: String should match"), "fatal", "that setting"),
+        (error(400, "Unknown parameter: 'top_z'"), "fatal", "that setting"),
+        (error(400, "Please pass a valid API key"), "fatal", "OPENAI_API_KEY"),
+        (error(402, "Insufficient credits"), "fatal", "quota is spent"),
+        (error(403, "Over", metadata={"limit_source": "openrouter_key_limit"}), "fatal", "spent"),
+        (error(422, "Over", type="budget_exceeded"), "fatal", "quota is spent"),
+        (error(502, "Provider returned error", metadata={"raw": "Down"}), "transient", "Down"),
         (error(413, "Too big"), "rejected", "Too big"),
         (error(429, "Request too large for gpt-5"), "rejected", "alone"),
         (error(429, "Slow down"), "busy", "Slow down"),
@@ -79,15 +84,6 @@ async def test_faults_then_an_answer(server, model):
         assert (await failure(backend, "a b c d")).retry_after == 7
         assert (await failure(backend, "a b c d")).kind == "transient"
         assert (await ask(backend, "a b c d")).text == "a b c d"
-
-
-async def test_a_kept_connection_that_closes_is_replaced_once(scripted, monkeypatch):
-    monkeypatch.setattr("poncif.backends.web.client._STALE_SECONDS", 60)
-    scripted.responses = [saying("a"), None, saying("b"), None]
-    async with opened("openai:m", base_url=scripted.url) as backend:
-        assert [(await ask(backend, "case")).text for _ in range(2)] == ["a", "b"]
-        assert (await failure(backend, "case")).kind == "transient"
-    assert len(scripted.requests) == 5
 
 
 def test_retry_after_in_each_spelling():

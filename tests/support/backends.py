@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import itertools
+import json
 
 import psutil
 import pytest
@@ -9,10 +11,19 @@ from PIL import Image as Picture
 
 from poncif.backends.catalog import open_backend
 from poncif.backends.protocol import CallError, Connection
-from poncif.records import Generation, Image, Request
+from poncif.records import Document, Generation, Image, Message, Request
 from support import runs
 
 PATIENCE = 60  # seconds; only a failing test waits this long
+
+CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+WEATHER = {"name": "get_weather", "description": "The weather in a city.", "input_schema": CITY}
+VERDICT = {
+    "type": "object",
+    "properties": {"why": {"type": "string", "maxLength": 20}, "label": {"enum": ["BUG", "IDEA"]}},
+    "required": ["why", "label"],
+    "additionalProperties": False,
+}
 
 
 class Preview:
@@ -20,14 +31,30 @@ class Preview:
 
     def __init__(self):
         self.pieces, self.notices, self.begun = [], [], 0
+        self.warnings, self.worked = [], 0
 
     @property
     def shown(self):
         return "".join(self.pieces)
 
-    def begin(self):
+    def begin(self, prefill=""):
         self.begun += 1
-        self.pieces.clear()
+        self.pieces[:] = [prefill] if prefill else []
+
+    def working(self):
+        self.worked += 1
+
+    def queued(self):
+        pass
+
+    def count_call(self):
+        pass
+
+    def follow_up(self):
+        pass
+
+    def warn(self, message):
+        self.warnings.append(message)
 
     def text(self, piece):
         self.pieces.append(piece)
@@ -38,7 +65,24 @@ class Preview:
 
 def request(*parts, system="", **settings):
     """A backend takes its model from the connection, so the request names none."""
+    for name in ("tools", "schema", "params"):
+        if name in settings:
+            settings[name] = json.dumps(settings[name])
+    if parts and isinstance(parts[0], Message):
+        return Request(system, parts, Generation("", **settings))
     return Request.single(system, parts, Generation("", **settings))
+
+
+def conversation(*turns):
+    """Messages that take turns, from the user's. A turn is a part, or a tuple of them."""
+    roles = itertools.cycle(("user", "assistant"))
+    return [Message(next(roles), turn if isinstance(turn, tuple) else (turn,)) for turn in turns]
+
+
+def pdf(folder):
+    path = folder / "contract.pdf"
+    Picture.new("RGB", (40, 30), "white").save(path)
+    return Document("digest", path, path.name)
 
 
 def image(folder):

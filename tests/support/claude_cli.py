@@ -6,6 +6,7 @@ with MessagesServer() as server, isolated_claude(server, tmp_path):
 
 import contextlib
 import functools
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -49,6 +50,9 @@ def claude_environment(server, folder, program=None):
         "ANTHROPIC_BASE_URL": server.url,
         "ANTHROPIC_API_KEY": "dummy-key",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        # With a login, the CLI would also ask Anthropic about the account: that ends here too.
+        "HTTPS_PROXY": server.url,
+        "NO_PROXY": "127.0.0.1",
         # On macOS the keychain entry is named after this folder, so the real login stays unseen.
         "CLAUDE_CONFIG_DIR": str(folder / "home" / ".claude"),
         "PONCIF_CONFIG_DIR": str(folder / "home" / "poncif"),
@@ -61,6 +65,14 @@ def isolated_claude(server, folder, program=None):
     """Replaces this process's environment with `claude_environment`, and yields the home."""
     with mock.patch.dict(os.environ, claude_environment(server, folder, program), clear=True):
         yield folder / "home"
+
+
+def subscribe(home):
+    """Gives the isolated CLI a made-up Claude Max login."""
+    login = {"accessToken": "dummy-login", "refreshToken": "dummy", "expiresAt": 4 * 10**12}
+    login |= {"scopes": ["user:inference", "user:profile"], "subscriptionType": "max"}
+    (home / ".claude").mkdir(exist_ok=True)
+    (home / ".claude" / ".credentials.json").write_text(json.dumps({"claudeAiOauth": login}))
 
 
 def cli_processes(pid=None):

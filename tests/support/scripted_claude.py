@@ -44,13 +44,14 @@ def main():
     for line in map(json.loads, sys.stdin):
         match line.get("request", line):
             case {"subtype": "initialize", "systemPrompt": system}:
-                version = SCRIPT.get("version", "2.1.358")
-                respond(line, claude_code_version=version, account=SCRIPT.get("account", {}))
+                respond(line, account=SCRIPT.get("account", {}))
+            case {"subtype": "get_binary_version"}:
+                respond(line, version=SCRIPT.get("version", "2.1.248"))
             case {"subtype": "rewind_conversation"}:
                 if rewound := SCRIPT.get("rewinds", True):
                     remembered.clear()
                 respond(line, rewound=rewound)
-            case {"subtype": _}:  # as an older CLI may, it acknowledges a prompt and ignores it
+            case {"subtype": _}:
                 respond(line)
             case {"message": {"content": [{"text": text}]}}:
                 remembered.append(text)

@@ -1,8 +1,10 @@
 """A loopback server that sends exactly the responses a test gives it, and records the headers."""
 
+import contextlib
 import json
 import sys
 import threading
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 @dataclass
 class Response:
     body: object = b""
-    """Bytes, or a value to send as JSON."""
+    """Bytes, a generator of bytes to send as they come, or a value to send as JSON."""
     status: int = 200
     headers: dict = field(default_factory=dict)
 
@@ -49,8 +51,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         body = response.body
+        if isinstance(body, Generator):
+            self._send_pieces(body)
+            return
         data = body if isinstance(body, bytes) else json.dumps(body).encode()
-        self.send_response(response.status)
+        self.send_response_only(response.status)
         for name, value in ({"Content-Length": len(data)} | response.headers).items():
             self.send_header(name, value)
         self.end_headers()
@@ -58,9 +63,29 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST
 
+    def do_HEAD(self):  # the Claude CLI warms up its connection this way
+        self.send_response(200)
+        self.send_header("Content-Length", 0)
+        self.end_headers()
+
+    def _send_pieces(self, pieces):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        with contextlib.closing(pieces):
+            for piece in pieces:
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+        self.wfile.write(b"0\r\n\r\n")
+
 
 class ScriptedServer(ThreadingHTTPServer):
-    """Sends `responses` in turn, and the last one from then on. None hangs up."""
+    """Sends `responses` in turn, and the last one from then on. None hangs up.
+
+    A response may be a function, which gets what was received and returns one.
+    """
+
+    request_queue_size = 64
 
     def __init__(self, *responses):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -69,7 +94,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.requests = []
 
     def respond(self, received):
-        return self.responses.pop(0) if len(self.responses) > 1 else self.responses[0]
+        response = self.responses.pop(0) if len(self.responses) > 1 else self.responses[0]
+        return response(received) if callable(response) else response
 
     def handle_error(self, request, client_address):
         if not isinstance(sys.exception(), ConnectionError):  # clients cancel by hanging up

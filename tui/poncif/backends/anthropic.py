@@ -4,19 +4,23 @@ import asyncio
 import contextlib
 import json
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from poncif.backends.anthropic_messages import Message
+from poncif.backends.anthropic_messages import MessageReply
+from poncif.backends.blocks import Json, content_block
 from poncif.backends.bodies import messages_body
 from poncif.backends.prefill import after_prefill
-from poncif.backends.prices import price_of
-from poncif.backends.protocol import CallError, Connection, Stream
+from poncif.backends.protocol import Stream
 from poncif.backends.web.address import Address, Vendor
 from poncif.backends.web.backend import WebBackend
 from poncif.backends.web.failures import ServerError
-from poncif.backends.web.reply import Json, expecting
-from poncif.records import Answer, Request
+from poncif.backends.web.reply import Reply, expecting
+from poncif.records import Answer, Document, Image, Request
+
+if TYPE_CHECKING:
+    from poncif.backends.web.client import Client
 
 BATCH_PRICE_SHARE = 0.5
 BATCH_REQUESTS = 100_000
@@ -46,18 +50,12 @@ class AnthropicBackend(WebBackend):
         headers=(("anthropic-version", "2023-06-01"),),
     )
 
-    def __init__(self, connection: Connection) -> None:
-        super().__init__(connection)
-        self._price = price_of(connection.model)
-
-    async def complete(self, request: Request, stream: Stream) -> Answer:
-        client = await self._connect()
-        body = messages_body(self._model, request) | {"stream": True}
-        stream.begin()
-        if prefill := request.generation.prefill:
-            stream.text(prefill)
-        answer = await client.call(body, Message(self._price), stream)
-        return replace(answer, text=after_prefill(prefill, answer.text)) if prefill else answer
+    async def _ask(
+        self, client: "Client", request: Request, stream: Stream
+    ) -> tuple[Answer, Reply]:
+        body, reply = messages_body(self._model, request) | {"stream": True}, MessageReply()
+        answer = await client.call(body, reply, stream)
+        return replace(answer, text=after_prefill(request.generation.prefill, answer.text)), reply
 
     async def submit_batch(self, requests: Mapping[str, Request]) -> str:
         """Start a batch and return its id. A custom id is 1 to 64 of `A-Z a-z 0-9 _ -`."""
@@ -100,12 +98,10 @@ class AnthropicBackend(WebBackend):
             return Answer("", "error", str(ServerError(address, None, result["error"])))
         if result["type"] != "succeeded":
             return Answer("", "error", f"The batch ended without an answer ({result['type']}).")
-        message = Message(self._price, BATCH_PRICE_SHARE)
-        message.read_whole(result["message"])
-        try:
-            return message.answer()
-        except CallError as error:
-            return Answer("", "error", str(error))
+        reply = MessageReply()
+        reply.read_whole(result["message"])
+        answer = self._priced(reply.answer(), reply, address)
+        return replace(answer, cost=answer.cost and answer.cost * BATCH_PRICE_SHARE)
 
 
 def split_batches(
@@ -126,8 +122,12 @@ def split_batches(
 
 
 def _bytes_on_the_wire(request: Request) -> int:
-    size = len(json.dumps([request.system, request.text, request.generation.prefill]))
-    for image in request.images:
+    files = [part for part in request.parts if isinstance(part, Image | Document)]
+    blocks = [
+        content_block(part) for part in request.parts if not isinstance(part, Image | Document)
+    ]
+    size = len(json.dumps([request.system, blocks, astuple(request.generation)]))
+    for file in files:
         with contextlib.suppress(OSError):  # reported when the batch is sent
-            size += image.path.stat().st_size * 4 // 3
-    return size + _ENVELOPE_BYTES * (1 + len(request.images))
+            size += file.path.stat().st_size * 4 // 3
+    return size + _ENVELOPE_BYTES * (len(request.messages) + len(files))

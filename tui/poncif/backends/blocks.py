@@ -51,6 +51,13 @@ def encoded(file: Image | Document) -> str:
         raise CallError("rejected", message) from error
 
 
+def arguments_text(arguments: object) -> str:
+    """A call's arguments as JSON text, whether they came as that, as an object or not at all."""
+    if isinstance(arguments, str):
+        return arguments or "{}"
+    return json.dumps(arguments or {}, ensure_ascii=False)
+
+
 def _filled(message: Message) -> list[Part]:
     return [part for part in message.parts if not isinstance(part, str) or part.strip()]
 

@@ -54,6 +54,8 @@ CLAUDE_ALIASES = {
     "opus": "claude-opus-5-6",
 }
 """As the CLI that poncif is checked with resolves them. A run leaves that to the CLI."""
+SOLD_ONLY = re.compile(r"(?:^|[/.:])((?:claude-|gpt-\d|o\d\b|gemini-|grok-).*)", re.IGNORECASE)
+"""Models that nobody runs at home: whatever address serves one is a gateway to a paid service."""
 _FAMILIES = (
     (re.compile(r"(?:sonnet|opus|haiku)$|claude-"), "claude"),
     (re.compile(r"gpt-|o\d|llama|mistral|qwen|gemma"), "openai"),
@@ -111,8 +113,10 @@ def is_loopback(url: str) -> bool:
 
 
 def is_free(connection: Connection) -> bool:
-    """Whether calls stay on this machine, and so spend nobody's quota."""
-    return connection.model == "local" or is_loopback(server_url(connection))
+    """Whether the model appears to run on this machine. A budget never relies on this guess."""
+    if connection.model == "local":
+        return True
+    return is_loopback(server_url(connection)) and not SOLD_ONLY.search(connection.model)
 
 
 def endpoint_of(connection: Connection) -> str:

@@ -7,15 +7,17 @@ import json
 import os
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from poncif import limits
+from poncif.backends.blocks import arguments_text
 from poncif.backends.bodies import command_body
 from poncif.backends.catalog import split_model
 from poncif.backends.processes import Children
 from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
 from poncif.errors import PoncifError
-from poncif.records import Answer, Request
+from poncif.records import Answer, Request, ToolCall
 
 # From sysexits.h, then a shell's "cannot execute" and "not found".
 _FAILURES: dict[int, Failure] = {
@@ -30,20 +32,20 @@ _NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 class CommandBackend:
     def __init__(self, connection: Connection) -> None:
+        self._model = connection.model
         self._line = split_model(connection.model)[1]
         self._command: list[str] = []
         self._children = Children()
 
-    async def start(self, report: Setup) -> None:
+    async def start(self, report: Setup) -> str:
         self._command = _parse(self._line)
+        return ""
 
     async def complete(self, request: Request, stream: Stream) -> Answer:
         payload = _encode(request)
         prefill = request.generation.prefill or ""
         output = _Output(stream)
-        stream.begin()
-        if prefill:
-            stream.text(prefill)
+        stream.begin(prefill)
         name = Path(self._command[0]).name
         try:
             child = await self._children.spawn(self._command, output.feed, dict(os.environ))
@@ -60,12 +62,15 @@ class CommandBackend:
             child.stop()
         if output.full.done():
             detail = f"longer than {limits.ANSWER_CHARACTERS:,} characters"
-            return Answer(prefill + output.text(), "cut_off", detail)
+            return Answer(prefill + output.text(), "cut_off", detail, model=self._model)
         if status := child.ended.result():
             how = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
             message = f"'{name}' {how}: {child.last_words() or 'nothing on standard error.'}"
             raise CallError(_FAILURES.get(status, "transient"), message)
-        return Answer(prefill + output.text().removesuffix("\n"))
+        text = prefill + output.text().removesuffix("\n")
+        if request.generation.tools and (with_calls := _read_calls(text)):
+            return replace(with_calls, model=self._model)
+        return Answer(text, model=self._model)
 
     async def rest(self) -> None:
         """Nothing stays warm: each call has its own process."""
@@ -121,6 +126,27 @@ def _parse(line: str) -> list[str]:
     else:
         hint = f"Write ./{program}, or put its interpreter first."
     raise PoncifError(f"Cannot run '{program}'.", hint=hint)
+
+
+def _read_calls(output: str) -> Answer | None:
+    """The answer of a program that prints `{"tool_calls": […]}`; None for any other output."""
+    try:
+        document = json.loads(output)
+    except (ValueError, RecursionError):
+        return None
+    if not (isinstance(document, dict) and "tool_calls" in document):
+        return None
+    calls, listed = [], document["tool_calls"] or []
+    for call in listed if isinstance(listed, list) else [listed]:
+        match call:
+            case {"function": {"name": str(name), **rest}} | {"name": str(name), **rest}:
+                calls.append(
+                    ToolCall(name, arguments_text(rest.get("arguments", rest.get("input"))))
+                )
+            case _:
+                advice = 'Print each as {"name": "…", "arguments": {…}}.'
+                raise CallError("rejected", f"The program printed a nameless tool call. {advice}")
+    return Answer(str(document.get("content") or ""), tool_calls=tuple(calls))
 
 
 def _encode(request: Request) -> bytes:

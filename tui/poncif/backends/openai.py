@@ -1,22 +1,22 @@
 """`openai:NAME`: the chat completions API, at OpenAI or on any compatible server."""
 
 import re
+from typing import TYPE_CHECKING
 
+from poncif.backends.blocks import Json, arguments_text
 from poncif.backends.bodies import OPENAI_HOST, chat_body
-from poncif.backends.prices import Price, price_of
+from poncif.backends.prices import Tokens
 from poncif.backends.protocol import CallError, Connection, Stream
 from poncif.backends.web.address import Vendor
 from poncif.backends.web.backend import WebBackend
 from poncif.backends.web.failures import ServerError
-from poncif.backends.web.reply import Json, Reply, cut_short, token_count
-from poncif.records import Answer, Request, Stop
+from poncif.backends.web.reply import Reply, cut_short, token_count
+from poncif.records import Answer, Request
 
-_STOPS: dict[str, tuple[Stop, str]] = {
-    "length": ("cut_off", "reached max_tokens"),
-    "model_length": ("cut_off", "reached the model's context limit"),
-    "content_filter": ("refused", "stopped by the server's content filter"),
-}
-_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+if TYPE_CHECKING:
+    from poncif.backends.web.client import Client
+
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
 
 
 class OpenAIBackend(WebBackend):
@@ -32,26 +32,20 @@ class OpenAIBackend(WebBackend):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        self._price = price_of(connection.model)
         self._unsupported: set[str] = set()
         """Parameters that this server turned down, and that a call can do without."""
 
-    async def complete(self, request: Request, stream: Stream) -> Answer:
-        client = await self._connect()
-        at_openai = client.address.is_vendor
-        while True:
-            body = self._body(request, at_openai)
-            stream.begin()
-            try:
-                return await client.call(
-                    body, _Completion(self._price if at_openai else None), stream
-                )
-            except ServerError as error:
-                if error.filtered:
-                    return Answer("", "refused", error.said)
-                if not (parameter := _dispensable_parameter(error, body)):
-                    raise
+    async def _ask(
+        self, client: "Client", request: Request, stream: Stream
+    ) -> tuple[Answer, Reply]:
+        body, reply = self._body(request, client.address.is_vendor), _Completion()
+        try:
+            return await client.call(body, reply, stream), reply
+        except ServerError as error:
+            if parameter := _dispensable_parameter(error, body):
                 self._unsupported.add(parameter)
+                raise CallError("transient", f"The server does not take {parameter}.") from None
+            raise
 
     def _body(self, request: Request, at_openai: bool) -> Json:
         renamed = at_openai or "max_tokens" in self._unsupported
@@ -78,18 +72,21 @@ def _dispensable_parameter(error: ServerError, body: Json) -> str | None:
 
 
 class _Completion(Reply):
-    def __init__(self, price: Price | None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._price = price
-        self._model = ""
-        self._usage: Json = {}
         self._finish = ""
         self._has_choice = False
         self._refused = False
+        self._call_ids: dict[object, object] = {}
+        """The id of the call that each index stands for."""
 
     def read_event(self, event: Json) -> None:
-        self._model = event.get("model") or self._model
-        self._usage = event.get("usage") or self._usage
+        self.model = str(event.get("model") or self.model)
+        self.usage = event.get("usage") or self.usage
+        if event.get("system_fingerprint") == "fp_ollama":
+            self.program = "ollama"
+        elif "timings" in event:
+            self.program = "llama.cpp"
         if choices := event.get("choices"):
             choice = choices[0]
             self._has_choice = True
@@ -103,36 +100,48 @@ class _Completion(Reply):
         self.closed = True
 
     def _read_message(self, message: Json) -> None:
-        content = message.get("content")
-        if isinstance(content, list):
-            content = "".join(part["text"] for part in content if part.get("type") == "text")
-        if content:
-            self.add(content)
+        self._add_thought(message.get("reasoning_content") or message.get("reasoning") or "")
+        content = message.get("content") or ""
+        if isinstance(content, list):  # Mistral
+            for part in content:
+                self._add_text(part.get("text") or "")
+                self._add_thought("".join(p.get("text", "") for p in part.get("thinking") or ()))
+        else:
+            self._add_text(content)
         if refusal := message.get("refusal"):
             self._refused = True
-            self.add(refusal)
+            self._add_text(refusal)
+        for call in message.get("tool_calls") or ():
+            self._read_call(call)
 
-    def answer(self) -> Answer:
+    def _read_call(self, call: Json) -> None:
+        """Pieces of a call share an index. Gemini gives all calls the same one, or none."""
+        index, function = call.get("index"), call.get("function") or {}
+        name, arguments = function.get("name") or "", function.get("arguments") or ""
+        if name and (call.get("id") or index is None):
+            self._call_ids[index] = call.get("id") or len(self._calls)
+        key = (index, self._call_ids.get(index))
+        self._add_to_call(key, name, arguments and arguments_text(arguments))
+
+    def _stop_reason(self) -> str:
         # Compatible servers leave out either `finish_reason` or `[DONE]`, but not both.
         if not (self._finish or (self.closed and self._has_choice)):
             raise cut_short()
         if self._finish in _BROKEN_OFF:
-            raise CallError("transient", f"The server broke off its answer ({self._finish}).")
-        stop, detail = _STOPS.get(self._finish, ("end", ""))
-        if self._refused:
-            stop, detail = "refused", "the model declined"
-        tokens_in = token_count(self._usage, "prompt_tokens")
-        tokens_out = token_count(self._usage, "completion_tokens")
-        cost = self._cost(tokens_in, tokens_out)
-        return Answer(self.text, stop, detail, 0.0, tokens_in, tokens_out, cost, str(self._model))
+            message = f"The server broke off its answer ({self._finish})."
+            raise CallError("transient", message, billed=True)
+        return "refusal" if self._refused else self._finish
 
-    def _cost(self, tokens_in: int | None, tokens_out: int | None) -> float | None:
-        if self._price is None or tokens_in is None or tokens_out is None:
+    def tokens(self) -> Tokens | None:
+        sent = token_count(self.usage, "prompt_tokens")
+        answered = token_count(self.usage, "completion_tokens")
+        if sent is None or answered is None:
             return None
-        details = self._usage.get("prompt_tokens_details") or {}
-        return self._price.cost(
-            tokens_in,
-            tokens_out,
-            cache_read=token_count(details, "cached_tokens") or 0,
-            cache_written=token_count(details, "cache_write_tokens") or 0,
-        )
+        details = self.usage.get("prompt_tokens_details") or {}
+        read = token_count(details, "cached_tokens") or 0
+        written = token_count(details, "cache_write_tokens") or 0
+        if read + written > sent:  # a gateway that counts the cache apart, as Anthropic does
+            return Tokens(sent + read + written, answered, read, written)
+        # Gemini and xAI count thinking, which they bill, only in the total.
+        total = token_count(self.usage, "total_tokens") or 0
+        return Tokens(sent, max(answered, total - sent), read, written)

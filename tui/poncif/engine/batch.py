@@ -13,12 +13,11 @@ from poncif.backends.blocks import BLANK, is_blank
 from poncif.backends.bodies import token_limit
 from poncif.backends.catalog import split_model
 from poncif.backends.prefill import after_prefill
-from poncif.backends.prices import price_of
+from poncif.backends.prices import PriceList, Tokens, rough_tokens
 from poncif.backends.protocol import Backend, CallError, Connection
 from poncif.engine import caller
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Halt
-from poncif.engine.estimate import tokens_in
 from poncif.engine.events import Notice, Preparing
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Row, Sheet
@@ -83,7 +82,7 @@ class BatchRun(Run):
                 await self._collect(backend, batch)
             if not self._waiting:
                 return
-            rows = self._affordable(list(self._waiting.values()))
+            rows = self._affordable(list(self._waiting.values()), PriceList(connection))
             groups = split_batches(self._sendable(rows))
             ours = [await self._submit(backend, group) for group in groups]
 
@@ -98,23 +97,23 @@ class BatchRun(Run):
                 self._waiting[custom_id(row.slot)] = row
                 yield custom_id(row.slot), request
 
-    def _affordable(self, rows: Sequence[Row]) -> Sequence[Row]:
+    def _affordable(self, rows: Sequence[Row], prices: PriceList) -> Sequence[Row]:
         """A batch cannot be stopped at a sum, so a tight budget is spent in several."""
-        each = self._price_of_one(rows) if self.meter.counts_dollars else None
+        each = self._price_of_one(rows, prices) if self.meter.counts_dollars else None
         if not (count := self.meter.affords(each)):
             raise Halt("budget", self.meter.explanation)
         return rows[:count]
 
-    def _price_of_one(self, rows: Sequence[Row]) -> float | None:
+    def _price_of_one(self, rows: Sequence[Row], prices: PriceList) -> float | None:
         """The dearest answer so far; before any, the dearest that the settings allow."""
         if self._costs:
             return max(self._costs)
-        if (price := price_of(self._generation.model)) is None:
+        longest = max(rough_tokens(self.sheet.request(row)) for row in rows)
+        most = token_limit(self._generation.model, self.sheet.request(rows[0]))
+        if (listed := prices.cost(Tokens(longest, most))) is None:
             self.meter.unpriced = True
             return None
-        longest = max(tokens_in(self.sheet.request(row)) for row in rows)
-        most = token_limit(self._generation.model, self.sheet.request(rows[0]))
-        dearest = price.cost(longest, most) * self.price_share
+        dearest = listed * self.price_share
         return dearest if self.meter.affords(dearest) else None
 
     async def _submit(self, backend: AnthropicBackend, requests: dict[str, Request]) -> Submitted:

@@ -2,16 +2,16 @@
 
 import asyncio
 import random
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from poncif.backends.catalog import is_free
+from poncif.backends.prices import CHARACTERS_A_TOKEN, PriceList, Tokens, rough_tokens
 from poncif.backends.protocol import Backend, CallError, Connection
 from poncif.engine.meter import Meter
+from poncif.engine.silence import Line, Watch
 from poncif.engine.throttle import Throttle
-from poncif.records import Answer, Request
+from poncif.records import Answer, Request, ToolCall
 from poncif.store.database import storable
 
 ATTEMPTS = 8
@@ -21,7 +21,6 @@ BUSY_PAUSE = 0.25  # when the server names none
 _MOST_DOUBLINGS = {"transient": 3, "busy": 5}
 _LONGEST_PAUSE = 300.0
 _LONGEST_PREVIEW = 20_000
-_LONGEST_QUEUE = 600.0  # how long a backend may keep a call waiting before it begins
 # Cases that failed one after another: first stop retrying, then stop the run.
 _FAILURES_TO_STOP_RETRYING = 8
 _FAILURES_TO_GIVE_UP = 50
@@ -47,24 +46,36 @@ class Call:
 @dataclass(slots=True)
 class _Stream:
     call: Call
-    deadline: asyncio.Timeout
-    timeout: float
+    line: Line
+    watch: Watch
+    count_call: Callable[[], None]
     notice: Callable[[str], None]
-    started: float | None = None
+    warn: Callable[[str], None]
     so_far: str = ""
+    characters: int = 0
+    previewing: bool = True
 
-    def begin(self) -> None:
-        self.so_far = ""
-        self.call.preview("")
-        # Only the first start moves the deadline, or a backend's own retries would never end.
-        if self.started is None and not self.deadline.expired():
-            self.started = time.monotonic()
-            self.deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
+    def begin(self, prefill: str = "") -> None:
+        self.so_far = prefill
+        self.call.preview(prefill)
+        self.watch.begin()
 
     def text(self, piece: str) -> None:
-        if len(self.so_far) < _LONGEST_PREVIEW:
+        self.watch.hear()
+        self.characters += len(piece)
+        if self.previewing and len(self.so_far) < _LONGEST_PREVIEW:
             self.so_far += piece
             self.call.preview(self.so_far)
+
+    def working(self) -> None:
+        self.watch.hear()
+
+    def queued(self) -> None:
+        self.line.takes_turns = True
+
+    def follow_up(self) -> None:
+        self.previewing = False
+        self.watch.follow_up()
 
 
 class Caller:
@@ -78,11 +89,15 @@ class Caller:
     ) -> None:
         self._backend = backend
         self._concurrency = connection.concurrency
-        self._free = is_free(connection)
+        self._prices = PriceList(connection)
+        self._line = Line(connection.concurrency)
         self._timeout = timeout
         self._meter = meter
         self._notice = notice
         self._dearest: float | None = None
+        self._unvalued = 0
+        """Failed attempts that were perhaps billed, before any price was known."""
+        self._answered = 0
         # A budget in calls is counted as each starts; one in dollars only as each ends.
         ceiling = self._affordable if meter.counts_dollars else lambda: connection.concurrency
         self._throttle = Throttle(connection.concurrency, ceiling)
@@ -117,6 +132,7 @@ class Caller:
 
     async def _answer(self, call: Call) -> Answer:
         attempts = timeouts = 0
+        answered_before = self._answered
         while True:
             attempts += 1
             try:
@@ -128,6 +144,9 @@ class Caller:
                 error = raised
             if error.kind == "fatal":
                 raise Halt("fatal", str(error))
+            if error.kind == "busy" and self._answered > answered_before:
+                attempts = 1  # a rate limit that lets other cases through will let this one
+            answered_before = self._answered
             if (
                 error.kind == "rejected"
                 or attempts >= ATTEMPTS
@@ -142,26 +161,61 @@ class Caller:
 
     async def _attempt(self, call: Call) -> Answer:
         async with self._throttle:
-            if not self._affordable():
-                raise Halt("budget", self._meter.explanation)
-            self._meter.calls += 1
+            self._count_call()
             call.preview("")
-            asked = time.monotonic()
+            watch = Watch(self._line, self._timeout)
+            stream = _Stream(call, self._line, watch, self._count_call, self._notice, self._warn)
             try:
-                async with asyncio.timeout(self._timeout + _LONGEST_QUEUE) as deadline:
-                    stream = _Stream(call, deadline, self._timeout, self._notice)
+                async with watch.running():
                     answer = await self._backend.complete(call.request, stream)
+            except TimeoutError:
+                self._charge_lost(stream)
+                raise
             except CallError as error:
-                if error.kind == "busy":
-                    self._pause(error)
+                self._note_failure(error, stream)
                 raise
             self._throttle.recover()
         self._failures_in_a_row = 0
-        self._meter.cost += answer.cost or 0
-        self._dearest = max(self._dearest or 0, answer.cost or 0)
-        self._meter.unpriced |= answer.cost is None and not self._free
-        duration = time.monotonic() - (stream.started or asked)
-        return storable_answer(replace(answer, duration=duration))
+        self._answered += 1
+        if answer.cost != 0 or answer.stop != "refused":  # a blocked input tells no price
+            self._charge(answer.cost)
+        return storable_answer(replace(answer, duration=watch.finish()))
+
+    def _count_call(self) -> None:
+        if not self._affordable():
+            raise Halt("budget", self._meter.explanation)
+        self._meter.calls += 1
+
+    def _charge(self, cost: float | None) -> None:
+        if cost is None:
+            self._meter.unpriced = True
+        elif cost or self._dearest is None:
+            self._meter.cost += cost * (1 + self._unvalued)
+            self._dearest, self._unvalued = max(self._dearest or 0, cost), 0
+
+    def _charge_lost(self, stream: _Stream) -> None:
+        """A server bills what it wrote, whether or not it arrived whole."""
+        tokens = Tokens(rough_tokens(stream.call.request), stream.characters // CHARACTERS_A_TOKEN)
+        listed = self._prices.cost(tokens)
+        if listed is None and self._dearest is None:
+            self._unvalued += 1
+        else:
+            self._meter.cost += max(listed or 0, self._dearest or 0)
+
+    def _note_failure(self, error: CallError, stream: _Stream) -> None:
+        if error.kind == "unagreed":
+            self._meter.calls -= 1
+            self._meter.unagreed = True
+            raise Halt("budget", str(error))
+        if error.billed or stream.watch.heard:
+            self._charge_lost(stream)
+        if error.kind == "busy":
+            self._pause(error)
+
+    def _warn(self, message: str) -> None:
+        if message != self._meter.warning:
+            self._meter.warning = message
+            self._notice(message)
 
     def _pause(self, error: CallError) -> None:
         pause = BUSY_PAUSE if error.retry_after is None else error.retry_after
@@ -186,6 +240,13 @@ async def wait_to_retry(error: CallError, attempts: int, notice: Callable[[str],
 
 def storable_answer(answer: Answer) -> Answer:
     """The answer as the store will give it back."""
-    if answer.text.isascii() and answer.detail.isascii():
-        return answer
-    return replace(answer, text=storable(answer.text), detail=storable(answer.detail))
+    calls = tuple(
+        ToolCall(storable(call.name), storable(call.arguments)) for call in answer.tool_calls
+    )
+    return replace(
+        answer,
+        text=storable(answer.text),
+        detail=storable(answer.detail),
+        reasoning=storable(answer.reasoning),
+        tool_calls=calls,
+    )

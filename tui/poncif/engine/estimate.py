@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from poncif.backends.catalog import is_free
-from poncif.backends.prices import price_of
+from poncif.backends.prices import CHARACTERS_A_TOKEN, PriceList, Tokens, rough_tokens
+from poncif.backends.protocol import Connection
 from poncif.engine.run import Run
-from poncif.records import Generation, Request
+from poncif.records import Generation
 from poncif.store.store import Store
 from poncif.text import plural
 
 _SAMPLED_REQUESTS = 20
-_CHARACTERS_A_TOKEN = 4
-_TOKENS_AN_IMAGE = 1500
 _TOKENS_AN_ANSWER = 200
 _LARGE_CALLS = 200
 _LARGE_DOLLARS = 1.0
@@ -41,39 +40,36 @@ def estimate(run: Run, store: Store) -> Estimate:
     """From the model's price and the requests' size, or what this prompt cost lately if more."""
     project, unpaid = run.sheet.project, run.unpaid
     calls, sums = len(unpaid), []
-    if calls and project.connection and not is_free(project.connection):
+    if calls and project.connection:
         generation = run.sheet.version.recipe.generation
-        listed = _list_price(generation, _typical_request(run))
-        known = [listed and listed * run.price_share]
-        known.append(store.answers.typical_cost(store.prompt, generation.model))
-        each = max(filter(None, known), default=None)
-        sums.append(each and each * calls)
+        lately = store.answers.typical_cost(store.prompt, generation.model)
+        if lately or not is_free(project.connection):
+            listed = _list_price(project.connection, generation, _typical_request(run))
+            each = max((listed or 0) * run.price_share, lately or 0) or None
+            sums.append(each and each * calls)
     if judge := project.judge:
         pending = set(run.pending)
         answered = (row for row in run.rows if row not in pending)
         judged = len(pending) + sum(1 for _ in run.sheet.judge_calls(answered))
         calls += judged
         if judged and not is_free(judge.connection):
-            rubric = len(judge.rubric) // _CHARACTERS_A_TOKEN
-            each = _list_price(judge.generation, _typical_request(run) + rubric + _TOKENS_AN_ANSWER)
+            rubric = len(judge.rubric) // CHARACTERS_A_TOKEN
+            each = _list_price(
+                judge.connection,
+                judge.generation,
+                _typical_request(run) + rubric + _TOKENS_AN_ANSWER,
+            )
             sums.append(each and each * judged)
     dollars = sum(filter(None, sums)) if sums and all(sums) else None
     return Estimate(calls, dollars, bool(sums))
 
 
-def tokens_in(request: Request) -> int:
-    characters = len(request.system) + len(request.text)
-    return characters // _CHARACTERS_A_TOKEN + _TOKENS_AN_IMAGE * len(request.images)
-
-
 def _typical_request(run: Run) -> int:
     rows = run.pending or run.rows
     spread = rows[:: max(1, len(rows) // _SAMPLED_REQUESTS)]
-    return round(fmean(tokens_in(run.sheet.request(row)) for row in spread))
+    return round(fmean(rough_tokens(run.sheet.request(row)) for row in spread))
 
 
-def _list_price(generation: Generation, tokens: int) -> float | None:
-    """None on another server, whose prices are not the vendor's."""
-    if generation.endpoint or (price := price_of(generation.model)) is None:
-        return None
-    return price.cost(tokens, min(generation.max_tokens or _TOKENS_AN_ANSWER, _TOKENS_AN_ANSWER))
+def _list_price(connection: Connection, generation: Generation, tokens: int) -> float | None:
+    answered = min(generation.max_tokens or _TOKENS_AN_ANSWER, _TOKENS_AN_ANSWER)
+    return PriceList(connection).cost(Tokens(tokens, answered))

@@ -16,8 +16,13 @@ class Meter:
     calls: int = 0
     """Attempts started, retries included."""
     cost: float = 0.0
+    """Includes an estimate for each attempt that failed after the model may have started."""
     unpriced: bool = False
-    """A paid call came back with no cost, so a budget in dollars cannot be kept."""
+    """A call came back with no cost, so a budget in dollars cannot be kept."""
+    warning: str = ""
+    """What a backend last said of the account, such as that a subscription is near its limit."""
+    unagreed: bool = False
+    """Calls stopped because more would be paid as a subscription's extra usage."""
 
     @property
     def exhausted(self) -> bool:

@@ -16,6 +16,7 @@ _FLAGS = (
     *("--input-format", "stream-json", "--output-format", "stream-json"),
     *("--safe-mode", "--setting-sources", "", "--tools", "", "--strict-mcp-config"),
     *("--no-session-persistence", "--permission-mode", "dontAsk"),
+    *("--max-turns=1", "--thinking-display=summarized"),
 )
 _VARIABLES = {
     # One retry lets the CLI refresh a login and report `retry-after`; the engine does the rest.
@@ -23,6 +24,8 @@ _VARIABLES = {
     "CLAUDE_CODE_NO_MODEL_FALLBACK": "1",
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
     "CLAUDE_CODE_DISABLE_REFUSAL_RETRY": "1",
+    # Or it would put a summary in place of a conversation that is too long.
+    "DISABLE_COMPACT": "1",
 }
 # These would change the answers without being part of the prompt's version.
 _UNWANTED_VARIABLES = (
@@ -35,6 +38,7 @@ _UNWANTED_VARIABLES = (
     "CLAUDECODE",
     "CLAUDE_CODE_ENTRYPOINT",
 )
+_KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _LOGIN_SETTINGS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
 
 
@@ -43,6 +47,8 @@ class Launch:
 
     def __init__(self, model: str) -> None:
         self.model = model
+        self.with_keys = True
+        """False keeps API keys from the CLI, which then uses its subscription."""
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def folder(self) -> str:
@@ -57,6 +63,8 @@ class Launch:
         if effort:
             command.append(f"--effort={effort}")
         settings = _user_settings()
+        if not self.with_keys:
+            settings.pop("apiKeyHelper", None)
         if login := {name: settings[name] for name in _LOGIN_SETTINGS if name in settings}:
             # In a private file, since a helper may hold a key and anyone can list command lines.
             with tempfile.NamedTemporaryFile("w", dir=self.folder(), delete=False) as file:
@@ -64,22 +72,21 @@ class Launch:
             command.append(f"--settings={file.name}")
         return command
 
+    def environment(self, effort: str | None) -> dict[str, str]:
+        variables = dict(os.environ)
+        if isinstance(from_settings := _user_settings().get("env"), dict):
+            variables |= {
+                name: value if isinstance(value, str) else json.dumps(value)
+                for name, value in from_settings.items()
+            }
+        for name in _UNWANTED_VARIABLES + (() if self.with_keys else _KEY_VARIABLES):
+            variables.pop(name, None)
+        return variables | _VARIABLES | ({"CLAUDE_CODE_EFFORT_LEVEL": effort} if effort else {})
+
     def close(self) -> None:
         if self._folder:
             self._folder.cleanup()
             self._folder = None
-
-
-def environment(effort: str | None) -> dict[str, str]:
-    variables = dict(os.environ)
-    if isinstance(from_settings := _user_settings().get("env"), dict):
-        variables |= {
-            name: value if isinstance(value, str) else json.dumps(value)
-            for name, value in from_settings.items()
-        }
-    for name in _UNWANTED_VARIABLES:
-        variables.pop(name, None)
-    return variables | _VARIABLES | ({"CLAUDE_CODE_EFFORT_LEVEL": effort} if effort else {})
 
 
 def _program() -> str:

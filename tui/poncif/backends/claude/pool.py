@@ -13,9 +13,9 @@ RENEWAL_DELAY = 2.0
 
 
 class Pool:
-    def __init__(self, model: str, size: int) -> None:
+    def __init__(self, launch: Launch, size: int) -> None:
         self._size = size
-        self._launch = Launch(model)
+        self._launch = launch
         self._children = Children()
         self._turns = asyncio.Semaphore(size)
         self._idle: list[Worker] = []  # least recently used first

@@ -1,6 +1,7 @@
 """One CLI process, which answers one case at a time and forgets it before the next."""
 
 import asyncio
+import json
 import re
 import uuid
 from collections.abc import Awaitable, Callable
@@ -8,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from poncif.backends.claude import failures
 from poncif.backends.claude.channel import Channel
 from poncif.backends.claude.exchange import Exchange, Line
-from poncif.backends.claude.launch import Launch, environment
+from poncif.backends.claude.launch import Launch
 from poncif.backends.processes import Children, scrub
 from poncif.backends.protocol import CallError
 from poncif.records import Answer
@@ -29,10 +30,10 @@ class Worker:
         self.account: Line | None = None
         """What the CLI says of its login; None until it has started."""
         self._launch = launch
-        self._variables = environment(effort)
+        self._variables = launch.environment(effort)
         self._channel = Channel(self._read)
         self._running = False
-        self._can_switch = True
+        self._extra_body = "{}"
         self._spent = 0.0
         self._exchange: Exchange | None = None
         self._result: asyncio.Future[Line] = asyncio.get_running_loop().create_future()
@@ -50,31 +51,53 @@ class Worker:
 
     def can_serve(self, system: str, effort: str | None) -> bool:
         # The CLI refuses to switch to an empty system prompt.
-        switchable = self._can_switch and bool(system)
-        return effort == self.effort and (system == self.system or switchable)
+        return effort == self.effort and (system == self.system or bool(system))
 
     def switch(self, system: str) -> None:
         if system != self.system:
             self.system = system
             self._then(lambda: self._set_system(system), _SWITCH_SECONDS)
 
-    async def ask(self, content: list[Line], exchange: Exchange) -> Answer:
-        case = str(uuid.uuid4())  # the CLI drops a message whose id it has seen
+    async def ask(self, turns: list[Line], extra_body: Line, exchange: Exchange) -> Answer:
+        """Send a conversation, with `extra_body` added to the request that the CLI makes of it."""
+        await self._set_extra_body(json.dumps(extra_body))
         self.used = True
-        self._exchange = exchange
-        self._result = asyncio.get_running_loop().create_future()
-        message = {"role": "user", "content": content}
-        # `client_composed` keeps `/clear` and `@file` plain text.
-        line = {"type": "user", "uuid": case, "client_composed": True, "message": message}
-        self._channel.send(line)
+        sent: list[str] = []
         try:
+            for turn in turns[:-1]:
+                await self._recall(turn, sent)
+            self._exchange = exchange
+            self._send_user(turns[-1], sent)
             result = await self._channel.wait_for(self._result)
             return exchange.answer(result, self._cost, lambda text: scrub(text, self._variables))
         finally:
-            self._exchange = None
-            if not self._result.done():
+            if self._exchange and not self._result.done():
                 self._channel.request("interrupt")
-            self._then(lambda: self._forget(case), TIDY_SECONDS)
+            self._exchange = None
+            self._then(lambda: self._forget(sent[0], sent[-1]), TIDY_SECONDS)
+
+    async def _set_extra_body(self, text: str) -> None:
+        if text != self._extra_body:
+            self._extra_body = ""  # not known, should this be cancelled
+            settings = {"env": {"CLAUDE_CODE_EXTRA_BODY": text}}
+            await self._channel.control("apply_flag_settings", settings=settings)
+            self._extra_body = text
+
+    async def _recall(self, turn: Line, sent: list[str]) -> None:
+        """Add an earlier turn, which asks the model nothing."""
+        if turn["role"] == "assistant":
+            self._channel.send({"type": "assistant", "uuid": str(uuid.uuid4()), "message": turn})
+            return
+        self._send_user(turn, sent, shouldQuery=False)
+        # Or the next turn would overtake this one, and outlive the rewind.
+        await self._channel.wait_for(self._result)
+
+    def _send_user(self, turn: Line, sent: list[str], **fields: object) -> None:
+        sent.append(str(uuid.uuid4()))  # the CLI drops a message whose id it has seen
+        self._result = asyncio.get_running_loop().create_future()
+        # `client_composed` keeps `/clear` and `@file` plain text.
+        line = {"type": "user", "uuid": sent[-1], "client_composed": True, "message": turn}
+        self._channel.send(line | fields)
 
     def stop(self) -> None:
         self.ready.cancel()
@@ -115,18 +138,20 @@ class Worker:
         self._running = True
         # Without `systemPrompt`, even an empty one, Claude Code's own prompt applies.
         greeting = await self._channel.control("initialize", systemPrompt=system)
-        version = str(greeting.get("claude_code_version"))
-        self._can_switch = _numbers(version) >= _numbers(failures.CHECKED_VERSION)
+        version = greeting.get("claude_code_version")
+        version = str(version or (await self._channel.control("get_binary_version")).get("version"))
+        if _numbers(version) < _numbers(failures.OLDEST_VERSION):
+            raise failures.too_old(version)
         self.account = greeting.get("account") or {}
 
     async def _set_system(self, system: str) -> None:
-        if not self._can_switch:  # an older CLI may acknowledge the prompt and ignore it
-            raise CallError("transient", "This Claude CLI cannot change its system prompt.")
         await self._channel.control("set_model", model=self._launch.model, system_prompt=system)
 
-    async def _forget(self, case: str) -> None:
+    async def _forget(self, first: str, last: str) -> None:
         await self._channel.wait_for(self._result)
-        response = await self._channel.control("rewind_conversation", target_message_uuid=case)
+        response = await self._channel.control(
+            "rewind_conversation", target_message_uuid=first, last_seen_user_message_uuid=last
+        )
         if response.get("rewound") is not True:
             raise CallError("transient", "The Claude CLI could not forget the last case.")
 
@@ -135,9 +160,10 @@ class Worker:
             self._note_cost(line.get("total_cost_usd"))
             if not self._result.done():
                 self._result.set_result(line)
-        elif (exchange := self._exchange) and not exchange.settled and not self._result.done():
+        elif (exchange := self._exchange) and not self._result.done():
+            was_settled = exchange.settled
             exchange.read(line)
-            if exchange.settled:
+            if exchange.settled and not was_settled:
                 self._channel.request("interrupt")
 
     def _note_cost(self, total: float | None) -> None:

@@ -30,10 +30,13 @@ class LocalBackend:
         self._children = Children()
         self._listeners: list[Setup] = []
 
-    async def start(self, report: Setup) -> None:
+    async def start(self, report: Setup) -> str:
         await self._ready_worker(report)
+        return ""
 
     async def complete(self, request: Request, stream: Stream) -> Answer:
+        if not all(isinstance(part, str) for part in request.parts):
+            raise CallError("rejected", "The local model takes only text. Use another model.")
         try:
             worker = await self._ready_worker(lambda message, fraction=None: stream.notice(message))
         except PoncifError as error:
@@ -87,7 +90,7 @@ class _Worker:
         self._channel.send(
             job=job,
             system=request.system,
-            user=request.text,
+            turns=[(message.role, message.text) for message in request.messages],
             prefill=sent_prefill(generation.prefill),
             temperature=DEFAULT_TEMPERATURE if temperature is None else temperature,
             max_tokens=generation.max_tokens or DEFAULT_MAX_TOKENS,
@@ -115,9 +118,7 @@ async def _read_answer(
     while True:
         match await inbox.get():
             case {"begin": True}:
-                stream.begin()
-                if prefill:
-                    stream.text(prefill)
+                stream.begin(prefill or "")
             case {"text": piece}:
                 pieces.append(piece)
                 stream.text(piece)

@@ -18,15 +18,12 @@ class Chat:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
 
-    def prompt(self, system: str, user: str, prefill: str) -> list[str]:
-        end = [END_OF_TEXT, *self._tokens("\n")]
-        return [
-            *self._turn("system", system or _DEFAULT_SYSTEM),
-            *end,
-            *self._turn("user", user),
-            *end,
-            *self._turn("assistant", prefill),
-        ]
+    def prompt(self, system: str, turns: list[tuple[str, str]], prefill: str) -> list[str]:
+        """`turns` are roles and their texts."""
+        tokens = []
+        for role, text in [("system", system or _DEFAULT_SYSTEM), *turns]:
+            tokens += [*self._turn(role, text), END_OF_TEXT, *self._tokens("\n")]
+        return tokens + self._turn("assistant", prefill)
 
     def text(self, ids: list[int]) -> str:
         return self._tokenizer.decode(ids)

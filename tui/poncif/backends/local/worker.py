@@ -66,9 +66,10 @@ class Worker:
             self._waiting = [job for job in self._waiting if job.id in self._wanted]
 
     def _admit(self, call: Message) -> None:
-        texts = (call["system"], call["user"], call["prefill"])
+        system, turns, prefill = call["system"], call["turns"], call["prefill"]
+        texts = (system, *(text for _, text in turns), prefill)
         hopeless = sum(map(len, texts)) > PROMPT_TOKENS * _LONGEST_TOKEN
-        if hopeless or len(prompt := self._chat.prompt(*texts)) > PROMPT_TOKENS:
+        if hopeless or len(prompt := self._chat.prompt(system, turns, prefill)) > PROMPT_TOKENS:
             reason = f"The prompt is over the local model's limit of {PROMPT_TOKENS:,} tokens."
             self._end(call["job"], rejected=f"{reason} Shorten it, or use another model.")
             return

@@ -3,20 +3,21 @@
 import asyncio
 import contextlib
 import json
-import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import replace
 
 import aiohttp
 from pydantic_core import from_json
 
+from poncif.backends.blocks import Json
 from poncif.backends.protocol import CallError, Stream
 from poncif.backends.web.address import Address
 from poncif.backends.web.failures import ServerError, retry_after
-from poncif.backends.web.reply import Json, Reply, cut_short, expecting
+from poncif.backends.web.reply import Reply, cut_short, expecting
 from poncif.backends.web.sse import EventParser
+from poncif.backends.web.tls import tls_context
 from poncif.limits import ANSWER_CHARACTERS
-from poncif.records import Answer
+from poncif.records import Answer, ToolCall
 from poncif.text import one_line
 
 _DOCUMENT_BYTES = 16 * ANSWER_CHARACTERS  # JSON may spend 12 bytes on a character
@@ -24,7 +25,6 @@ _ERROR_BYTES = 64 * 1024
 _CONNECT_SECONDS = 20.0
 _IDLE_SECONDS = 60.0
 _DRAIN_SECONDS = 0.25
-_STALE_SECONDS = 1.0
 
 
 class Client:
@@ -32,9 +32,19 @@ class Client:
         self.address = address
         self._proxy = address.proxy()
         self._reached = False
-        self._session = aiohttp.ClientSession(
-            headers=address.headers(),
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS),
+        self._tls = tls_context() if address.shown.startswith("https:") else None
+        self._sessions = [self._new_session(keep_alive=True)]
+        """New requests use the last."""
+
+    def _new_session(self, *, keep_alive: bool) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            headers=self.address.headers(),
+            connector=aiohttp.TCPConnector(
+                limit=0,
+                ssl=self._tls or True,
+                force_close=not keep_alive,
+                keepalive_timeout=_IDLE_SECONDS if keep_alive else None,
+            ),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS),
         )
@@ -43,21 +53,19 @@ class Client:
         self._reached = False
 
     async def close(self) -> None:
-        await self._session.close()
+        for session in self._sessions:
+            await session.close()
 
     async def call(self, body: Json, reply: Reply, stream: Stream) -> Answer:
         """Make a model call, whether the server streams its answer or not."""
-        async with self._exchange("POST", "", body, repeatable=True) as content:
+        async with self._exchange("POST", "", body) as content:
             head = await _first_bytes(content)
             if head.startswith((b"{", b"[", b"<")):
                 reply.read_whole(self._parse(head + await _read(content, _DOCUMENT_BYTES)))
-                stream.text(reply.take_preview())
+                reply.tell(stream)
             else:
                 await self._read_events(head, content, reply, stream)
-            if reply.overflowed:
-                answer = Answer(reply.text, "cut_off", f"over {ANSWER_CHARACTERS:,} characters")
-            else:
-                answer = reply.answer()
+            answer = reply.answer()
         return self.scrubbed(answer)
 
     async def document(self, suffix: str, body: Json | None = None) -> Json:
@@ -73,39 +81,42 @@ class Client:
                     yield self._parse(line)
 
     def scrubbed(self, answer: Answer) -> Answer:
-        text, scrub = self.address.scrub_answer(answer.text), self.address.scrub
-        return replace(answer, text=text, detail=scrub(answer.detail), model=scrub(answer.model))
+        written, scrub = self.address.scrub_answer, self.address.scrub
+        return replace(
+            answer,
+            text=written(answer.text),
+            reasoning=written(answer.reasoning),
+            tool_calls=tuple(
+                ToolCall(written(call.name), written(call.arguments)) for call in answer.tool_calls
+            ),
+            detail=scrub(answer.detail),
+            model=scrub(answer.model),
+        )
 
     @contextlib.asynccontextmanager
     async def _exchange(
-        self, method: str, suffix: str, body: Json | None, *, repeatable: bool = False
+        self, method: str, suffix: str, body: Json | None
     ) -> AsyncIterator[aiohttp.StreamReader]:
         """A successful response's body. Whatever goes wrong inside becomes a `CallError`."""
         data = json.dumps(body, separators=(",", ":")).encode() if body else None
         try:
-            async with await self._send(method, suffix, data, repeatable) as response:
+            async with self._sessions[-1].request(
+                method,
+                self.address.url(suffix),
+                data=data,
+                proxy=self._proxy,
+                allow_redirects=False,
+            ) as response:
                 self._reached = True
+                if response.headers.get("Server") == "llama.cpp" and len(self._sessions) == 1:
+                    # It drops a connection after a stream, unannounced: the next call would fail.
+                    self._sessions.append(self._new_session(keep_alive=False))
                 if response.status >= 300:
                     raise await self._server_error(response)
                 with expecting(self.address):
                     yield response.content
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise self._network_error(error) from None
-
-    async def _send(
-        self, method: str, suffix: str, data: bytes | None, repeatable: bool
-    ) -> aiohttp.ClientResponse:
-        url, began = self.address.url(suffix), time.monotonic()
-        try:
-            return await self._session.request(
-                method, url, data=data, proxy=self._proxy, allow_redirects=False
-            )
-        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError):
-            # A kept connection may be closing as it is reused: llama.cpp drops its own after a
-            # stream, unannounced. That is no fault to report, wait for or count against a budget.
-            if not (repeatable and self._reached and time.monotonic() - began < _STALE_SECONDS):
-                raise
-        return await self._send(method, suffix, data, repeatable=False)
 
     async def _read_events(
         self, chunk: bytes, content: aiohttp.StreamReader, reply: Reply, stream: Stream
@@ -117,8 +128,7 @@ class Client:
                     reply.closed = True
                 else:
                     reply.read_event(self._parse(data))
-            if preview := reply.take_preview():
-                stream.text(preview)
+            reply.tell(stream)
             if reply.closed:
                 return await _drain(content)
             if reply.overflowed or not chunk:
@@ -152,7 +162,7 @@ class Client:
     def _network_error(self, error: Exception) -> CallError:
         place = self.address.shown + (" through the proxy" if self._proxy else "")
         if isinstance(error, aiohttp.ClientConnectorCertificateError):
-            advice = "Name your certificate authority's file in SSL_CERT_FILE."
+            advice = "Add its authority to the system's, or name its file in SSL_CERT_FILE."
             return CallError("fatal", f"The certificate of {place} is not trusted. {advice}")
         if not (reason := _why_unreachable(error)):
             return cut_short()

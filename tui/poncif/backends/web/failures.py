@@ -29,18 +29,27 @@ _STATUS_OF = {
 }
 _SPENT = re.compile(
     r"insufficient_quota|billing_(error|hard_limit|not_active)|credit balance is too low"
-    r"|reached your specified .*usage limits|spend(ing)?[ _]limit",
+    r"|reached your specified .*usage limits|spend(ing)?[ _]limit"
+    r"|budget_exceeded|openrouter_(\w+_budget|key_limit)|PerDay",
     re.IGNORECASE,
 )
 _TOO_LONG = re.compile(r"context|too long|request too large", re.IGNORECASE)
 _UNKNOWN_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|not a valid model", re.I)
-_SETTING = re.compile(r"temperature|effort|prefill|max_(completion_)?tokens", re.IGNORECASE)
+_SETTING = re.compile(
+    r"temperature|top_[pk]|effort|prefill|max_(completion_)?tokens|response_format|output_config"
+    r"|tool_choice|\btools[.\[]|not support tools|invalid schema|unsupported parameter"
+    r"|(unknown|unrecognized) (parameter|request argument)|extra inputs are not permitted",
+    re.IGNORECASE,
+)
+_BAD_KEY = re.compile(r"API key (not valid|expired)|valid API key", re.IGNORECASE)  # Gemini's 400
 _NO_IMAGES = re.compile(
     r"image input is not supported|image_url is only supported|not a multimodal model"
     r"|not support (image|vision|multimodal)",
     re.IGNORECASE,
 )
-_FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt")
+_FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt", "refusal", "moderated")
+# Gemini's `RetryInfo`, also as a gateway quotes it; then the sentence that it, OpenAI and Groq add.
+_WAIT = re.compile(r"(?:retryDelay[\\\"': ]+|(?:retry|try again) in )(\d{1,6}(?:\.\d+)?)(m?s)\b")
 
 
 class ServerError(CallError):
@@ -54,7 +63,11 @@ class ServerError(CallError):
         self.status = status or _status_from(codes)
         self.said = one_line(address.scrub(said))
         self.filtered = any(code in _FILTERED for code in codes)
+        if retry_after is None:
+            retry_after = _wait_in(body)
         kind, advice = _judge(self.status, " ".join([*codes, self.said]), address)
+        if self.status == 402 and retry_after is not None:
+            kind, advice = "busy", ""  # OpenRouter, while calls in flight hold the credit
         source = f"HTTP {status}" if status else "An error"
         sentence = f"{source} from {address.shown}: {self.said or 'no reason given'}"
         super().__init__(kind, f"{sentence.rstrip('.')}. {advice}".rstrip(), retry_after)
@@ -90,7 +103,29 @@ def _read(body: Any) -> tuple[str, list[str]]:
     if not isinstance(body, dict):
         return str(body), []
     codes = [str(body[key]) for key in ("code", "type") if body.get(key)]
-    return str(body.get("message") or body.get("detail") or " ".join(codes)), codes
+    message = str(body.get("message") or body.get("detail") or " ".join(codes))
+    match body.get("details"):
+        case {"error_code": str(code)}:  # Anthropic
+            codes.append(code)
+        case list(details):  # Gemini, whose quotas are by the minute or by the day
+            codes += re.findall(r"'quotaId': '([\w-]+)'", str(details))
+    if isinstance(metadata := body.get("metadata"), dict):  # OpenRouter
+        codes += [str(metadata[key]) for key in ("error_type", "limit_source") if key in metadata]
+        if causes := metadata.get("reasons") or metadata.get("patterns"):
+            codes.append("moderated")
+            message += f" ({', '.join(map(str, causes)) if isinstance(causes, list) else causes})"
+        elif raw := metadata.get("raw"):
+            message += f": {raw}"
+    return message, codes
+
+
+def _wait_in(body: Any) -> float | None:
+    """The seconds that the error's own text asks us to wait."""
+    waits = [
+        float(number) / 1000 if unit == "ms" else float(number)
+        for number, unit in _WAIT.findall(str(body))
+    ]
+    return max(waits, default=None)
 
 
 def _status_from(codes: list[str]) -> int:
@@ -104,8 +139,8 @@ def _status_from(codes: list[str]) -> int:
 
 def _judge(status: int, words: str, address: Address) -> tuple[Failure, str]:
     if status == 402 or _SPENT.search(words):
-        return "fatal", "The account's quota is spent: add credit, then run again."
-    if status in (401, 403):
+        return "fatal", "The account's quota is spent: add credit, or run again when it is renewed."
+    if status in (401, 403) or _BAD_KEY.search(words):
         return "fatal", _key_advice(address)
     if status == 407:
         return "fatal", "Check the proxy's login in HTTPS_PROXY or HTTP_PROXY."

@@ -17,8 +17,6 @@ class EventParser:
         for line in self._whole_lines(chunk):
             if line.startswith(b"data:"):
                 self._data.append(line[5:].removeprefix(b" "))
-            elif line.startswith(b"error:"):  # older llama.cpp servers, before a normal [DONE]
-                events.append(b'{"error":%s}' % line[6:])
             elif not line:
                 if data := b"\n".join(self._data):
                     events.append(data)
