@@ -5,6 +5,7 @@ import shutil
 import ssl
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -226,3 +227,17 @@ async def test_no_connection_to_llama_cpp_is_used_twice(scripted):
         for _ in range(3):
             await ask(backend, "case")
     assert len({each.port for each in scripted.requests}) == 3
+
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = [*ROOT.glob("prompts/*.md"), *ROOT.glob("tui/poncif/starters/prompts/*.md")]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_starters_and_examples_ask_nothing_that_some_models_refuse(tmp_path, scripted, example):
+    for name in ("prompts", "cases"):
+        shutil.copytree(example.parents[1] / name, tmp_path / name)
+    scripted.responses = [completion()]
+    flags = ("--model", "openai:m", "--base-url", scripted.url, "--limit", 1)
+    poncif("run", tmp_path / "prompts" / example.name, *flags)
+    assert set(scripted.requests[0].body) == {"model", "messages", "stream", "stream_options"}

@@ -41,7 +41,7 @@ def copy_examples(folder, server):
     for name in ("prompts", "cases"):
         shutil.copytree(ROOT / name, folder / name)
     for prompt in (folder / "prompts").glob("*.md"):
-        model = f"model: openai:test\nbase_url: {server.url}/v1"
+        model = f"model: openai:gpt-6-luna\nbase_url: {server.url}/v1"
         prompt.write_text(re.sub(r"(?m)^model: .*", model, prompt.read_text("utf-8")), "utf-8")
 
 
