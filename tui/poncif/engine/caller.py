@@ -8,8 +8,8 @@ from typing import Literal
 
 from poncif.backends.prices import CHARACTERS_A_TOKEN, PriceList, Tokens, rough_tokens
 from poncif.backends.protocol import Backend, CallError, Connection
+from poncif.backends.silence import Line, Watch
 from poncif.engine.meter import Meter
-from poncif.engine.silence import Line, Watch
 from poncif.engine.throttle import Throttle
 from poncif.records import Answer, Request, ToolCall
 from poncif.store.database import storable
