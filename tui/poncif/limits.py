@@ -25,7 +25,7 @@ NESTING = 64
 ALIASED_VALUES = 1_000_000
 """What the aliases of one YAML document may expand to."""
 UNPACKED_WORKBOOK_BYTES = 256 * MEGABYTE
-SHEET_CELLS = 8_000_000
+SHEET_CELLS = 6_000_000
 """In all sheets, each from A1 to its last row and column that hold a value."""
 COLUMNS = 2_000
 TEMPLATE_FUEL = 1_000_000

@@ -85,5 +85,6 @@ def _parse_text(text: str, suffix: str) -> Table:
         if line.strip():
             table.rows.append([line.strip()])
             table.lines.append(number)
-            check_size(len(table.rows), 1, number)
+        # Blank lines count too, with a margin, since each takes time.
+        check_size(max(len(table.rows), number // 3), 1, number)
     return table

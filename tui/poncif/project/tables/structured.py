@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -12,7 +13,7 @@ from poncif.project.columns import find_column, input_column
 from poncif.project.tables.layouts import frame_records, is_conversation, unwrapped
 from poncif.project.tables.table import Format, Table, check_size
 from poncif.project.values import number_as_typed, too_deep, too_many
-from poncif.text import encodable_json
+from poncif.text import encodable, encodable_json
 
 DECODER = json.JSONDecoder(
     parse_int=number_as_typed,
@@ -44,8 +45,9 @@ def read_json(text: str, *, one_a_line: bool) -> Table:
             table = _table("json", items, _lines_at(text, starts))
             table.container = key
             return table
-    values = [value for value, _, _ in found]
-    return _table("jsonl", values, _lines_at(text, [start for _, start, _ in found]))
+    values, starts = [value for value, _, _ in found], [start for _, start, _ in found]
+    del found
+    return _table("jsonl", values, _lines_at(text, starts))
 
 
 def read_yaml_list(text: str) -> Table:
@@ -179,9 +181,10 @@ def _table(kind: Format, items: list[Any], lines: Sequence[int]) -> Table:
     check_size(len(items), 1, None)
     table = Table(kind, [], [], [])
     records = []
-    for item, line in zip(items, lines, strict=True):
-        if item is not None and item != {}:
-            records.append(_record(item, line))
+    for number, line in enumerate(lines):
+        if (item := items[number]) is not None and item != {}:
+            items[number] = _record(item, line)  # in place, or the file would be in memory twice
+            records.append(items[number])
             table.lines.append(line)
     if flat := unwrapped(records):
         records, table.notices, table.layout = flat.records, flat.notices, flat.layout
@@ -212,8 +215,8 @@ def _record(item: Any, line: int) -> dict[str, Any]:
     for value in item.values():
         if isinstance(value, dict | list):
             _check_depth(value, line)
-    record: dict[str, Any] = encodable_json(item)
-    return record
+    # Each line of a JSONL file is decoded with its own copies of the keys.
+    return {sys.intern(encodable(key)): encodable_json(value) for key, value in item.items()}
 
 
 def _place(header: list[str], key: str, record: dict[str, Any]) -> int:

@@ -17,6 +17,7 @@ from poncif.project.columns import count_special
 from poncif.project.files import with_plain_line_ends
 from poncif.project.tables.grid import SAMPLE_ROWS, filled, find_header, table_from_grid
 from poncif.project.tables.table import Table
+from poncif.project.values import too_many
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,10})"[^<>/]*+>')
@@ -69,7 +70,11 @@ def _check_size(data: bytes) -> None:
         for name in names:
             if name.startswith("xl/worksheets/"):
                 sheet = archive.read(name)
-                cells += _checked_extent(*_xlsx_extent(sheet), cells)
+                # Cells need not say where they are.
+                unplaced = sheet.count(b"<c>") + sheet.count(b"<c t=")
+                cells += max(_checked_extent(*_xlsx_extent(sheet), cells), unplaced)
+                if cells > limits.SHEET_CELLS:
+                    raise too_many(f"{limits.SHEET_CELLS:,} cells")
                 # A text that many cells share is stored once, and read once for each.
                 used = (int(found[1]) for found in _SHARED_CELL.finditer(sheet))
                 text += sum(sizes[number] for number in used if number < len(sizes))
