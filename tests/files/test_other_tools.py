@@ -41,7 +41,7 @@ SAME_CASES = {
     "table.json": {"schema": {}, "data": [{"index": n} | row for n, row in enumerate(ROWS)]},
     "lists.json": COLUMNS,
     "item.jsonl": lines({"item": row, "sample": {"output_text": "BUG"}} for row in ROWS),
-    "any-wrapper.json": [{"id": n, "example": row} for n, row in enumerate(ROWS)],
+    "tasks.json": [{"id": n, "data": row} for n, row in enumerate(ROWS)],
     "viewer.json": {"features": [{}], "rows": [{"row_idx": 0, "row": row} for row in ROWS]},
     "langsmith.jsonl": lines({"inputs": {"ticket": t}, "outputs": {"y": y}} for t, y in VALUES),
     "promptfoo.yaml": yaml.dump({"prompts": ["x"], "tests": [{"vars": row} for row in ROWS]}),

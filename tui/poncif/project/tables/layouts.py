@@ -138,9 +138,8 @@ def unwrapped(records: list[Record]) -> Unwrapped | None:
         return _label_studio(records)
     plain = {key for key in keys if column_key(key) == "id" or is_bookkeeping(key)}
     others = [key for key in keys if key not in plain and not holds_labels(key)]
-    for wrapper in others:
-        beside = _WRAPPERS.get(wrapper, set())
-        if beside.issuperset(set(others) - {wrapper}) and _wraps(wrapper, records):
+    for wrapper, beside in _WRAPPERS.items():
+        if wrapper in others and beside >= set(others) - {wrapper} and _wraps(wrapper, records):
             # With a column of its own name inside, a placeholder could mean either.
             plain_case = any(wrapper in record[wrapper] for record in records)
             return None if plain_case else _flattened(records, wrapper, beside)
