@@ -13,13 +13,14 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from poncif.analysis.metrics import statistic
-from poncif.analysis.report import build_report
-from poncif.analysis.result import Reading, Result
-from poncif.analysis.scoring import Scoring
-from poncif.analysis.versions.change import Change, change_between, compare_metric
-from poncif.analysis.versions.columns import Column
 from poncif.analysis.versions.goals import Goal
+
+from poncif.analysis.columns import Column
+from poncif.analysis.report import build_report
+from poncif.analysis.versions.change import Change, change_between, compare_metric
 from poncif.records import Answer, Case, FieldSpec
+from poncif.scoring.result import Reading, Result
+from poncif.scoring.settings import Scoring
 
 Shape = Callable[[float], float]
 

@@ -124,7 +124,7 @@ def with_gepa(runner, workspace, seed):
     result = gepa.optimize(
         seed_candidate={"instruction": instruction(workspace)},
         trainset=list(split.tuning),
-        valset=list(split.check),
+        valset=list(split.unseen),
         adapter=SimpleNamespace(
             evaluate=evaluate,
             make_reflective_dataset=lambda candidate, batch, parts: {

@@ -1,16 +1,16 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from poncif.analysis.answer_reader import AnswerReader
+
 from poncif.analysis.classification.advice import Advice, advise
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.classification.figures import classify
-from poncif.analysis.scoring import Scoring
 from poncif.project.front_matter import parse_prompt
 from poncif.project.templates import Template
 from poncif.records import Answer, Case
 from poncif.rewriting.advice import apply_advice
+from poncif.scoring.settings import Scoring
 
 LABELS = ("BUG", "FEATURE", "QUESTION")
 HEAD = "---\nmax_tokens: 8\n---\nClassify the ticket as BUG, FEATURE or QUESTION.\n"

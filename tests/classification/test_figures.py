@@ -10,8 +10,8 @@ from sklearn import metrics
 from poncif.analysis.classification.agreement import agreements
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.classification.figures import NO_LABEL, classify
-from poncif.analysis.result import Reading, Result
 from poncif.records import Answer, Case
+from poncif.scoring.result import Reading, Result
 from support.cli import make_project, poncif, poncif_json, write_prompt
 from support.shared_data import DATA, needs_data
 

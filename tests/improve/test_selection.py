@@ -105,7 +105,7 @@ def test_the_writer_reads_only_tuning_cases(tmp_path, server, improve):
     read, split = "\n".join(server.sent_to("writer")), split_of(prompt)
     assert sum(case.text in read for case in split.tuning) >= 5
     assert split.held_out
-    assert not [case for case in split.check + split.held_out if case.text[4:] in read]
+    assert not [case for case in split.unseen + split.held_out if case.text[4:] in read]
 
 
 def test_a_prompt_that_only_learns_the_cases_it_saw_is_not_kept(tmp_path, server, improve):
@@ -174,7 +174,7 @@ def test_the_split_is_a_stratified_partition_in_any_order(labels, seed):
     cases = [Case(str(n), f"k{n}", f"text {n}", expected=(one,)) for n, one in enumerate(labels)]
     split = split_cases(cases, seed)
     assert split == split_cases(cases[::-1], seed)
-    assert sorted(case.key for case in split.tuning + split.check + split.held_out) == sorted(
+    assert sorted(case.key for case in split.tuning + split.unseen + split.held_out) == sorted(
         case.key for case in cases
     )
     for label in LABELS if split.held_out else ():

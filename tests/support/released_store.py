@@ -44,9 +44,9 @@ def contents(prompt):
 
 
 def _facts(result):
-    answer, rating = result.answer, result.rating
+    answer, rating, judged = result.answer, result.rating, result.scores.get("judge")
     facts = [result.case.id, result.sample, result.answer_id, answer.stop, answer.text]
-    facts += [answer.duration, answer.tokens_in, answer.tokens_out, result.judge]
+    facts += [answer.duration, answer.tokens_in, answer.tokens_out, judged and judged.value]
     return repr(facts + ([rating.up, rating.note] if rating else []))
 
 

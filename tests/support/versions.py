@@ -5,10 +5,10 @@ import random
 import re
 from statistics import NormalDist, fmean, pstdev
 
-from poncif.analysis.answer_reader import AnswerReader
 from poncif.analysis.report import build_report
-from poncif.analysis.scoring import Scoring
 from poncif.records import Answer, Case, Target
+from poncif.scoring.grader import Grader
+from poncif.scoring.settings import Scoring
 from support.cli import make_project, poncif, write_prompt
 from support.messages_server import Reply
 
@@ -65,15 +65,14 @@ def scores_with_variance(variance, seed, *, size=30, kinship=0.0):
 
 def report_of(answers, *, expected=None, **scoring):
     """A list among `answers` is one case's repeats; None is a failed call."""
-    scoring = Scoring(**scoring)
-    reader, results = AnswerReader(scoring), []
+    grader, results = Grader(Scoring(**scoring)), []
     for at, given in enumerate(answers):
         name = str(at + 1)
         case = Case(name, name, f"case {name}", expected=(expected[at],) if expected else ())
         for sample, one in enumerate(given if isinstance(given, list) else [given]):
             answer = Answer("", "error") if one is None else Answer(written(one))
-            results.append(reader.read(case, sample, answer))
-    return build_report(results, scoring, discoveries=[])
+            results.append(grader.grade(case, sample, answer))
+    return build_report(results, grader, discoveries=[])
 
 
 def target(text):

@@ -1,9 +1,9 @@
 """Ratings, blind picks, the judge and the user's own checks."""
 
 import pytest
+from poncif.engine.judge import read_score
 
 from poncif.engine.comparing import blind_pairs, compare_versions, record_pick
-from poncif.engine.judge import read_score
 from poncif.engine.workspace import Workspace
 from poncif.project.project import Judge
 from poncif.project.trust import allow
@@ -46,7 +46,7 @@ def test_blind_picks_give_a_win_rate_and_warn_when_the_metrics_disagree(tmp_path
         record_pick(workspace, a, b, pair.case.key, pair.winner(lower))
     record_pick(workspace, a, b, pairs[0].case.key, "tie")
     assert blind_pairs(workspace, a, b) == pairs[11:]
-    assert compare_versions(workspace, b, a).preference.wins == 10
+    assert compare_versions(b, a).preference.wins == 10
 
     picks = poncif_json("compare", takes.prompt)["picks"]
     assert (picks["wins"], picks["losses"], picks["ties"], picks["verdict"]) == (0, 10, 1, "lower")

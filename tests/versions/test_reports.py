@@ -3,11 +3,11 @@
 import io
 
 import pytest
+from poncif.display.comparison import ComparisonReport
 from rich.cells import cell_len
 from rich.console import Console
 
 from poncif.display.ceiling import CeilingReport
-from poncif.display.comparison import ComparisonReport
 from poncif.display.history import HistoryReport, TimelineTable
 from poncif.engine.comparing import ceiling_of, compare_versions
 from poncif.engine.history import Histories, cliche_timeline
@@ -51,7 +51,7 @@ def drawn(renderable, width):
 @pytest.mark.parametrize("width", [20, 60, 80, 160])
 def test_everything_fits_and_reads_without_colour(workspace, width):
     a, b = (workspace.sheet(workspace.version(number)) for number in (1, 2))
-    comparison = drawn(ComparisonReport(compare_versions(workspace, a, b), answers=True), width)
+    comparison = drawn(ComparisonReport(compare_versions(a, b), answers=True), width)
     history = drawn(HistoryReport(Histories(workspace).load()), width)
     timeline = drawn(TimelineTable(cliche_timeline(workspace)), width)
     ceiling = drawn(CeilingReport(ceiling_of(workspace, b)), width)

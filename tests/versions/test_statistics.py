@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from poncif.analysis.intervals import wilson
+from poncif.analysis.intervals import critical_t, wilson
 from poncif.analysis.versions.change import compare_metric
 from poncif.analysis.versions.compare import compare, regressions
 from poncif.analysis.versions.prompt_diff import word_diff
-from poncif.analysis.versions.student import critical_t
 from support.versions import report_of, target
 
 CALIBRATION = Path(__file__).parents[2] / "benchmarks" / "calibration.py"

@@ -12,16 +12,17 @@ from typing import Any, TypeVar
 from rich.jupyter import JupyterMixin
 
 from poncif.analysis.report import Report
-from poncif.analysis.result import Status
-from poncif.display.report import BoxedReport
 from poncif.engine.run import RunOptions
-from poncif.engine.sheet import Sheet
+from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.export.document import document
 from poncif.project.loader import load_project
 from poncif.project.notation import parse_budget
 from poncif.project.project import Overrides
+from poncif.report.terminal import Printed
+from poncif.report.version import version_document
+from poncif.scoring.result import Status
 
 T = TypeVar("T")
 AnyPath = str | os.PathLike[str]
@@ -53,6 +54,9 @@ class CaseResult:
     label: str | None
     expected: list[str]
     correct: bool | None
+    passed: bool
+    reasoning: str
+    scores: dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -79,8 +83,8 @@ class PromptReport(JupyterMixin):
     def to_dict(self) -> dict[str, Any]:
         return document(self._sheet, self._report)
 
-    def __rich__(self) -> BoxedReport:
-        return BoxedReport(self._sheet, self._report)
+    def __rich__(self) -> Printed:
+        return Printed(version_document(Measured(self._sheet, self._report)), boxed=True)
 
 
 class Prompt:

@@ -13,6 +13,8 @@ Comparator = Literal["<", "<=", ">", ">=", "=="]
 
 NO_CALL = "none"
 """With `tools`, the label of an answer that calls none of them."""
+BOOKKEEPING = frozenset({"source", "note", "notes"})
+"""The columns that are about a case, and no part of its input."""
 
 _COMPARATORS = {
     "<": operator.lt,
@@ -106,7 +108,8 @@ class Target:
     line: int | None = None
 
     def holds(self, value: float) -> bool:
-        return bool(_COMPARATORS[self.comparator](value, self.threshold))
+        # Rounded, so that a sum's last bit never decides `>= 0.3`.
+        return bool(_COMPARATORS[self.comparator](round(value, 12), self.threshold))
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +145,11 @@ class Recipe:
     """The columns that make the last message, or the conversation, in place of placeholders."""
     files: tuple[str, ...] = ()
     """The columns of paths. One that has no placeholder opens the last message."""
+
+    @property
+    def wording(self) -> str:
+        """The system prompt and the template, as one text."""
+        return "\n\n".join(filter(None, (self.system, self.template)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,8 @@ _ESCAPE_SEQUENCE = re.compile(
 # Control characters but tab and newline, direction overrides, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
+# The same, with the two characters that XML also forbids.
+_UNWRITABLE = re.compile(f"{_UNPRINTABLE.pattern}|[\ufffe\uffff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -41,6 +43,16 @@ def encodable_json(value: Any) -> Any:
         value.clear()
         value.update(pairs)
     return value
+
+
+def visible(text: str) -> str:
+    """`text` with each control character as its picture, such as ␛, for files: none is hidden."""
+    return _UNWRITABLE.sub(_picture, text.replace("\r\n", "\n"))
+
+
+def _picture(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    return chr(0x2400 + code) if code < ord(" ") else f"\\u{code:04x}"
 
 
 def one_line(text: str, width: int = 400) -> str:

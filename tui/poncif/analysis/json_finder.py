@@ -13,7 +13,6 @@ _OPENING = re.compile(r'(?:\[\s*+)?\{\s*+"')
 # A string, possibly unterminated, or a bracket: enough to find where an object ends.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
-_THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 # A whole pair or another escape, to keep; or else half a pair, which no encoding can write.
 _HALF_PAIR = re.compile(
     r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\[^u])|\\u[dD][89a-fA-F][0-9a-fA-F]{2}"
@@ -46,7 +45,7 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
             whole: dict[str, Any] = _DECODER.decode(without_half_pairs(text))
             return whole
     best, best_rank = None, -1
-    for candidate in _objects(text):
+    for candidate, _ in objects_in(text):
         rank = sum(key in candidate for key in keys) if keys else len(candidate)
         if rank >= best_rank:
             best, best_rank = candidate, rank
@@ -60,10 +59,9 @@ def without_half_pairs(source: str) -> str:
     return _HALF_PAIR.sub(lambda match: match[1] or "\\ufffd", source)
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """Outermost objects only: a part of a broken object, or one of a list's, is not an answer."""
-    thinking = _THINKING.match(text)
-    position, retries = thinking.end() if thinking else 0, 0
+def objects_in(text: str) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each with its text. Outermost ones only: a part of a broken object or a list is no answer."""
+    position = retries = 0
     for _ in range(_MOST_OBJECTS):
         if retries > _MOST_RETRIES or not (opening := _OPENING.search(text, position)):
             return
@@ -71,7 +69,7 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
         position = _end_of(text, start)
         match _decode(without_half_pairs(text[start:position])) if position else None:
             case (dict() as found) | [dict() as found]:
-                yield found
+                yield found, text[start:position]
             case None:
                 # What looked like its inside may be a second, whole attempt in a fence.
                 position = position or len(text)

@@ -2,32 +2,77 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from poncif.analysis import metrics as measure
 from poncif.analysis.classification.figures import Classification, classify
-from poncif.analysis.fields import discover_fields
+from poncif.analysis.columns import Column
 from poncif.analysis.histograms import Histogram, histograms_of
-from poncif.analysis.metrics import Metric
-from poncif.analysis.result import Result, Status
-from poncif.analysis.run_cliches import Cliche, Discovery, list_cliches
-from poncif.analysis.scoring import Scoring
-from poncif.analysis.targets import TargetStatus, check_names, judge_targets
+from poncif.analysis.run_cliches import Cliche, ClicheShares, Discovery, list_cliches
+from poncif.analysis.table import Metric, ScoreTable
+from poncif.analysis.targets import Goal, TargetStatus, refuse_unknown_metrics, target_statuses
 from poncif.records import FieldSpec
+from poncif.scoring.fields import fields_of
+from poncif.scoring.grader import Grader
+from poncif.scoring.result import Result, Status
+from poncif.scoring.score import Role
+from poncif.scoring.settings import Scoring
+
+_HEADLINE: tuple[Role, ...] = ("quality", "opinion", "summary")
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Figures:
+    """A version's metrics and targets: plain data, which holds no answer."""
+
+    metrics: dict[str, Metric]
+    targets: list[TargetStatus]
+    missing: int
+    """Samples with neither an answer nor an error: the figures are partial unless it is 0."""
+
+    def value(self, name: str) -> float | None:
+        metric = self.metrics.get(name)
+        return metric.value if metric else None
+
+    def goal(self, name: str) -> Goal:
+        targets = (s.target for s in self.targets if s.metric and s.metric.name == name)
+        return Goal(self.metrics[name].spec, tuple(targets))
+
+    def named(self, *roles: Role) -> list[str]:
+        """The metrics of these roles that have a value."""
+        metrics = self.metrics.values()
+        return [m.name for m in metrics if m.spec.role in roles and m.value is not None]
+
+    @property
+    def targets_met(self) -> bool:
+        return all(status.met for status in self.targets)
+
+    @property
+    def targeted(self) -> list[str]:
+        return list(dict.fromkeys(status.metric.name for status in self.targets if status.metric))
+
+    @property
+    def watched(self) -> list[str]:
+        """The metrics that say which version is better: those with a target, then of quality."""
+        return list(dict.fromkeys([*self.targeted, *self.named("quality", "opinion")]))
+
+    @property
+    def headline(self) -> list[str]:
+        """The few metrics that stand for a version."""
+        return self.targeted or self.named(*_HEADLINE)
+
+    @property
+    def main(self) -> list[str]:
+        """The metrics that sum a version up, those with a target first."""
+        return list(dict.fromkeys([*self.targeted, *self.named(*_HEADLINE)]))
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Figures):
     scoring: Scoring
     source: str
     """The prompt file as it was for this version."""
-    results: Sequence[Result]
-    """The samples that have an answer or an error, in the cases' order."""
-    missing: int
-    """Samples with neither: the figures are partial unless it is 0."""
+    table: ScoreTable
     fields: tuple[FieldSpec, ...]
-    metrics: dict[str, Metric]
-    targets: list[TargetStatus]
     histograms: list[Histogram]
     cliches: list[Cliche]
     searched: bool
@@ -35,69 +80,68 @@ class Report:
     classification: Classification | None
     fallbacks: Counter[tuple[Status, str]]
 
-    def value(self, name: str) -> float | None:
+    @property
+    def results(self) -> Sequence[Result]:
+        """The samples that have an answer or an error, in the cases' order."""
+        return self.table.results
+
+    def column(self, name: str) -> Column | None:
+        """None for a metric that has no value, or that describes the cases and so cannot vary."""
         metric = self.metrics.get(name)
-        return metric.value if metric else None
+        if metric is None or metric.value is None or metric.spec.role == "count":
+            return None
+        return self.table.column(name)
 
     def count(self, status: Status) -> int:
         failed = sum(size for (kind, _), size in self.fallbacks.items() if status in (kind, "ok"))
         return len(self.results) - failed if status == "ok" else failed
 
     @property
-    def targets_met(self) -> bool:
-        return all(status.met for status in self.targets)
-
-    @property
     def top_cliche(self) -> Cliche | None:
         return next((cliche for cliche in self.cliches if cliche.discovered), None)
 
-
-def fields_of(results: Sequence[Result], scoring: Scoring) -> tuple[FieldSpec, ...]:
-    return scoring.fields or discover_fields(results) or (FieldSpec("text", "text"),)
+    def likely_to_change(self) -> set[str]:
+        """The keys of the cases that fail or hold a main cliché: an edit is aimed at those."""
+        top = self.top_cliche
+        watched = (c for c in self.cliches if c is top or c.flagged or c.banned)
+        failing = {result.case.key for result in self.results if result.fails}
+        return failing | {result.case.key for cliche in watched for result in cliche.members}
 
 
 def build_report(
     results: Sequence[Result],
-    scoring: Scoring,
+    grader: Grader,
     source: str = "",
     *,
     missing: int = 0,
     discoveries: Sequence[Discovery] | None = None,
 ) -> Report:
     """Derive every figure. `discoveries` come from `discover_in`; None leaves them unknown."""
-    fields = fields_of(results, scoring)
+    scoring, searched = grader.scoring, discoveries is not None
+    fields = fields_of(results, scoring.fields)
     cliches = list_cliches(results, fields, discoveries or (), scoring, source)
-    figures = classify(results, scoring.labels) if scoring.task == "classify" else None
-    top = next((cliche.members for cliche in cliches if cliche.discovered), ())
-    flagged = [result for cliche in cliches if cliche.flagged for result in cliche.members]
-    measured = [
-        *measure.field_metrics(results, fields),
-        *(measure.class_metrics(figures) if figures else ()),
-        measure.share_metric("cliche_share", top, () if discoveries is None else results),
-        measure.share_metric("flagged_share", flagged, results),
-        *measure.quality_metrics(results, scoring),
-        *measure.run_metrics(results),
-    ]
-    metrics = {metric.name: metric for metric in measured}
+    shares = ClicheShares(scoring, cliches, searched=searched)
+    table = ScoreTable(results, grader.with_scorer(shares), fields)
+    metrics = table.metrics()
     return Report(
+        metrics=metrics,
+        targets=target_statuses(scoring.targets, metrics),
+        missing=missing,
         scoring=scoring,
         source=source,
-        results=results,
-        missing=missing,
+        table=table,
         fields=fields,
-        metrics=metrics,
-        targets=judge_targets(scoring.targets, metrics),
-        histograms=histograms_of(results, fields),
+        histograms=histograms_of(table, fields),
         cliches=cliches,
-        searched=discoveries is not None,
-        classification=figures,
+        searched=searched,
+        classification=classify(results, scoring.labels) if scoring.task == "classify" else None,
         fallbacks=Counter((r.status, r.cause) for r in results if r.status != "ok"),
     )
 
 
-def check_targets(scoring: Scoring, report: Report | None = None) -> None:
+def validate_targets(scoring: Scoring, report: Report | None = None) -> None:
     """Refuse a target on an unknown metric: before any call, and again once fields are known."""
     if scoring.targets:
         undiscovered = not scoring.fields and not (report and report.count("ok"))
-        known = (report or build_report([], scoring)).metrics
-        check_names(scoring.targets, known, open_fields=undiscovered)
+        known = (report or build_report([], Grader(replace(scoring, may_run_code=False)))).metrics
+        refuse_unknown_metrics(scoring.targets, known, open_fields=undiscovered)

@@ -1,14 +1,16 @@
 """A run's clichés: those discovered in each text field, and those flagged or banned."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin, members_of
-from poncif.analysis.fields import text_fields, text_of
-from poncif.analysis.result import Result
-from poncif.analysis.scoring import Scoring
 from poncif.records import FieldSpec
+from poncif.scoring.fields import text_fields, text_of
+from poncif.scoring.result import Result
+from poncif.scoring.score import MetricSpec, rate
+from poncif.scoring.scorer import Scorer
+from poncif.scoring.settings import Scoring
 
 _MOST_DISCOVERED = 10
 _SAME_ANSWERS = 0.8
@@ -70,6 +72,27 @@ class Cliche:
         if self.banned:
             return "Quoting a pattern can feed it: say what to write in its place."
         return "Describe the effect that you want in place of that example."
+
+
+class ClicheShares(Scorer):
+    """The shares of valid answers that hold the top cliché, and any flagged one."""
+
+    def __init__(self, scoring: Scoring, cliches: Sequence[Cliche], *, searched: bool) -> None:
+        super().__init__(scoring)
+        top = next((cliche.members for cliche in cliches if cliche.discovered), ())
+        flagged = (result for cliche in cliches if cliche.flagged for result in cliche.members)
+        self._holders = {"flagged_share": set(map(id, flagged))}
+        if searched:
+            self._holders["cliche_share"] = set(map(id, top))
+
+    def metrics(self, fields: Sequence[FieldSpec]) -> Iterator[MetricSpec]:
+        yield rate("cliche_share", -1, "detail" if self.scoring.task == "classify" else "quality")
+        yield rate("flagged_share", -1, "quality" if self.scoring.flagged else "detail")
+
+    def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
+        if (holders := self._holders.get(score)) is None:
+            return [None] * len(results)
+        return [id(result) in holders if result.status == "ok" else None for result in results]
 
 
 def discover_in(

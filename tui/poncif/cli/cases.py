@@ -13,7 +13,7 @@ from poncif.text import one_line, plural, printable
 
 if TYPE_CHECKING:
     from poncif.engine.workspace import Workspace
-    from poncif.improve.new_cases import Draft
+    from poncif.improve.new_cases import NewCase
     from poncif.project.project import Overrides, Project
 
 
@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """Have a model draft more cases, and review them."""
     from poncif.cli.session import calling, is_interactive, reading
-    from poncif.improve.draft_file import drafts_path, read_drafts, write_drafts
+    from poncif.improve.waiting_cases import read_waiting, waiting_path, write_waiting
 
     if bool(generate) + accept + discard > 1:
         raise click.UsageError("Choose one of --generate, --accept and --discard.")
@@ -45,39 +45,39 @@ def command(
     else:
         with reading(prompt, overrides) as workspace:
             project = workspace.project
-    if not drafts_path(project).exists():
+    if not waiting_path(project).exists():
         raise PoncifError("No draft waits for a review.", hint="Draft some with --generate N.")
     added = 0
     if discard:
-        write_drafts(project, [])
+        write_waiting(project, [])
     elif accept:
-        added = _add(project, read_drafts(project), [])
+        added = _add(project, read_waiting(project), [])
     elif is_interactive() and not as_json:
-        added = _review(project, read_drafts(project))
-    _report(project, added, read_drafts(project), as_json=as_json)
+        added = _review(project, read_waiting(project))
+    _report(project, added, read_waiting(project), as_json=as_json)
 
 
 async def _generate(workspace: "Workspace", count: int, writer: str | None) -> "Project":
     from poncif.cli.rounds import Log
-    from poncif.improve.draft_file import read_drafts, write_drafts
-    from poncif.improve.new_cases import draft_cases
+    from poncif.improve.new_cases import write_cases
+    from poncif.improve.waiting_cases import read_waiting, write_waiting
 
-    waiting = read_drafts(workspace.project)
-    drafts = await draft_cases(workspace, count, writer, Log(), waiting)
-    write_drafts(workspace.project, waiting + drafts)
+    waiting = read_waiting(workspace.project)
+    drafts = await write_cases(workspace, count, writer, Log(), waiting)
+    write_waiting(workspace.project, waiting + drafts)
     return workspace.project
 
 
-def _add(project: "Project", accepted: list["Draft"], left: list["Draft"]) -> int:
-    from poncif.improve.draft_file import write_drafts
+def _add(project: "Project", accepted: list["NewCase"], left: list["NewCase"]) -> int:
+    from poncif.improve.waiting_cases import write_waiting
     from poncif.project.case_edits import append_cases
 
     append_cases(project, accepted)
-    write_drafts(project, left)
+    write_waiting(project, left)
     return len(accepted)
 
 
-def _review(project: "Project", drafts: list["Draft"]) -> int:
+def _review(project: "Project", drafts: list["NewCase"]) -> int:
     """Each decision is written at once, so that Ctrl+C loses none."""
     added = 0
     for place, draft in enumerate(drafts):
@@ -93,7 +93,7 @@ def _review(project: "Project", drafts: list["Draft"]) -> int:
     return added
 
 
-def _edited(project: "Project", draft: "Draft") -> "Draft":
+def _edited(project: "Project", draft: "NewCase") -> "NewCase":
     from poncif.project.case_edits import input_columns
 
     edited = dict(draft)
@@ -105,12 +105,12 @@ def _edited(project: "Project", draft: "Draft") -> "Draft":
     return edited
 
 
-def _report(project: "Project", added: int, waiting: list["Draft"], *, as_json: bool) -> None:
+def _report(project: "Project", added: int, waiting: list["NewCase"], *, as_json: bool) -> None:
     import shlex
 
-    from poncif.improve.draft_file import drafts_path
+    from poncif.improve.waiting_cases import waiting_path
 
-    path = drafts_path(project)
+    path = waiting_path(project)
     if as_json:
         print_json({"added": added, "drafts": waiting, "file": str(path) if waiting else None})
         return

@@ -39,11 +39,12 @@ def command(
 ) -> None:
     """Tell a real change from noise between two versions, with no model call.
 
-    With one version, it is compared with the one before; with none, the current one is.
+    One version is compared with the one that it was made from; with none, the current one is.
     """
     from poncif.cli.session import reading
-    from poncif.display.comparison import ComparisonReport, SetsReport
-    from poncif.export.versions import comparison_document
+    from poncif.export.versions import comparison_json
+    from poncif.report.comparison import comparison_document
+    from poncif.report.terminal import Printed
 
     if len(versions) > (1 if against else 2):
         raise click.UsageError("Name two versions at most, or one with --against.")
@@ -52,10 +53,9 @@ def command(
     with reading(prompt, overrides, browsing=True) as workspace:
         found = _sets(workspace, versions, against) if against else _versions(workspace, versions)
         if as_json:
-            print_json(comparison_document(workspace.project.name, found, answers=answers))
+            print_json(comparison_json(workspace.project.name, found, answers=answers))
         else:
-            report = SetsReport if against else ComparisonReport
-            show(report(found, answers=answers, everything=everything))
+            show(Printed(comparison_document(found, answers=answers), everything=everything))
 
 
 def _versions(workspace: "Workspace", names: tuple[str, ...]) -> "Comparison":
@@ -68,7 +68,7 @@ def _versions(workspace: "Workspace", names: tuple[str, ...]) -> "Comparison":
         hint = "Name two versions, or change the prompt and run it again."
         raise PoncifError(f"No version comes before {b.name}.", hint=hint, path=workspace.path)
     first, second = (workspace.sheet(version).usable() for version in (a, b))
-    return compare_versions(workspace, first, second)
+    return compare_versions(first, second)
 
 
 def _sets(workspace: "Workspace", names: tuple[str, ...], path: Path) -> "Comparison":

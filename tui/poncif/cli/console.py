@@ -42,6 +42,18 @@ def say(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
+def warn(message: str) -> None:
+    """A notice that `--json` repeats."""
+    say(f"Note: {message}")
+    warnings().append(message)
+
+
+def warnings() -> list[str]:
+    """Those of this command so far."""
+    said: list[str] = click.get_current_context().meta.setdefault("warnings", [])
+    return said
+
+
 def say_error(error: PoncifError | str) -> None:
     heading = click.style("Error:", fg=None if os.environ.get("NO_COLOR") else "red", bold=True)
     click.echo(f"{heading} {printable(str(error))}", err=True)

@@ -9,8 +9,8 @@ from poncif.cli.options import prompt_argument, reading_options
 from poncif.export.formats import FORMATS, format_of, render
 
 if TYPE_CHECKING:
+    from poncif.engine.sheet import Measured
     from poncif.engine.workspace import Workspace
-    from poncif.export.subject import Subject
     from poncif.project.project import Overrides
 
 
@@ -52,7 +52,7 @@ def command(
     with reading(prompt, overrides, browsing=True) as workspace:
         if file:
             refuse_own_files(file, workspace)
-        text = render(kind, _subjects(workspace, versions))
+        text = render(kind, _measured(workspace, versions))
     if file:
         write_export(file, text, kind)
         say(f"Wrote {file}.")
@@ -61,18 +61,18 @@ def command(
         click.echo(text.encode(), nl=False)
 
 
-def _subjects(workspace: "Workspace", names: tuple[str, ...]) -> "list[Subject]":
+def _measured(workspace: "Workspace", names: tuple[str, ...]) -> "list[Measured]":
     from poncif.cli.console import say
     from poncif.cli.session import shown_version
-    from poncif.export.subject import Subject
+    from poncif.engine.sheet import Measured
     from poncif.text import plural
 
     named = [workspace.version(name) for name in names] or [shown_version(workspace, None)]
-    subjects, picks = [], workspace.store.answers.picks()
+    measured = []
     for version in dict.fromkeys(named):
         sheet = workspace.sheet(version).usable()
         report = sheet.report()
         if report.missing:
             say(f"Note: {version.name} lacks {plural(report.missing, 'answer')} on these cases.")
-        subjects.append(Subject(sheet, report, picks))
-    return subjects
+        measured.append(Measured(sheet, report))
+    return measured

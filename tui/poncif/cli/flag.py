@@ -59,11 +59,10 @@ def _record(path: Path, pattern: str, action: str) -> bool:
 def _stored_matches(prompt: Path, pattern: str) -> tuple[int | None, list[str], int] | None:
     """The shown version's number, the ids of its answers that match, and how many it has."""
     from poncif.analysis.cliches import Pattern
-    from poncif.analysis.fields import text_fields
-    from poncif.analysis.report import fields_of
     from poncif.analysis.run_cliches import count_pattern
     from poncif.cli.session import reading
     from poncif.project.project import Overrides
+    from poncif.scoring.fields import fields_of, text_fields
 
     try:
         with reading(prompt, Overrides(), browsing=True) as workspace:
@@ -71,7 +70,7 @@ def _stored_matches(prompt: Path, pattern: str) -> tuple[int | None, list[str], 
     except PoncifError:
         return None  # never run, or broken for now: the flag holds all the same
     results = sheet.results()
-    fields = text_fields(fields_of(results, sheet.scoring))
+    fields = text_fields(fields_of(results, sheet.project.fields))
     counted = count_pattern(Pattern.parse(pattern), results, fields)
     ids = [result.case.id for result in counted.members]
     return (sheet.version.number, ids, counted.total) if counted.total else None

@@ -41,21 +41,21 @@ def command(
     from poncif.cli.session import reading
     from poncif.engine.comparing import ceiling_of
     from poncif.engine.history import Histories, cliche_timeline
-    from poncif.export.versions import history_document
+    from poncif.export.versions import history_json
 
     with reading(prompt, overrides, browsing=True) as workspace:
         if note is not None or tags or untags:
             _annotate(workspace, workspace.version(version), note, tags, untags)
             if not as_json:
                 return
-        subject = workspace.version(version) if version else None
+        chosen = workspace.version(version) if version else None
         loaded = Histories(workspace).load()
-        if subject is None and loaded.summary.best:
-            subject = workspace.version(loaded.summary.best)
-        ceiling = ceiling_of(workspace, workspace.sheet(subject)) if subject else None
+        if chosen is None and loaded.summary.best:
+            chosen = workspace.version(loaded.summary.best)
+        ceiling = ceiling_of(workspace, workspace.sheet(chosen)) if chosen else None
         timeline = cliche_timeline(workspace)
         if as_json:
-            print_json(history_document(workspace.project.name, loaded, ceiling, timeline))
+            print_json(history_json(workspace.project.name, loaded, ceiling, timeline))
         else:
             _show(prompt, loaded, ceiling, timeline)
 

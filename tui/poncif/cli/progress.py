@@ -51,8 +51,8 @@ class _Progress:
     def __rich__(self) -> "RenderableType":
         from rich.text import Text
 
-        from poncif.display.figures import MUTED, line
         from poncif.display.progress import progress_bar, run_progress
+        from poncif.display.style import MUTED, line
 
         event, title = self._last, line(self._title + " ", "bold")
         if isinstance(event, Preparing):

@@ -1,26 +1,29 @@
 """What `run` and `show` print, and the status that they exit with."""
 
 from poncif.analysis.report import Report
-from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, print_json, say, show
-from poncif.engine.sheet import Sheet
+from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, print_json, show, warn, warnings
+from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.project.project import Project
 
 
 def say_notices(project: Project) -> None:
     for notice in project.notices:
-        say(f"Note: {notice}")
+        warn(notice)
 
 
 def print_report(sheet: Sheet, report: Report, *, as_json: bool, **extra: object) -> None:
     if as_json:
         from poncif.export.document import document
 
-        print_json(document(sheet, report) | extra)
+        whole = document(sheet, report)
+        whole["notices"] = list(dict.fromkeys([*warnings(), *whole["notices"]]))
+        print_json(whole | extra)
     else:
-        from poncif.display.report import BoxedReport
+        from poncif.report.terminal import Printed
+        from poncif.report.version import version_document
 
-        show(BoxedReport(sheet, report))
+        show(Printed(version_document(Measured(sheet, report)), boxed=True))
 
 
 def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:

@@ -9,8 +9,8 @@ from rich.live import Live
 from rich.text import Text
 
 from poncif.cli.console import console, say
-from poncif.display.figures import MUTED, line
 from poncif.display.progress import run_progress
+from poncif.display.style import MUTED, line
 from poncif.engine.events import Notice, Preparing
 from poncif.improve.records import Event, Listener, Round, RoundEnded, RoundStarted, RunStarted
 from poncif.text import plural

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from poncif.cli.console import CALLS_FAILED, DONE, INTERRUPTED, TARGET_MISSED, say, say_error
+from poncif.cli.console import (
+    CALLS_FAILED,
+    DONE,
+    INTERRUPTED,
+    TARGET_MISSED,
+    say,
+    say_error,
+    warn,
+    warnings,
+)
 from poncif.cli.options import (
     calling_options,
     fresh_option,
@@ -64,18 +73,19 @@ async def _run(workspace: "Workspace", flags: _Flags) -> int:
         return INTERRUPTED
     _say_reuse(run)
     outcome = await run_with_progress(run, workspace.project.name)
-    if outcome.stopped != "done":
-        say_error(outcome.message)
+    problem = outcome.message
+    if not problem and (unjudged := len(run.sheet.questions.load(run.rows))):
+        problem = f"The judge's call failed for {plural(unjudged, 'answer')}. Run again to retry."
+    if problem:
+        say_error(problem)
+        warnings().append(problem)
     report = run.sheet.report()
     regressed = _regressions(baseline, report, flags.baseline or "") if baseline else []
     if report.results or flags.as_json:
         extra = {"regressions": regressed} if baseline else {}
         print_report(run.sheet, report, as_json=flags.as_json, stopped=outcome.stopped, **extra)
     status = exit_status(workspace, run.sheet, report)
-    if outcome.stopped != "done":
-        return CALLS_FAILED
-    if unjudged := sum(1 for _ in run.sheet.judge_calls(run.rows)):
-        say_error(f"The judge's call failed for {plural(unjudged, 'answer')}. Run again to retry.")
+    if problem:
         return CALLS_FAILED
     return TARGET_MISSED if regressed and status == DONE else status
 
@@ -137,14 +147,12 @@ def _baseline(workspace: "Workspace", name: str, run: "Run") -> "Report":
 
 def _regressions(baseline: "Report", report: "Report", name: str) -> list[str]:
     from poncif.analysis.versions.compare import compare, regressions
-    from poncif.display.figures import in_units
 
     comparison = compare(baseline, report)
     worse = regressions(comparison)
     for change in worse:
-        metric = report.metrics[change.name]
-        before, after = in_units(metric, change.a), in_units(metric, change.b)
-        say(f"Regression from {name}: {change.name} went from {before} to {after}.")
+        before, after = map(change.spec.write, (change.a, change.b))
+        warn(f"Regression from {name}: {change.name} went from {before} to {after}.")
     if not worse:
         shared = plural(comparison.shared, "shared case")
         say(f"No regression from {name} beyond noise, on {shared}.")

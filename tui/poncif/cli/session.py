@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import click
 
-from poncif.cli.console import say
+from poncif.cli.console import warn
 from poncif.engine.sheet import has_text_of
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
@@ -28,7 +28,7 @@ def reading(prompt: Path, overrides: Overrides, *, browsing: bool = False) -> It
     workspace = Workspace(prompt, overrides, browsing=browsing)
     try:
         if any(permission.kind == "python" for permission in workspace.project.pending):
-            say("Python checks are left out. If you trust this file, pass --allow.")
+            warn("Python checks are left out. If you trust this file, pass --allow.")
         yield workspace
     finally:
         workspace.store.close()
@@ -38,7 +38,7 @@ def shown_version(workspace: Workspace, name: str | None) -> Version:
     """The version named, or else the last one run, which must not pass for an unrun edit."""
     version = workspace.version(name)
     if name is None and not has_text_of(version, workspace.project):
-        say(f"Note: The text now in {workspace.path} has not been run; this is {version.name}.")
+        warn(f"The text now in {workspace.path} has not been run; this is {version.name}.")
     return version
 
 
@@ -75,7 +75,7 @@ def _ask_consent(workspace: Workspace) -> None:
         allow(workspace.path, pending)
         workspace.project = workspace.load()
     elif all(permission.kind == "base_url" for permission in pending):
-        say(f"{workspace.path} {asks}. No key is sent; if you trust it, pass --allow.")
+        warn(f"{workspace.path} {asks}. No key is sent; if you trust it, pass --allow.")
     else:
         hint = "If you trust it, pass --allow."
         raise PoncifError(f"This file {asks}.", hint=hint, path=workspace.path)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from poncif.cli.console import say
+from poncif.cli.console import warn
 from poncif.cli.options import json_option, prompt_argument, reading_options
 
 if TYPE_CHECKING:
@@ -31,6 +31,6 @@ def command(prompt: Path, version: str | None, overrides: "Overrides", as_json: 
         report = sheet.report()
         last = None if report.results else workspace.store.last_cases()
         if last and last.resolve() != workspace.project.cases_path.resolve():
-            say(f"Note: The last run was on other cases. To see them, pass --cases {last}")
+            warn(f"The last run was on other cases. To see them, pass --cases {last}")
         print_report(sheet, report, as_json=as_json)
         sys.exit(exit_status(workspace, sheet, report))

@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from poncif.analysis.versions.ceiling import Ceiling, Reach
-from poncif.analysis.versions.spread import Split, Unstable
-from poncif.display.figures import ACCENT, BAD, MUTED, WARN, line, number, percent, plain
+from poncif.analysis.versions.spread import Unstable, VarianceSplit
 from poncif.display.sections import Section, marked, stacked
+from poncif.display.style import ACCENT, BAD, MUTED, WARN, line, plain
+from poncif.units import number, percent
 
 _BAR_WIDTH = 40
 _MOST_UNSTABLE = 10
@@ -49,7 +50,7 @@ def _verdict(reach: Reach) -> RenderableType:
     return marked(Text(*_MARKS[reach.state]), heading, *map(plain, reach.reasons.values()))
 
 
-def _split(split: Split, width: int) -> Iterator[Text]:
+def _split(split: VarianceSplit, width: int) -> Iterator[Text]:
     room = min(width, _BAR_WIDTH)
     filled = round(split.share * room)
     yield Text.assemble(("█" * filled, ACCENT), ("░" * (room - filled), MUTED))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from poncif.display.entry import Selection, cell
-from poncif.display.figures import MUTED, WARN, line
+from poncif.display.style import MUTED, WARN, line
 
 if TYPE_CHECKING:
     from poncif.analysis.cliches import Pattern

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from poncif.display.figures import line
+from poncif.display.style import line
 from poncif.text import one_line
 
 if TYPE_CHECKING:
-    from poncif.analysis.result import Result
+    from poncif.scoring.result import Result
 
 _NARROWEST_WITH_TWO_ENDS = 7
 

@@ -8,8 +8,9 @@ from rich.text import Text
 
 from poncif.analysis.cliches import Finding, Pattern
 from poncif.display.cliches import highlighted
-from poncif.display.figures import MUTED, percent
+from poncif.display.style import MUTED
 from poncif.text import one_line, plural, printable
+from poncif.units import percent
 
 _ENOUGH_TEXTS = 20
 _EXAMPLE_WIDTH = 160

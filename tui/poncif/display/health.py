@@ -16,7 +16,7 @@ from poncif.analysis.classification.health import (
     Level,
 )
 from poncif.display.entry import cell, widest
-from poncif.display.figures import BAD, GOOD, MUTED, WARN, bar, line, plain
+from poncif.display.style import BAD, GOOD, MUTED, WARN, bar, line, plain
 from poncif.text import listed, one_line, plural
 
 _MARKS: dict[Level, tuple[str, str]] = {

@@ -2,35 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from poncif.display.entry import Entry, Selection, cell, widest
-from poncif.display.figures import ACCENT, MUTED, bar
+from poncif.display.style import ACCENT, MUTED, bar
 
 if TYPE_CHECKING:
     from poncif.analysis.histograms import Histogram
 
 
 def histogram_entries(histogram: Histogram, width: int) -> list[Entry]:
-    labels, tallest = histogram.scale.labels, max(histogram.counts) or 1
-    label_width = widest(labels, 20)
+    labels = histogram.scale.labels
+    lines = enumerate(bar_lines(labels, histogram.counts, width))
+    return [Entry(text, in_bucket(histogram, bucket, labels[bucket])) for bucket, text in lines]
+
+
+def bar_lines(labels: Sequence[str], counts: Sequence[int], width: int) -> list[Text]:
+    tallest, label_width = max(counts) or 1, widest(list(labels), 20)
     room = max(1, width - label_width - len(f"{tallest:,}") - 2)
     return [
-        Entry(
-            Text.assemble(
-                cell(label, label_width, "" if count else MUTED, right=True),
-                " ",
-                (bar(count / tallest, room), ACCENT),
-                f" {count:,}" if count else ("·", MUTED),
-            ),
-            _in_bucket(histogram, bucket, label),
+        Text.assemble(
+            cell(label, label_width, "" if count else MUTED, right=True),
+            " ",
+            (bar(count / tallest, room), ACCENT),
+            f" {count:,}" if count else ("·", MUTED),
         )
-        for bucket, (label, count) in enumerate(zip(labels, histogram.counts, strict=True))
+        for label, count in zip(labels, counts, strict=True)
     ]
 
 
-def _in_bucket(histogram: Histogram, bucket: int, label: str) -> Selection:
+def in_bucket(histogram: Histogram, bucket: int, label: str) -> Selection:
     title = f"{histogram.name} {label}"
     return Selection(title, lambda result: histogram.bucket_of(result) == bucket)

@@ -7,27 +7,25 @@ from rich.table import Table
 from rich.text import Text
 
 from poncif.analysis.cliches.history import Cell
-from poncif.analysis.report import Report
-from poncif.analysis.versions.goals import goal_of
-from poncif.analysis.versions.history import Row
+from poncif.analysis.report import Figures
+from poncif.analysis.versions.history import HistoryRow
 from poncif.display.entry import widest
-from poncif.display.figures import (
+from poncif.display.sections import Section, marked, on_two_lines, open_table, stacked
+from poncif.display.style import (
     ACCENT,
     BAD,
     GOOD,
     MUTED,
     WARN,
     dotted,
-    in_units,
     line,
     plain,
     sparkline,
     tick,
 )
-from poncif.display.sections import Section, marked, on_two_lines, open_table, stacked
 from poncif.engine.history import LoadedHistory, Timeline
 from poncif.store.versions import Version
-from poncif.text import one_line, plural
+from poncif.text import listed, one_line, plural
 
 _NAME_WIDTH = 8
 _REMARKS_WIDTH = 24
@@ -89,11 +87,9 @@ class HistoryReport:
             having = [report for report in reports if report.value(name) is not None]
             if not having:
                 continue
-            first, last = (
-                in_units(r.metrics[name], r.value(name)) for r in (having[0], having[-1])
-            )
+            first, last = (r.metrics[name].written for r in (having[0], having[-1]))
             series = summary.series(name)
-            targets = goal_of(having[-1], name).targets
+            targets = having[-1].goal(name).targets
             goals = (t.text.removeprefix(t.metric).strip() for t in targets)
             grid.add_row(
                 plain(name),
@@ -110,24 +106,26 @@ class HistoryReport:
         elif not loaded.complete:
             yield Text("Still measuring.", MUTED)
         elif summary.best is None:
-            yield Text("No version is best: each is partial on these cases, or mostly failed.")
+            yield Text("No version is best: none can be ranked.")
         elif len(loaded.versions) > 1:
             last = loaded.versions[-1].number == summary.best
             words = "is the best so far." if last else "is the best: no later one clearly beats it."
-            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}{self._unranked()}"))
+            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}"))
+        yield from self._unranked()
         for plateau in summary.plateaus:
             yield marked(Text("⚠", WARN), plain(plateau.sentence))
+        yield from (plain(note, MUTED) for note in summary.notes)
         if loaded.drafts:
             yield Text(f"Not shown: {plural(len(loaded.drafts), 'draft')}.", MUTED)
 
-    def _unranked(self) -> str:
-        """After new cases, the star must not seem to have beaten versions that sat out."""
-        digests = ((v, self._loaded.digests[v.id]) for v in self._loaded.versions)
-        names = [v.name for v, found in digests if not found.sound and found.figures.missing]
-        if not names:
-            return ""
-        listed = ", ".join(names) if len(names) <= _MOST_NAMED else plural(len(names), "version")
-        return f" Not ranked, for lack of answers on these cases: {listed}."
+    def _unranked(self) -> Iterator[Text]:
+        """The star must not seem to have beaten versions that sat out."""
+        names: dict[str, list[str]] = {}
+        for row in self._loaded.summary.rows:
+            if row.unranked:
+                names.setdefault(row.unranked, []).append(f"v{row.number}")
+        for why, own in names.items():
+            yield plain(f"Not ranked, since {why}: {listed(own, _MOST_NAMED)}.", MUTED)
 
 
 def _headers(names: tuple[str, ...], room: int) -> dict[str, str]:
@@ -149,14 +147,15 @@ def _column_width(header: str) -> int:
     return max(_FIGURE_WIDTH, widest(header.split("\n"), 2 * _HEADER_WIDTH)) + 2
 
 
-def _figure(report: Report | None, name: str) -> Text:
-    if report is None or (value := report.value(name)) is None:
+def _figure(report: Figures | None, name: str) -> Text:
+    if report is None or report.value(name) is None:
         return Text("–", MUTED)
-    goal, figure = goal_of(report, name), in_units(report.metrics[name], value)
-    return Text.assemble(figure, " ", tick(goal.met(value))) if goal.targets else Text(figure)
+    figure = Text(report.metrics[name].written)
+    met = [status.met for status in report.targets if status.metric and status.metric.name == name]
+    return Text.assemble(figure, " ", tick(all(met))) if met else figure
 
 
-def _remarks(version: Version, row: Row | None, earlier: Version | None) -> Text:
+def _remarks(version: Version, row: HistoryRow | None, earlier: Version | None) -> Text:
     model = version.recipe.generation.model
     switched = earlier is not None and earlier.recipe.generation.model != model
     remarks = [

@@ -8,11 +8,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from poncif.analysis.metrics import Metric
 from poncif.analysis.versions.change import Change
-from poncif.display.figures import BAD, GOOD, MUTED, WARN, dollars, in_units, plain
+from poncif.display.changes import interval_of, style_of
+from poncif.display.style import BAD, GOOD, MUTED, WARN, plain
 from poncif.store.versions import Version
 from poncif.text import one_line, plural
+from poncif.units import dollars
 
 Fate = Literal["kept", "dropped", "rejected", "failed"]
 
@@ -22,7 +23,6 @@ _FATES: dict[Fate, tuple[str, str]] = {
     "rejected": ("✗ rejected", WARN),
     "failed": ("! failed", BAD),
 }
-_OUTCOME_STYLES = {"better": GOOD, "worse": BAD, None: MUTED}
 _DIFF_STYLES = {"+": GOOD, "-": BAD}
 _MOST_DIFF_LINES = 60
 
@@ -52,22 +52,15 @@ def grouped(items: Sequence[RenderableType]) -> Group | None:
     return Group(*items) if items else None
 
 
-def gain_table(
-    gains: Mapping[str, Sequence[Change]], metrics: Mapping[str, Metric]
-) -> Table | None:
+def gain_table(gains: Mapping[str, Sequence[Change]]) -> Table | None:
     table = Table.grid(padding=(0, 2))
     for where, changes in gains.items():
-        for change in (change for change in changes if change.name in metrics):
-            metric = metrics[change.name]
-            a, b = (in_units(metric, value) for value in (change.a, change.b))
-            low, high = (
-                "+" * (end > 0) + in_units(metric, end) for end in (change.low, change.high)
-            )
-            verdict = f"{change.outcome or change.verdict} ({low} to {high})"
+        for change in changes:
+            verdict = f"{change.outcome or change.verdict} ({interval_of(change)})"
             table.add_row(
                 plain(change.name),
-                Text(f"{a} → {b}", "bold"),
-                Text(verdict, _OUTCOME_STYLES[change.outcome]),
+                Text(f"{change.spec.write(change.a)} → {change.spec.write(change.b)}", "bold"),
+                Text(verdict, style_of(change) or MUTED),
                 Text(where, MUTED),
             )
     return table if table.row_count else None

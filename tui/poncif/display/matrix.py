@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from poncif.analysis.classification.figures import NO_LABEL, ClassFigures, Classification, Pair
+from poncif.analysis.classification.figures import NO_LABEL, ClassFigures, Classification, Mistake
 from poncif.display.entry import Entry, Selection, cell, shortened, widest
-from poncif.display.figures import BAD, GOOD, MUTED, WARN, line, percent
+from poncif.display.style import BAD, GOOD, MUTED, WARN, line
+from poncif.units import percent
 
 _CORNER = "↓expected"
 _WIDEST_COLUMN = 11
 _MANY_CLASSES = 10
 
 
-class Matrix:
+class MatrixLayout:
     """Expected labels down, answered labels across, laid out for a width."""
 
     def __init__(self, figures: Classification, width: int) -> None:
@@ -85,7 +86,7 @@ def in_cell(expected: str, answered: str) -> Selection:
     )
 
 
-def pair_entries(pairs: Sequence[Pair], room: int = 200) -> list[Entry]:
+def pair_entries(pairs: Sequence[Mistake], room: int = 200) -> list[Entry]:
     width = widest([f"×{pair.count:,}" for pair in pairs], 9)
     each = (room - width - len("  → ")) // 2
     return [
@@ -116,7 +117,7 @@ class ClassTable:
         return self._line("class", [recall, precision], "F1", "n", MUTED)
 
     def entries(self) -> list[Entry]:
-        return [Entry(self._row(row), _of_class(row.label)) for row in self._classes]
+        return [Entry(self._row(row), of_class(row.label)) for row in self._classes]
 
     def _row(self, row: ClassFigures) -> Text:
         rates = [
@@ -139,5 +140,5 @@ class ClassTable:
         return text.append(cell(f1, 5, style, right=True)).append(f" {support:>4}", style)
 
 
-def _of_class(label: str) -> Selection:
+def of_class(label: str) -> Selection:
     return Selection(f"class {label}", lambda result: result.truth == label)

@@ -2,8 +2,9 @@
 
 from rich.text import Text
 
-from poncif.display.figures import ACCENT, MUTED, clock, dollars
+from poncif.display.style import ACCENT, MUTED
 from poncif.engine.run import Run
+from poncif.units import clock, dollars
 
 
 def progress_bar(fraction: float, width: int) -> Text:

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from poncif.display.figures import MUTED, line
+from poncif.display.style import MUTED, line
 
 Section = tuple[str, RenderableType]
 

@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
 from poncif.display.cliches import cliche_line, matching
 from poncif.display.entry import Entry, Selection, cell, widest
-from poncif.display.figures import (
-    BAD,
-    MUTED,
-    WARN,
-    dollars,
-    dotted,
-    in_units,
-    line,
-    number,
-    percent,
-    tick,
-)
+from poncif.display.style import BAD, MUTED, WARN, dotted, line, tick
+from poncif.scoring.result import LABEL
 from poncif.text import plural
+from poncif.units import dollars, number, percent
 
 if TYPE_CHECKING:
     from poncif.analysis.classification.figures import Classification
     from poncif.analysis.report import Report
-    from poncif.analysis.result import Result
     from poncif.analysis.run_cliches import Cliche
+    from poncif.analysis.table import Metric
     from poncif.analysis.targets import TargetStatus
+    from poncif.scoring.result import Result
 
 _LABEL_WIDTH = 10
 _MOST_CAUSES = 4
@@ -38,7 +30,7 @@ def target_entries(report: Report) -> list[Entry]:
     """`✓ fallback_rate  0%  < 5%`, in aligned columns."""
     statuses = report.targets
     names = [status.target.metric for status in statuses]
-    values = [in_units(s.metric, s.value) if s.metric else "–" for s in statuses]
+    values = [status.metric.written if status.metric else "–" for status in statuses]
     goals = [s.target.text[s.target.text.rfind(s.target.comparator[0]) :] for s in statuses]
     return [
         Entry(
@@ -51,26 +43,46 @@ def target_entries(report: Report) -> list[Entry]:
                 "  ",
                 cell(goal, widest(goals, 14), MUTED),
             ),
-            _against(status),
+            against(status, report),
         )
         for status, name, value, goal in zip(statuses, names, values, goals, strict=True)
     ]
 
 
-def _against(status: TargetStatus) -> Selection | None:
+def against(status: TargetStatus, report: Report) -> Selection | None:
     """The answers that pull a metric away from its target."""
     metric, target = status.metric, status.target
-    if metric is None or metric.kind in ("variance", "count", "total"):
+    if metric is None or metric.spec.role == "count":
+        return None
+    spec = metric.spec
+    if spec.statistic in ("variance", "total"):
         return None
 
-    def pulls_away(result: Result) -> bool:
-        value = metric.observe(result)
+    def misses(result: Result) -> bool:
+        if spec.label and (score := result.scores.get(spec.score)):
+            sides = {"recall": score.wanted, "precision": score.got}
+            if spec.label not in sides.get(spec.statistic, (*score.wanted, *score.got)):
+                return False
+        value = report.table.value_of(spec.score, result)
         return value is not None and not target.holds(value)
 
-    return Selection(f"against {target.text}", pulls_away)
+    return Selection(f"against {target.text}", misses)
 
 
-def figure_entries(report: Report) -> list[Entry]:
+class Figure(NamedTuple):
+    """A line of the summary."""
+
+    topic: str
+    words: Text
+    selection: Selection | None
+
+    @property
+    def entry(self) -> Entry:
+        text = Text.assemble(cell(self.topic, _LABEL_WIDTH, MUTED), " ", self.words)
+        return Entry(text, self.selection)
+
+
+def main_figures(report: Report) -> list[Figure]:
     if not report.results:
         return []
     main = _accuracy(report.classification) if report.classification else _lengths(report)
@@ -79,22 +91,22 @@ def figure_entries(report: Report) -> list[Entry]:
 
 def cliche_entry(cliche: Cliche) -> Entry:
     origin = Text(cliche.origin, WARN)
-    return _entry("cliché", cliche_line(cliche), origin, selection=matching(cliche))
+    return _figure("cliché", cliche_line(cliche), origin, selection=matching(cliche)).entry
 
 
-def _entry(label: str, *parts: Text | str, selection: Selection | None = None) -> Entry:
-    figures = dotted(part if isinstance(part, Text) else line(part) for part in parts)
-    return Entry(Text.assemble(cell(label, _LABEL_WIDTH, MUTED), " ", figures), selection)
+def _figure(label: str, *parts: Text | str, selection: Selection | None = None) -> Figure:
+    words = dotted(part if isinstance(part, Text) else line(part) for part in parts)
+    return Figure(label, words, selection)
 
 
 def _named(name: str, value: str) -> Text:
     return Text.assemble(line(name), " ", (value, "bold"))
 
 
-def _accuracy(figures: Classification) -> Iterator[Entry]:
+def _accuracy(figures: Classification) -> Iterator[Figure]:
     if figures.scored:
         low, high = figures.interval
-        yield _entry(
+        yield _figure(
             "accuracy",
             Text.assemble(
                 (percent(figures.accuracy), "bold"),
@@ -105,12 +117,12 @@ def _accuracy(figures: Classification) -> Iterator[Entry]:
             selection=Selection("wrong", lambda result: result.correct is False),
         )
     if figures.scored and not figures.beats_baseline:
-        yield _entry("", line(f"⚠ no better than always saying {figures.majority_label}", WARN))
+        yield _figure("", line(f"⚠ no better than always saying {figures.majority_label}", WARN))
     if figures.strict_failures:
         chatty = f"a strict comparison would fail {plural(figures.strict_failures, 'right answer')}"
-        yield _entry("reading", chatty, selection=Selection("right, but not exact", _is_chatty))
+        yield _figure("reading", chatty, selection=Selection("right, but not exact", _is_chatty))
     if figures.unlabelled or figures.in_prompt:
-        yield _entry(
+        yield _figure(
             "left out",
             f"{figures.unlabelled:,} with no expected label" if figures.unlabelled else "",
             f"{figures.in_prompt:,} quoted in the prompt" if figures.in_prompt else "",
@@ -119,24 +131,24 @@ def _accuracy(figures: Classification) -> Iterator[Entry]:
 
 
 def _is_chatty(result: Result) -> bool:
-    return bool(result.correct) and result.answer.text.strip() != result.label
+    return bool(result.correct) and result.text.strip() != result.label
 
 
-def _lengths(report: Report) -> Iterator[Entry]:
+def _lengths(report: Report) -> Iterator[Figure]:
     means = {spec.name: report.value(f"{spec.name}.length.mean") for spec in report.fields}
     lengths = [_named(name, number(mean)) for name, mean in means.items() if mean is not None]
     if list(means) == ["text"] and lengths:
         longest = _named("max", number(report.value("text.length.max")))
-        yield _entry("length", _named("mean", number(means["text"])), longest + " characters")
+        yield _figure("length", _named("mean", number(means["text"])), longest + " characters")
     elif lengths:
-        yield _entry("length", *lengths)
+        yield _figure("length", *lengths)
 
 
-def _numbers(report: Report) -> Iterator[Entry]:
+def _numbers(report: Report) -> Iterator[Figure]:
     for histogram in report.histograms:
         name = histogram.name
         if histogram.spec.kind in ("number", "boolean") and any(histogram.counts):
-            yield _entry(
+            yield _figure(
                 name,
                 _named("mean", number(report.value(f"{name}.mean"))),
                 _named("variance", number(report.value(f"{name}.variance"))),
@@ -151,10 +163,10 @@ def _partly(report: Report, name: str) -> str:
     return f"in only {size:,} of {valid:,} answers" if size < valid else ""
 
 
-def _fallbacks(report: Report) -> Iterator[Entry]:
+def _fallbacks(report: Report) -> Iterator[Figure]:
     total, valid = len(report.results), report.count("ok")
     if valid == total:
-        yield _entry("fallbacks", f"none of {total:,}")
+        yield _figure("fallbacks", f"none of {total:,}")
         return
     basis = (
         f"the score rests on {report.classification.scored:,}"
@@ -163,39 +175,51 @@ def _fallbacks(report: Report) -> Iterator[Entry]:
     )
     everything = Selection("fallbacks", lambda result: result.status != "ok")
     failed = Text(f"{total - valid:,}/{total:,}", f"bold {WARN}")
-    yield _entry("fallbacks", failed, basis, selection=everything)
+    yield _figure("fallbacks", failed, basis, selection=everything)
     for (status, cause), count in report.fallbacks.most_common(_MOST_CAUSES):
         heading = Text(f"{count:,} {status}: ", BAD if status == "error" else WARN)
-        yield _entry("", Text.assemble(heading, line(cause)), selection=_caused_by(cause))
+        yield _figure("", Text.assemble(heading, line(cause)), selection=_caused_by(cause))
 
 
 def _caused_by(cause: str) -> Selection:
     return Selection(cause, lambda result: result.cause == cause)
 
 
-def _quality(report: Report) -> Iterator[Entry]:
+def _quality(report: Report) -> Iterator[Figure]:
+    """The ratings, then each metric of the scores that answers keep: judges, checks and others."""
+    for metric in (report.metrics[name] for name in report.named("opinion")):
+        selection = Selection("rated", lambda result: result.rating is not None)
+        up = _named("up", metric.written)
+        yield _figure("ratings", up, f"{metric.size:,} rated", selection=selection)
+    kept = {name for result in report.results for name in result.scores} - {LABEL}
+    for metric in report.metrics.values():
+        if metric.spec.score in kept and metric.spec.role == "quality":
+            yield from _scored(metric, report)
+
+
+def _scored(metric: Metric, report: Report) -> Iterator[Figure]:
     from poncif.analysis.versions.preference import judge_agreement
 
-    rated = report.metrics["rating.up_rate"]
-    if rated.size:
-        up = _named("up", percent(rated.value))
-        selection = Selection("rated", lambda result: result.rating is not None)
-        yield _entry("ratings", up, f"{rated.size:,} rated", selection=selection)
-    if (judged := report.metrics.get("judge.mean")) and report.count("ok"):
-        agreement = judge_agreement(report.results)
-        mean = _named("mean", number(judged.value))
-        scored = f"{judged.size:,} of {report.count('ok'):,} scored"
-        yield _entry("judge", mean, scored, agreement.sentence if agreement else "")
-    if checks := report.scoring.checks:
-        rates = (_named(name, percent(report.value(f"check.{name}"))) for name in checks)
-        failing = Selection("failing a check", lambda result: not all(result.checks.values()))
-        yield _entry("checks", *rates, selection=failing)
+    name, whole = metric.spec.score, metric.size + metric.unscored
+    topic, _, rest = metric.name.partition(".")
+    size = Text(f"{metric.size:,} of {whole:,} scored", WARN if metric.unscored else MUTED)
+    best = metric.spec.bounds[1] if metric.spec.bounds else None
+
+    def falls_short(result: Result) -> bool:
+        if (score := result.scores.get(name)) is None:
+            return False
+        return score.value != best if score.passed is None else not score.passed
+
+    value = _named(rest, metric.written) if rest else Text(metric.written, "bold")
+    yield _figure(topic, value, size, selection=Selection(f"short on {name}", falls_short))
+    if metric.spec.scale and (agreement := judge_agreement(report.results, name)):
+        yield _figure("", agreement.sentence)
 
 
-def _calls(report: Report) -> Entry:
+def _calls(report: Report) -> Figure:
     duration, cost = report.value("duration.mean"), report.value("cost")
     tokens_in, tokens_out = report.value("tokens.in"), report.value("tokens.out")
-    return _entry(
+    return _figure(
         "calls",
         f"{duration:.2f} s each" if duration is not None else "",
         f"{number(tokens_in)} tokens in, {number(tokens_out)} out" if tokens_in else "",

@@ -19,8 +19,9 @@ from poncif.engine import caller
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Halt
 from poncif.engine.events import Notice, Preparing
+from poncif.engine.rows import Row
 from poncif.engine.run import Run, RunOptions
-from poncif.engine.sheet import Row, Sheet
+from poncif.engine.sheet import Sheet
 from poncif.engine.submitted import (
     MAY_EXIST,
     UNCONFIRMED,

@@ -4,13 +4,13 @@ import random
 from dataclasses import dataclass
 from typing import Literal
 
-from poncif.analysis.result import Result
 from poncif.analysis.versions.ceiling import Ceiling, ceiling
 from poncif.analysis.versions.compare import Comparison, compare, compare_sets
 from poncif.analysis.versions.contrasts import pairs_of
-from poncif.engine.sheet import Sheet
+from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.records import Case
+from poncif.scoring.result import Result
 
 Winner = Literal["a", "b", "tie"]
 
@@ -41,13 +41,18 @@ class BlindPair:
         return "b" if (side == "left") == self.swapped else "a"
 
 
-def compare_versions(workspace: Workspace, a: Sheet, b: Sheet) -> Comparison:
+def compare_versions(a: Sheet, b: Sheet) -> Comparison:
+    return compare_measured(Measured(a, a.report()), Measured(b, b.report()))
+
+
+def compare_measured(first: Measured, second: Measured) -> Comparison:
+    a, b = first.sheet, second.sheet
     names = a.version.name, b.version.name
     if names == ("draft", "draft"):
         names = "draft A", "draft B"
     recipes = a.version.recipe, b.version.recipe
-    picks = workspace.store.answers.picks()
-    return compare(a.report(), b.report(), names=names, recipes=recipes, picks=picks)
+    picks = b.store.answers.picks()
+    return compare(first.report, second.report, names=names, recipes=recipes, picks=picks)
 
 
 def compare_case_sets(own: Sheet, other: Sheet, other_name: str) -> Comparison:
@@ -63,7 +68,7 @@ def blind_pairs(workspace: Workspace, a: Sheet, b: Sheet) -> list[BlindPair]:
     drawn = []
     for one, other in _rivals(a, b):
         both = frozenset((one.answer_id, other.answer_id))
-        if both not in picked and one.answer.text != other.answer.text:
+        if both not in picked and one.text != other.text:
             dice = random.Random(repr(sorted(both)))
             place, newer_on_the_left = dice.random(), dice.random() < 0.5
             swapped = newer_on_the_left == (other.answer_id > one.answer_id)

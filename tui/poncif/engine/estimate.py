@@ -1,5 +1,6 @@
 """What a run is likely to cost, before it starts."""
 
+import math
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -47,10 +48,12 @@ def estimate(run: Run, store: Store) -> Estimate:
             listed = _list_price(project.connection, generation, _typical_request(run))
             each = max((listed or 0) * run.price_share, lately or 0) or None
             sums.append(each and each * calls)
-    if judge := project.judge:
-        pending = set(run.pending)
-        answered = (row for row in run.rows if row not in pending)
-        judged = len(pending) + sum(1 for _ in run.sheet.judge_calls(answered))
+    pending = set(run.pending)
+    questions = run.sheet.questions.load(row for row in run.rows if row not in pending)
+    for judge in project.judges:
+        sharing = sum(other.connection == judge.connection for other in project.judges)
+        waiting = sum(question.scorer.connection == judge.connection for question in questions)
+        judged = len(pending) + math.ceil(waiting / sharing)
         calls += judged
         if judged and not is_free(judge.connection):
             rubric = len(judge.rubric) // CHARACTERS_A_TOKEN

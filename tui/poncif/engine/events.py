@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from poncif.engine.sheet import Row
+from poncif.engine.rows import Row
 
 
 @dataclass(frozen=True, slots=True)

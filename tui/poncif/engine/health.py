@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from poncif.analysis.classification import health as checks
+from poncif.analysis.classification import health
 from poncif.analysis.classification.agreement import agreements
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.classification.health import Area, Finding, Health
@@ -23,18 +23,18 @@ def examine(workspace: Workspace) -> Health:
     cases, prompt = project.cases, f"{project.system}\n{project.template}"
     sent, unused = _columns(project)
     findings = [*_settings(project, unused), *_requests(workspace)]
-    findings += checks.check_duplicates(cases, sent)
+    findings += health.examine_duplicates(cases, sent)
     votes = agreements(cases)
-    sizes: tuple[checks.ClassSize, ...] = ()
+    sizes: tuple[health.ClassSize, ...] = ()
     if project.task == "classify":
         quoted = cases_in_prompt(cases, prompt)
-        sizes = checks.class_sizes((c for c in cases if c.key not in quoted), project.labels)
-        findings += checks.check_labels(project.source, project.labels, cases)
-        findings += checks.check_examples([case for case in cases if case.key in quoted])
-        findings += checks.check_classes(sizes, cases)
-        findings += checks.check_votes(votes, cases)
+        sizes = health.class_sizes((c for c in cases if c.key not in quoted), project.labels)
+        findings += health.examine_labels(project.source, project.labels, cases)
+        findings += health.examine_examples([case for case in cases if case.key in quoted])
+        findings += health.examine_classes(sizes, cases)
+        findings += health.examine_votes(votes, cases)
     else:
-        findings += checks.check_size(len(cases))
+        findings += health.examine_size(len(cases))
     findings += _history(workspace)
     return Health(project.name, len(cases), tuple(findings), sizes, tuple(votes))
 
@@ -90,11 +90,11 @@ def _history(workspace: Workspace) -> Iterator[Finding]:
         except PoncifError:
             continue  # a case that cannot be sent is a finding of its own
         if results and not read:
-            yield from checks.check_strays(results, version.name)
+            yield from health.examine_strays(results, version.name)
         read += bool(results)
-        failed, passed = checks.always_failing(results)
+        failed, passed = health.always_failing(results)
         failures.update(failed)
         if not (suspects := [case for case in suspects if case.key not in passed]):
             break
     stubborn = [case for case in suspects if failures[case.key] >= _FEWEST_VERSIONS]
-    yield from checks.check_stubborn(stubborn, read)
+    yield from health.examine_stubborn(stubborn, read)

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from poncif.analysis.cliches.history import Trace, timeline
-from poncif.analysis.fields import text_fields, text_of
-from poncif.analysis.report import Report
+from poncif.analysis.report import Figures
 from poncif.analysis.versions.digest import Digest, digest
 from poncif.analysis.versions.history import History, summarise
 from poncif.engine.kept_digests import KeptDigests
-from poncif.engine.sheet import Sheet, scoring_of, source_of
+from poncif.engine.sheet import Sheet, source_of
 from poncif.engine.workspace import Workspace
 from poncif.project.project import Project
+from poncif.scoring.fields import text_fields, text_of
 from poncif.store.activity import Activity
 from poncif.store.versions import Version
 
@@ -38,7 +38,7 @@ class LoadedHistory:
     digests: Mapping[int, Digest]
     """By version id."""
 
-    def figures(self, version: Version) -> Report | None:
+    def figures(self, version: Version) -> Figures | None:
         """Its metrics and targets, without its answers. None until it is measured."""
         found = self.digests.get(version.id)
         return found.figures if found else None
@@ -169,7 +169,7 @@ class Histories:
         if complete:
             self._summary, self._summarised = summary, listed
         elif self._summary:
-            return replace(summary, best=self._summary.best, plateaus=self._summary.plateaus)
+            return replace(self._summary, headline=summary.headline, rows=summary.rows)
         return summary
 
 
@@ -203,10 +203,8 @@ def _stamp(version: Version, project: Project) -> object:
 def _measuring_of(project: Project) -> object:
     """What every version's figures depend on."""
     files = sorted({source for case in project.cases for source in case.images.values()})
-    judge = project.judge and (project.judge.rubric, project.judge.generation)
-    allowed = [permission for permission in project.pending if permission.kind == "python"]
     changed = {file: _last_change(Path(file)) for file in files}
-    return scoring_of(project), project.cases, project.checks, judge, allowed, changed
+    return project.scoring, project.cases, changed
 
 
 def _last_change(path: Path) -> int | None:

@@ -3,22 +3,19 @@
 import hashlib
 from array import array
 from base64 import b64decode, b64encode
-from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import astuple, replace
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any
 
+from pydantic import TypeAdapter
+
 import poncif
-from poncif.analysis.histograms import Scale, histograms_of
-from poncif.analysis.metrics import Metric
-from poncif.analysis.report import Report
-from poncif.analysis.targets import judge_targets
-from poncif.analysis.versions.columns import Column
-from poncif.analysis.versions.digest import Digest, observe_nothing
-from poncif.engine.sheet import WORTH_CACHING, scoring_of, source_of
+from poncif.analysis.columns import Column
+from poncif.analysis.versions.digest import Digest
+from poncif.engine.search import WORTH_CACHING
+from poncif.engine.sheet import source_of
 from poncif.project.project import Project
-from poncif.records import FieldSpec
 from poncif.store.activity import Moment
 from poncif.store.answers import KEY_BYTES
 from poncif.store.store import Store
@@ -33,6 +30,7 @@ class KeptDigests:
         self._store = store
         self._project = project
         self._measuring = measuring
+        self._unpacked: dict[str, tuple[str, ...]] = {}
 
     def get(self, version: Version, now: Moment) -> tuple[Digest, set[bytes]] | None:
         """The digest, and the requests that it rests on."""
@@ -47,7 +45,8 @@ class KeptDigests:
                 return None
             if self._store.answers.any_after(kept["last_answer"], requests):
                 return None
-            return self._digest(kept, version), requests
+            columns = {name: self._unpack(packed) for name, packed in kept["columns"].items()}
+            return replace(_digests().validate_python(kept["digest"]), columns=columns), requests
         except (ValueError, LookupError, TypeError):
             return None  # written in another shape: measure again
 
@@ -57,26 +56,12 @@ class KeptDigests:
         """`before` was taken ahead of reading the answers, so that any that came since counts."""
         if not self._is_worth_keeping(version):
             return
-        figures = found.figures
         kept = {
             "requests": b64encode(b"".join(requests)).decode(),
             "last_answer": before.last_answer,
             "ratings": before.ratings_of(requests),
-            "missing": figures.missing,
-            "fields": [astuple(spec) for spec in figures.fields],
-            "metrics": [
-                (m.name, m.kind, m.value, m.size, m.better, m.label)
-                for m in figures.metrics.values()
-            ],
-            "histograms": [(astuple(h.scale), h.counts) for h in figures.histograms],
-            "headline": found.headline,
-            "columns": {
-                name: (c.kind, self._packed_keys(c.keys), _packed("d", c.values), c.classes)
-                for name, c in found.columns.items()
-            },
-            "answered": self._packed_keys(found.answered),
-            "problem": found.problem,
-            "sound": found.sound,
+            "digest": _digests().dump_python(replace(found, columns={}), mode="json"),
+            "columns": {name: self._pack(column) for name, column in found.columns.items()},
         }
         self._store.cache.put(*self._address(version), kept)
 
@@ -105,42 +90,32 @@ class KeptDigests:
         return _packed("I", map(self._places.__getitem__, keys))
 
     def _unpacked_keys(self, packed: str) -> tuple[str, ...]:
-        return tuple(map(self._case_keys.__getitem__, array("I", b64decode(packed))))
+        # Most columns of most versions have the same keys, and share them.
+        if packed not in self._unpacked:
+            places = array("I", b64decode(packed))
+            self._unpacked[packed] = tuple(map(self._case_keys.__getitem__, places))
+        return self._unpacked[packed]
 
-    def _digest(self, kept: dict[str, Any], version: Version) -> Digest:
-        columns = {
-            name: Column(kind, self._unpacked_keys(keys), array("d", b64decode(values)), classes)
-            for name, (kind, keys, values, classes) in kept["columns"].items()
-        }
-        figures, answered = self._figures(kept, version), self._unpacked_keys(kept["answered"])
-        headline = tuple(kept["headline"])
-        return Digest(figures, headline, columns, answered, kept["problem"], kept["sound"])
+    def _pack(self, column: Column) -> Sequence[Any]:
+        lists = (column.keys, column.lost, column.scored)
+        keys = [None if keys is None else self._packed_keys(keys) for keys in lists]
+        return column.statistic, _packed("d", column.values), column.classes, *keys
 
-    def _figures(self, kept: dict[str, Any], version: Version) -> Report:
-        scoring = scoring_of(self._project)
-        fields = tuple(FieldSpec(*spec) for spec in kept["fields"])
-        metrics = {
-            name: Metric(name, kind, value, size, observe_nothing, better, label)
-            for name, kind, value, size, better, label in kept["metrics"]
-        }
-        histograms = zip(histograms_of((), fields), kept["histograms"], strict=True)
-        return Report(
-            scoring=scoring,
-            source=source_of(version, self._project),
-            results=(),
-            missing=kept["missing"],
-            fields=fields,
-            metrics=metrics,
-            targets=judge_targets(scoring.targets, metrics),
-            histograms=[
-                replace(empty, scale=Scale(*scale), counts=counts)
-                for empty, (scale, counts) in histograms
-            ],
-            cliches=[],
-            searched=True,
-            classification=None,
-            fallbacks=Counter(),
+    def _unpack(self, packed: Sequence[Any]) -> Column:
+        statistic, values, classes, keys, lost, scored = packed
+        return Column(
+            statistic,
+            self._unpacked_keys(keys),
+            array("d", b64decode(values)),
+            classes,
+            None if scored is None else self._unpacked_keys(scored),
+            self._unpacked_keys(lost),
         )
+
+
+@cache
+def _digests() -> TypeAdapter[Digest]:
+    return TypeAdapter(Digest)
 
 
 def _packed(type_code: str, numbers: Iterable[Any]) -> str:

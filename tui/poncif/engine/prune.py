@@ -10,7 +10,7 @@ from poncif.engine.submitted import Submitted, submitted_batches
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.cases import is_url
-from poncif.store.pruning import Pruning, Spare
+from poncif.store.pruning import Pruning, Removable
 from poncif.store.versions import Version
 from poncif.text import plural
 
@@ -43,14 +43,14 @@ class PrunePlan:
         self._pruning = pruning = Pruning(store.database, store.prompt)
         submitted = submitted_batches(store.state)
         self._batches = submitted if batches else []
-        self._versions = self._spare_versions(keep, [] if batches else submitted)
+        self._versions = self._removable_versions(keep, [] if batches else submitted)
         going = {version.id for version in self._versions}
         self._needs = {
             version.id: {row.slot.request for row in workspace.sheet(version).rows}
             for version in store.versions.all()
             if version.id not in going
         }
-        self._pictures = _spare_pictures(workspace)
+        self._pictures = _removable_pictures(workspace)
         self._abandoned = pruning.abandoned(going, set().union(*self._needs.values()))
         self._errors = pruning.replaced(errors=True, without=self._abandoned.ids)
         self._samples = pruning.replaced(errors=False, without=self._abandoned.ids)
@@ -73,7 +73,7 @@ class PrunePlan:
                 ) from None
         self._pruning.shrink()
 
-    def _spare_versions(self, keep: int | None, awaited: list[Submitted]) -> list[Version]:
+    def _removable_versions(self, keep: int | None, awaited: list[Submitted]) -> list[Version]:
         project, versions = self._workspace.project, self._store.versions.all()
         numbered = [version for version in versions if version.number]
         kept = self._pruning.versions_spoken_for() | {batch.version_id for batch in awaited}
@@ -83,7 +83,7 @@ class PrunePlan:
             version
             for version in versions
             if version.id not in kept
-            and not (version.note or version.tags or (improving and version.parent))
+            and not (version.note or version.tags or (improving and version.reason))
             and not has_text_of(version, project)
         ]
 
@@ -103,7 +103,7 @@ class PrunePlan:
         yield _rows("caches", self._pruning.caches(), "cached analysis", "", "cached analyses")
 
 
-def _spare_pictures(workspace: Workspace) -> list[Path]:
+def _removable_pictures(workspace: Workspace) -> list[Path]:
     """Copies of files that no case shows. Downloads stay, since their address may be dead."""
     folder, cases = workspace.project.runs / "images", workspace.project.cases
     files = {source for case in cases for source in case.images.values() if not is_url(source)}
@@ -113,6 +113,6 @@ def _spare_pictures(workspace: Workspace) -> list[Path]:
     return [path for path in copies if path.stem not in kept]
 
 
-def _rows(name: str, spare: Spare, noun: str, why: str, nouns: str = "") -> Item:
-    count = len(spare.ids)
-    return Item(name, f"{plural(count, noun, nouns)} {why}".rstrip(), count, spare.size)
+def _rows(name: str, rows: Removable, noun: str, why: str, nouns: str = "") -> Item:
+    count = len(rows.ids)
+    return Item(name, f"{plural(count, noun, nouns)} {why}".rstrip(), count, rows.size)

@@ -33,8 +33,8 @@ async def examine_backends(workspace: Workspace) -> list[Finding]:
             workspace.live_sheet()
         except PoncifError as no_model:
             return [*findings, failure("backend", no_model)]
-    judge = project.judge.connection if project.judge else None
-    for connection in filter(None, dict.fromkeys([project.connection, judge])):
+    judges = (judge.connection for judge in project.judges)
+    for connection in filter(None, dict.fromkeys([project.connection, *judges])):
         try:
             findings.append(await _readiness(connection))
         except PoncifError as error:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -12,7 +12,9 @@ from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Call, Caller, Halt
 from poncif.engine.events import Answered, Listener, Notice, Preparing, Ready, ignore
 from poncif.engine.meter import Meter
-from poncif.engine.sheet import Row, Sheet
+from poncif.engine.questions import Question
+from poncif.engine.rows import Row
+from poncif.engine.sheet import Sheet
 from poncif.engine.submitted import MAY_EXIST, UNCONFIRMED, custom_id, submitted_batches
 from poncif.errors import PoncifError
 from poncif.records import Answer
@@ -93,7 +95,7 @@ class Run:
         try:
             await self._claim()
             await self._answer_rows()
-            await self._judge_rows()
+            await self._ask_scorers()
         except Halt as halt:
             outcome = Outcome(halt.reason, str(halt))
         finally:
@@ -118,7 +120,7 @@ class Run:
         while not self._store.claims.take(self.sheet.version.recipe):
             began = time.monotonic()
             self._catch_up()
-            if not (self.pending or self.sheet.project.judge):
+            if not (self.pending or self.sheet.project.judges):
                 return
             self._listener(Preparing(_SHARED, self.done / self.total))
             await asyncio.sleep(max(_SHORTEST_WAIT, 4 * (time.monotonic() - began)))
@@ -180,23 +182,28 @@ class Run:
             row.slot = row.slot._replace(request=request_key(request))
         return Call(request, partial(self.record, row), partial(_show, row))
 
-    async def _judge_rows(self) -> None:
-        if (judge := self.sheet.project.judge) is None:
-            return
-        self.sheet.load_judgements(self.rows)
-        self._note_reuse(judge_keys(self.sheet, self.rows))
-        calls = [
-            Call(request, partial(self._record_judgement, row, slot))
-            for row, slot, request in self.sheet.judge_calls(self.rows)
-        ]
-        if calls:
-            backend = await self._ready(judge.connection)
-            self._listener(Notice(f"{judge.connection.model} is judging the answers"))
-            await self._call_all(backend, judge.connection, calls)
+    async def _ask_scorers(self) -> None:
+        """A reply that settles nothing leads to one more question; a failed call to none."""
+        waiting = self.sheet.questions.load(self.rows)
+        self._note_reuse(self.sheet.questions.requests)
+        while waiting:
+            following: list[Question] = []
+            for connection in filter(None, dict.fromkeys(q.scorer.connection for q in waiting)):
+                backend = await self._ready(connection)
+                self._listener(Notice(f"{connection.model} is judging the answers"))
+                calls = (
+                    Call(question.request, partial(self._record_reply, question, following))
+                    for question in waiting
+                    if question.scorer.connection == connection
+                )
+                await self._call_all(backend, connection, calls)
+            waiting = following
 
-    def _record_judgement(self, row: Row, slot: Slot, answer: Answer) -> None:
-        self.sheet.fill_judgement(row, self._keep(row, slot, answer))
-        self._listener(Answered(row))
+    def _record_reply(self, question: Question, following: list[Question], reply: Answer) -> None:
+        self._keep(question.row, question.slot, reply)
+        if further := self.sheet.questions.answer(question, reply):
+            following.append(further)
+        self._listener(Answered(question.row))
 
     def _keep(self, row: Row, slot: Slot, answer: Answer) -> Stored:
         answer_id = self._store.answers.add(slot, answer, self.sheet.version.id, row.case.key)
@@ -218,12 +225,6 @@ class Run:
 
         await Caller(backend, to, self.sheet.project.timeout, self.meter, notice).call_all(calls)
         await backend.rest()
-
-
-def judge_keys(sheet: Sheet, rows: Iterable[Row]) -> set[bytes]:
-    """The requests behind the scores that these rows have."""
-    judged = (replace(row, judged=False) for row in rows if row.judged)
-    return {slot.request for _, slot, _ in sheet.judge_calls(judged)}
 
 
 def _has_failed(row: Row) -> bool:

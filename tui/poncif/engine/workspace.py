@@ -1,17 +1,17 @@
 """One prompt with its store and backends: what the TUI, the CLI and the improve loop all drive."""
 
-import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from poncif.analysis.report import Report, check_targets
+from poncif.analysis.report import Report, validate_targets
 from poncif.backends.catalog import available_models
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.browsing import project_as_last_run
+from poncif.engine.lineage import origin_of, version_before
 from poncif.engine.run import Run, RunOptions
-from poncif.engine.sheet import Sheet, has_text_of, scoring_of
+from poncif.engine.sheet import Sheet, has_text_of
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.loader import load_project
@@ -34,7 +34,7 @@ class Workspace:
             with ExitStack() as on_failure:
                 on_failure.callback(self.store.close)
                 self.project = project_as_last_run(path, self.overrides, self.store)
-                self.check_targets(self.project)
+                self.validate_targets(self.project)
                 on_failure.pop_all()
         else:
             self.project = self.load()
@@ -45,22 +45,22 @@ class Workspace:
     def load(self, source: str | None = None) -> Project:
         """Read the files anew, or `source` in the prompt file's place. Changes nothing here."""
         project = load_project(self.path, self.overrides, source=source)
-        self.check_targets(project)
+        self.validate_targets(project)
         return project
 
-    def check_targets(self, project: Project, report: Report | None = None) -> None:
+    def validate_targets(self, project: Project, report: Report | None = None) -> None:
         try:
-            check_targets(scoring_of(project), report)
+            validate_targets(project.scoring, report)
         except PoncifError as error:
             error.path = self.path
             raise
 
     def raise_late_faults(self, sheet: Sheet, report: Report) -> None:
         """The faults of the files that only answers can reveal."""
-        if sheet.check_failure:
-            raise sheet.check_failure
+        if sheet.grader.failure:
+            raise sheet.grader.failure
         if sheet.is_current:
-            self.check_targets(sheet.project, report)
+            self.validate_targets(sheet.project, report)
 
     def version(self, name: str | int | None = None) -> Version:
         """`v3` or `3`; by default the last one run."""
@@ -89,11 +89,8 @@ class Workspace:
         return None
 
     def version_before(self, version: Version) -> Version | None:
-        """What a version is measured against: its parent, or else the number before its own."""
-        numbered = self.store.versions.numbered()
-        earlier = [v for v in numbered if (v.number or 0) < (version.number or math.inf)]
-        parents = [v for v in earlier if v.id == version.parent]
-        return next(reversed(parents or earlier), None)
+        """What a version is measured against: the one that it was made from."""
+        return version_before(version, self.store.versions.numbered())
 
     def sheet(self, version: Version, cases: Sequence[Case] | None = None) -> Sheet:
         """A stored version's answers on today's cases, to look at."""
@@ -112,7 +109,9 @@ class Workspace:
         project = project or self.project
         if project.recipe is None:
             raise _no_model(self.path)
-        version = self.store.versions.find(project.recipe) or Version(0, None, project.recipe, "")
+        if (version := self.store.versions.find(project.recipe)) is None:
+            origin = origin_of(project.recipe, self.store.versions.numbered())
+            version = Version(0, None, project.recipe, "", parent=origin.id if origin else None)
         version = replace(version, source=project.source, samples=project.repeats)
         chosen = project.cases if cases is None else cases
         return Sheet(project, version, chosen[:limit], self.store, self.images)

@@ -2,23 +2,31 @@
 
 from typing import Any
 
-from poncif.analysis.report import Report
-from poncif.analysis.result import Result
+from poncif.analysis.report import Figures, Report
 from poncif.analysis.run_cliches import Cliche
-from poncif.engine.sheet import Sheet
+from poncif.engine.notices import notices_of
+from poncif.engine.sheet import Measured, Sheet
+from poncif.scoring.checks import CHECK
+from poncif.scoring.result import Result
 from poncif.store.versions import Version
 
 Json = dict[str, Any]
 
 
-def summary(version: Version, report: Report) -> Json:
+def summary(version: Version, report: Figures) -> Json:
     """A version's figures, without its answers."""
     return {
         "version": version.number,
         "model": version.recipe.generation.model,
         "metrics": {name: metric.value for name, metric in report.metrics.items()},
+        "sizes": {name: metric.size for name, metric in report.metrics.items()},
         "targets": [
-            {"target": status.target.text, "value": status.value, "met": status.met}
+            {
+                "target": status.target.text,
+                "value": status.value,
+                "met": status.met,
+                "size": status.metric.size if status.metric else 0,
+            }
             for status in report.targets
         ],
         "missing": report.missing,
@@ -33,8 +41,9 @@ def document(sheet: Sheet, report: Report) -> Json:
         "prompt": sheet.project.name,
         **summary(sheet.version, report),
         "task": report.scoring.task,
+        "notices": [*sheet.project.notices, *notices_of(Measured(sheet, report))],
         "histograms": {
-            histogram.name: dict(zip(histogram.scale.labels, histogram.counts, strict=True))
+            histogram.name: histogram.scale.by_label(histogram.counts)
             for histogram in report.histograms
         },
         "cliches": [_cliche(cliche) for cliche in report.cliches],
@@ -57,13 +66,25 @@ def result_entry(result: Result) -> Json:
         "label": result.label,
         "expected": list(result.case.expected),
         "correct": result.correct,
+        "passed": not result.fails,
+        "reasoning": result.reasoning,
+        "scores": {
+            name: {"value": score.value, "passed": score.passed, "reason": score.reason}
+            for name, score in result.scores.items()
+        },
+    }
+    judged = result.scores.get("judge")
+    checks = {
+        name.removeprefix(CHECK): score.passed
+        for name, score in result.scores.items()
+        if name.startswith(CHECK)
     }
     optional = {
         "cause": result.cause or None,
         "in_prompt": result.in_prompt or None,
         "rating": result.rating and {"up": result.rating.up, "note": result.rating.note},
-        "judge": result.judge,
-        "checks": result.checks or None,
+        "judge": judged and judged.value,
+        "checks": checks or None,
     }
     return entry | {name: value for name, value in optional.items() if value is not None}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from poncif.errors import PoncifError
 
 if TYPE_CHECKING:
-    from poncif.export.subject import Subject
+    from poncif.engine.sheet import Measured
 
 
 class Format(NamedTuple):
@@ -19,8 +19,8 @@ class Format(NamedTuple):
 FORMATS = {
     "csv": Format("rows:spreadsheet", (".csv",)),
     "jsonl": Format("rows:jsonl", (".jsonl", ".ndjson")),
-    "md": Format("markdown:markdown", (".md", ".markdown")),
-    "html": Format("html.page:page", (".html", ".htm")),
+    "md": Format("pages:markdown_page", (".md", ".markdown")),
+    "html": Format("pages:html_page", (".html", ".htm")),
     "junit": Format("junit:junit", (".xml",)),
 }
 
@@ -33,6 +33,6 @@ def format_of(path: Path) -> str:
     raise PoncifError("The file's ending does not tell the format.", hint=hint, path=path)
 
 
-def render(name: str, subjects: "Sequence[Subject]") -> str:
-    text: str = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")(subjects)
+def render(name: str, versions: "Sequence[Measured]") -> str:
+    text: str = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")(versions)
     return text

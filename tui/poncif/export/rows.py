@@ -6,8 +6,9 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from poncif.engine.sheet import Measured
 from poncif.export.document import Json, result_entry
-from poncif.export.subject import Subject, visible
+from poncif.text import visible
 
 _LEADING = ("prompt", "version", "model", "id", "sample", "input", "status", "cause", "text")
 # Spreadsheets also take the full-width signs, and skip spaces before them.
@@ -15,14 +16,14 @@ _FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
 _NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
 
 
-def jsonl(subjects: Sequence[Subject]) -> str:
+def jsonl(versions: Sequence[Measured]) -> str:
     """Escaped to ASCII, which keeps every character of an answer exactly."""
-    lines = (json.dumps(record, allow_nan=False) for record in _records(subjects))
+    lines = (json.dumps(record, allow_nan=False) for record in _records(versions))
     return "".join(f"{line}\n" for line in lines)
 
 
-def spreadsheet(subjects: Sequence[Subject]) -> str:
-    rows = [_columns(record) for record in _records(subjects)]
+def spreadsheet(versions: Sequence[Measured]) -> str:
+    rows = [_columns(record) for record in _records(versions)]
     filled = (name for row in rows for name in row)
     header = list(dict.fromkeys([*_LEADING, *filled]))
     output = io.StringIO()
@@ -32,11 +33,11 @@ def spreadsheet(subjects: Sequence[Subject]) -> str:
     return output.getvalue()
 
 
-def _records(subjects: Sequence[Subject]) -> Iterator[Json]:
-    for subject in subjects:
-        number = subject.sheet.version.number
-        head = {"prompt": subject.prompt, "version": number, "model": subject.model}
-        for result in subject.report.results:
+def _records(versions: Sequence[Measured]) -> Iterator[Json]:
+    for sheet, report in versions:
+        model = sheet.version.recipe.generation.model
+        head = {"prompt": sheet.project.name, "version": sheet.version.number, "model": model}
+        for result in report.results:
             answer, case = result.answer, result.case
             yield {
                 **head,
@@ -59,6 +60,9 @@ def _columns(record: Json) -> Json:
         "rating": record.pop("rating", {}),
         "case": {} if list(case.values()) == [record["input"]] else case,
     }
+    for name, score in record.pop("scores").items():
+        groups[f"scores.{name}"] = {key: value for key, value in score.items() if value != ""}
+    record["reasoning"] = record["reasoning"] or None
     record["expected"] = "|".join(record["expected"]) or None
     for group, values in groups.items():
         record |= {f"{group}.{name}": value for name, value in values.items()}

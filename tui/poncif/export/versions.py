@@ -5,12 +5,12 @@ from dataclasses import asdict
 from poncif.analysis.versions.ceiling import Ceiling
 from poncif.analysis.versions.change import Change
 from poncif.analysis.versions.compare import Comparison
-from poncif.analysis.versions.contrasts import Pair
+from poncif.analysis.versions.contrasts import Pair, PairedHistogram
 from poncif.engine.history import LoadedHistory, Timeline
 from poncif.export.document import Json, result_entry, summary
 
 
-def comparison_document(prompt: str, comparison: Comparison, *, answers: bool = False) -> Json:
+def comparison_json(prompt: str, comparison: Comparison, *, answers: bool = False) -> Json:
     document = {
         "prompt": prompt,
         "a": comparison.names[0],
@@ -22,10 +22,7 @@ def comparison_document(prompt: str, comparison: Comparison, *, answers: bool = 
         "notes": comparison.notes,
         "diff": [piece._asdict() for piece in comparison.diff],
         "settings": [setting._asdict() for setting in comparison.settings],
-        "histograms": {
-            overlay.name: {"buckets": overlay.scale.labels, "a": overlay.a, "b": overlay.b}
-            for overlay in comparison.histograms
-        },
+        "histograms": {both.name: _histogram(both) for both in comparison.histograms},
         "confusion": comparison.matrix,
         "cliches": [asdict(change) for change in comparison.cliches],
         "fixed": [pair.case.id for pair in comparison.fixed],
@@ -35,22 +32,30 @@ def comparison_document(prompt: str, comparison: Comparison, *, answers: bool = 
     return document | ({"answers": list(map(_pair, comparison.pairs))} if answers else {})
 
 
-def history_document(
+def history_json(
     prompt: str, loaded: LoadedHistory, ceiling: Ceiling | None, timeline: Timeline
 ) -> Json:
     history = loaded.summary
+    unranked = {row.number: row.unranked for row in history.rows}
+    numbers = {version.id: version.number for version in loaded.versions}
     return {
         "prompt": prompt,
         "best": history.best,
         "headline": list(history.headline),
         "versions": [
             summary(version, digest.figures)
-            | {"problem": digest.problem, "best": version.number == history.best}
+            | {
+                "problem": digest.problem,
+                "best": version.number == history.best,
+                "unranked": unranked.get(version.number or 0, ""),
+                "parent": numbers.get(version.parent or 0),
+            }
             for version in loaded.versions
             if (digest := loaded.digests.get(version.id))
         ],
         "drafts": len(loaded.drafts),
         "plateaus": [asdict(plateau) for plateau in history.plateaus],
+        "notes": history.notes,
         "ceiling": _ceiling(ceiling) if ceiling else None,
         "cliches": [
             {
@@ -63,8 +68,13 @@ def history_document(
 
 
 def _change(change: Change) -> Json:
-    names = ("a", "b", "low", "high", "verdict", "outcome", "cases_needed", "note")
+    names = ("a", "b", "low", "high", "cases", "verdict", "outcome", "cases_needed", "note")
     return {name: getattr(change, name) for name in names}
+
+
+def _histogram(both: PairedHistogram) -> Json:
+    a, b = (both.scale.by_label(counts) for counts in (both.a, both.b))
+    return {"buckets": list(a), "a": list(a.values()), "b": list(b.values())}
 
 
 def _pair(pair: Pair) -> Json:

@@ -6,9 +6,7 @@ from dataclasses import replace
 
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.cliches import Pattern
-from poncif.analysis.fields import text_of
-from poncif.analysis.report import Report, build_report, fields_of
-from poncif.analysis.result import Result
+from poncif.analysis.report import Report, build_report
 from poncif.analysis.run_cliches import Cliche, Discovery, discover_in
 from poncif.engine.estimate import estimate
 from poncif.engine.meter import Meter
@@ -21,6 +19,8 @@ from poncif.improve.split import FEWEST_TO_HOLD_OUT, MOST_CASES, Split, split_ca
 from poncif.improve.writer import OutOfBudget
 from poncif.project.project import Project
 from poncif.records import Case
+from poncif.scoring.fields import fields_of, text_of
+from poncif.scoring.result import Result
 from poncif.store.answers import Slot
 from poncif.store.versions import Version
 
@@ -36,7 +36,7 @@ def split_for(project: Project, options: ImproveOptions) -> Split:
     cases = project.cases[: options.limit]
     most = MOST_CASES
     if project.budget and project.budget.unit == "calls":
-        each = _PASSES_IN_A_BUDGET * project.repeats * (2 if project.judge else 1)
+        each = _PASSES_IN_A_BUDGET * project.repeats * (1 + len(project.judges))
         most = min(most, max(FEWEST_TO_HOLD_OUT, int(project.budget.amount) // each))
     if project.task != "classify":
         return split_cases(cases, options.seed, most)
@@ -59,15 +59,16 @@ def report_on(sheet: Sheet, cases: Sequence[Case], watched: Cliche | None = None
     """The report of some cases. `watched` is counted even where it is too rare to be discovered."""
     keys = {case.key for case in cases}
     results = [result for result in sheet.results() if result.case.key in keys]
-    scoring, recipe = sheet.scoring, sheet.version.recipe
+    scoring, recipe = sheet.grader.scoring, sheet.version.recipe
     found: list[Discovery] = []
     if scoring.task == "generate":
-        prompt = f"{recipe.system}\n{recipe.template}"
-        found = discover_in(results, fields_of(results, scoring), prompt, scoring.dismissed)
+        found = discover_in(
+            results, fields_of(results, scoring.fields), recipe.wording, scoring.dismissed
+        )
         known = _counted(watched, results) if watched else None
         if known and len(known.members) > len(found[0].members if found else ()):
             found = [known, *(other for other in found if other.pattern != known.pattern)]
-    return build_report(results, scoring, sheet.source, discoveries=found)
+    return build_report(results, sheet.grader, sheet.source, discoveries=found)
 
 
 def _counted(cliche: Cliche, results: Sequence[Result]) -> Discovery:
@@ -123,8 +124,8 @@ class Bench:
             self._listener(RunStarted(run, title))
         outcome = await run.execute(self._listener)
         self._drawn.update(row.slot for row in run.pending)
-        if sheet.check_failure:
-            raise sheet.check_failure
+        if sheet.grader.failure:
+            raise sheet.grader.failure
         if outcome.stopped == "budget":
             raise OutOfBudget(outcome.message)
         if outcome.stopped == "fatal":

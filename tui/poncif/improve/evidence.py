@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from poncif.analysis.report import Report, build_report
+from poncif.analysis.targets import Goal
 from poncif.improve import guards
-from poncif.improve.goals import Goal
 from poncif.improve.records import Round, streak_of
 from poncif.improve.split import Split
 from poncif.records import Case
+from poncif.scoring.grader import Grader
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +36,8 @@ class Evidence:
         by_case = {case.key: place for place, case in enumerate(split.tuning)}
         results = [result for result in report.results if result.case.key in by_case]
         results.sort(key=lambda result: by_case[result.case.key])
-        tuning = build_report(results, report.scoring, report.source)
-        return cls(report, tuning, split.check + split.held_out, goals, rounds, longest)
+        tuning = build_report(results, Grader(report.scoring), report.source)
+        return cls(report, tuning, split.unseen + split.held_out, goals, rounds, longest)
 
     @property
     def source(self) -> str:

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from poncif.engine.sheet import scoring_of
 from poncif.improve.records import ImproveOptions, Proposal, Round, streak_of
 from poncif.project.project import Project
 from poncif.store.state import State
@@ -18,7 +17,7 @@ class Journal:
         self._key = _key_of(project, options)
         self.rounds: list[Round] = []
         self.pending: Proposal | None = None
-        """A rewrite that is paid for and not yet judged."""
+        """A rewrite that is paid for and not yet measured."""
         saved = state.get(_NAME)
         if saved and saved["key"] == self._key and not options.fresh:
             self.rounds = [
@@ -58,6 +57,6 @@ class Journal:
 def _key_of(project: Project, options: ImproveOptions) -> str:
     """Past verdicts hold only for the same prompt, cases and way of measuring."""
     cases = sorted((case.key, case.expected) for case in project.cases[: options.limit])
-    facts = (project.source, project.generation, project.repeats, scoring_of(project))
+    facts = (project.source, project.generation, project.repeats, project.scoring)
     text = repr((facts, cases, options.seed, options.writer))
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()

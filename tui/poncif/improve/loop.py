@@ -4,15 +4,17 @@ import asyncio
 from contextlib import suppress
 
 from poncif.analysis.report import Report
+from poncif.analysis.targets import Goal
 from poncif.engine.events import Notice, ignore
+from poncif.engine.sheet import Measured
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.improve import guards
 from poncif.improve.bench import Bench, CallsFailed, report_on
 from poncif.improve.evidence import Evidence
-from poncif.improve.goals import Goal, goals_of
+from poncif.improve.goals import goals_of
 from poncif.improve.journal import Journal
-from poncif.improve.moves import next_move, worn
+from poncif.improve.moves import holding_up, next_move
 from poncif.improve.records import (
     ImproveOptions,
     Listener,
@@ -24,7 +26,7 @@ from poncif.improve.records import (
 )
 from poncif.improve.rewrite import rewrite
 from poncif.improve.summary import Summary, summarise
-from poncif.improve.trial import Standing, Trial
+from poncif.improve.trial import Trial
 from poncif.improve.verdict import risk_for
 from poncif.improve.writer import OutOfBudget, Writer
 from poncif.text import plural
@@ -71,12 +73,12 @@ class _Loop:
     async def climb(self) -> tuple[Stopped, str]:
         await self._measure_start()
         await self._resume()
-        standing, goals = await self._take_stock(await self._report())
+        current, goals = await self._take_stock(await self._report())
         while (ending := self._ending(goals)) is None:
             assert goals
-            if kept := await self._play(standing, goals):
+            if kept := await self._play(current, goals):
                 self.best, self._completed = kept.sheet, False
-                standing, goals = await self._take_stock(kept.report)
+                current, goals = await self._take_stock(kept.report)
         return ending
 
     async def complete_best(self) -> None:
@@ -95,7 +97,7 @@ class _Loop:
         if report.count("error") == len(report.results):
             raise CallsFailed(f"Every call failed: {report.results[0].cause}")
         bench.number(bench.start)
-        self._workspace.check_targets(bench.project, report)
+        self._workspace.validate_targets(bench.project, report)
 
     async def _resume(self) -> None:
         if done := self._journal.rounds:
@@ -108,19 +110,19 @@ class _Loop:
     async def _report(self) -> Report:
         return await asyncio.to_thread(report_on, self.best, self._bench.split.working)
 
-    async def _take_stock(self, report: Report) -> tuple[Standing, list[Goal] | None]:
+    async def _take_stock(self, report: Report) -> tuple[Measured, list[Goal] | None]:
         """The goals that remain; None when the targets are met, on all the cases used."""
         split = self._bench.split
         if report.targets and (report.targets_met or self._completed):
             await self.complete_best()
             whole = await asyncio.to_thread(report_on, self.best, split.used)
             if whole.targets_met:
-                return Standing(self.best, report), None
+                return Measured(self.best, report), None
             if report.targets_met:
                 seen = whole.top_cliche
                 report = await asyncio.to_thread(report_on, self.best, split.working, seen)
-                return Standing(self.best, report), goals_of(whole)
-        return Standing(self.best, report), goals_of(report)
+                return Measured(self.best, report), goals_of(whole)
+        return Measured(self.best, report), goals_of(report)
 
     def _ending(self, goals: list[Goal] | None) -> tuple[Stopped, str] | None:
         options, journal = self._options, self._journal
@@ -134,7 +136,7 @@ class _Loop:
             return "rounds", f"The limit of {plural(options.rounds, 'round')} is reached."
         return None
 
-    async def _play(self, parent: Standing, goals: list[Goal]) -> Standing | None:
+    async def _play(self, parent: Measured, goals: list[Goal]) -> Measured | None:
         """One round. Gives the candidate when it is kept."""
         journal, number = self._journal, len(self._journal.rounds) + 1
         longest = guards.longest_body(self._bench.start.source, parent.report)
@@ -174,8 +176,8 @@ class _Loop:
             raise OutOfBudget("What is left of the budget cannot pay for another round.")
 
     async def _try(
-        self, number: int, proposal: Proposal, parent: Standing, evidence: Evidence
-    ) -> tuple[Round, Standing | None]:
+        self, number: int, proposal: Proposal, parent: Measured, evidence: Evidence
+    ) -> tuple[Round, Measured | None]:
         if fault := await asyncio.to_thread(evidence.objection, proposal.source):
             return Round(number, proposal, "rejected", f"it {fault}"), None
         try:
@@ -183,10 +185,13 @@ class _Loop:
         except PoncifError as error:
             return Round(number, proposal, "rejected", error.message), None
         goals = evidence.goals
-        aims = [goal for goal in goals if goal.metric == proposal.aim] or goals
+        aims = [goal for goal in goals if goal.name == proposal.aim] or goals
         tries = 1 + sum(bool(past.version) for past in self._journal.rounds)
         trial = Trial(self._bench, parent, sheet, goals)
-        judged = await trial.judge(aims, risk_for(tries, self._options.patience), f"round {number}")
-        bred = [cliche.pattern for cliche in worn(judged.candidate.report.cliches, "cliche_share")]
-        ended = Round(number, proposal, judged.fate, judged.detail, sheet.version.name, bred)
-        return ended, judged.candidate if judged.fate == "kept" else None
+        decided = await trial.run(aims, risk_for(tries, self._options.patience), f"round {number}")
+        cliches = [
+            cliche.pattern
+            for cliche in holding_up(decided.candidate.report.cliches, "cliche_share")
+        ]
+        ended = Round(number, proposal, decided.fate, decided.detail, sheet.version.name, cliches)
+        return ended, decided.candidate if decided.fate == "kept" else None

@@ -8,8 +8,9 @@ from poncif.analysis.classification.advice import Advice, advise
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.prompt_text import Language, language_of
 from poncif.analysis.run_cliches import Cliche
+from poncif.analysis.targets import Goal
 from poncif.improve.evidence import Evidence
-from poncif.improve.goals import Goal
+from poncif.improve.goals import standards
 from poncif.improve.guards import settings_of
 from poncif.improve.records import Proposal
 from poncif.rewriting.advice import apply_advice
@@ -46,26 +47,26 @@ def next_move(evidence: Evidence) -> Proposal | None:
 
 def _generation_moves(evidence: Evidence) -> Iterator[Proposal]:
     """Each goal gets its first move before any gets its second."""
-    goals = evidence.goals or [Goal("flagged_share", -1), Goal("cliche_share", -1)]
+    goals = evidence.goals or standards(evidence.figures)
     moves = (_lowering(goal, evidence) for goal in goals if goal.direction < 0)
     return filter(None, chain.from_iterable(zip_longest(*moves)))
 
 
 def _lowering(goal: Goal, evidence: Evidence) -> Iterator[Proposal]:
-    field, is_length, _ = goal.metric.rpartition(".length.")
+    field, is_length, _ = goal.name.rpartition(".length.")
     kinds = {spec.name: spec.kind for spec in evidence.figures.fields}
-    if cliches := worn(evidence.figures.cliches, goal.metric):
-        yield from _against(cliches, goal.metric, evidence)
-    elif is_length and goal.target and kinds.get(field) == "text":
+    if cliches := holding_up(evidence.figures.cliches, goal.name):
+        yield from _against(cliches, goal.name, evidence)
+    elif is_length and goal.targets and kinds.get(field) == "text":
         rule, whole = _LENGTH_RULES[language_of(evidence.source)]
         subject = whole if len(kinds) == 1 else as_literal(f'"{field}"')
-        line = rule.format(subject, f"{goal.target.threshold:.0f}")
+        line = rule.format(subject, f"{goal.targets[0].threshold:.0f}")
         if line not in evidence.source:
-            reason = f"State the limit of {goal.target.text}"
-            yield Proposal(insert_block(evidence.source, line), reason, "length", goal.metric)
+            reason = f"State the limit of {goal.targets[0].text}"
+            yield Proposal(insert_block(evidence.source, line), reason, "length", goal.name)
 
 
-def worn(cliches: Sequence[Cliche], aim: str) -> list[Cliche]:
+def holding_up(cliches: Sequence[Cliche], aim: str) -> list[Cliche]:
     """The clichés that hold the metric up, the worst first."""
     if aim == "flagged_share":
         flagged = [cliche for cliche in cliches if cliche.flagged and cliche.members]
@@ -82,8 +83,8 @@ def _against(cliches: Sequence[Cliche], aim: str, evidence: Evidence) -> Iterato
         yield Proposal(cut, removal, "remove", aim)
         yield Proposal(_banning(cut, patterns), f"{removal}, and ban it", "ban", aim)
     # A ban that only made room for another cliché is tried again, with that one too.
-    bred = [pattern for past in evidence.streak if past.proposal.move for pattern in past.bred]
-    for banned in (patterns, list(dict.fromkeys(patterns + bred))):
+    newer = [pattern for past in evidence.streak if past.proposal.move for pattern in past.cliches]
+    for banned in (patterns, list(dict.fromkeys(patterns + newer))):
         if banned:
             yield Proposal(_banning(source, banned), f"Ban {_quoted(banned)}", "ban", aim)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from json import dumps
 
-from poncif.analysis.classification.figures import Pair
+from poncif.analysis.classification.figures import Mistake
 from poncif.analysis.labels.spelling import label_key
 from poncif.engine.events import Listener, Notice, ignore
 from poncif.engine.meter import Meter
@@ -23,7 +23,7 @@ from poncif.project.project import Project
 from poncif.project.values import as_text
 from poncif.text import fold, one_line
 
-Draft = dict[str, str]
+NewCase = dict[str, str]
 """A row for `append_cases`."""
 
 _MARK = "model-written"
@@ -48,13 +48,13 @@ class _Order:
     """The label that this one is confused with."""
 
 
-async def draft_cases(
+async def write_cases(
     workspace: Workspace,
     count: int,
     writer: str | None = None,
     listener: Listener = ignore,
-    waiting: Sequence[Draft] = (),
-) -> list[Draft]:
+    waiting: Sequence[NewCase] = (),
+) -> list[NewCase]:
     """Up to `count` that repeat no case and no `waiting` draft. `PoncifError` when none comes."""
     project = workspace.project
     brief = _Brief(project, waiting)
@@ -83,7 +83,7 @@ async def draft_cases(
 
 
 def quotas(
-    project: Project, count: int, pair: Pair | None, waiting: Sequence[Draft]
+    project: Project, count: int, pair: Mistake | None, waiting: Sequence[NewCase]
 ) -> Counter[str]:
     """Half for the confused pair, and each of the others for the thinnest class."""
     if project.task != "classify" or not project.labels:
@@ -97,7 +97,7 @@ def quotas(
     return wanted
 
 
-def _confused_pair(workspace: Workspace) -> Pair | None:
+def _confused_pair(workspace: Workspace) -> Mistake | None:
     if workspace.project.task != "classify" or not workspace.store.versions.all():
         return None
     figures = workspace.sheet(workspace.version()).report().classification
@@ -107,7 +107,7 @@ def _confused_pair(workspace: Workspace) -> Pair | None:
 class _Brief:
     """What the writer is told, and what has been taken from it so far."""
 
-    def __init__(self, project: Project, waiting: Sequence[Draft]) -> None:
+    def __init__(self, project: Project, waiting: Sequence[NewCase]) -> None:
         if any(case.images for case in project.cases):
             raise PoncifError("Only text cases can be drafted, and these hold images.")
         self._project = project
@@ -121,7 +121,7 @@ class _Brief:
         self._marked = next(
             name for name in ("source", "note", "notes") if name not in self._columns
         )
-        self.drafts: list[Draft] = []
+        self.drafts: list[NewCase] = []
 
     def request(self, order: _Order) -> str:
         alike = [case for case in self._samples if order.label in case.expected]
@@ -142,7 +142,7 @@ class _Brief:
 
     def take(self, reply: str, order: _Order) -> int:
         """Keep the reply's new cases, and say how many there are."""
-        taken: list[Draft] = []
+        taken: list[NewCase] = []
         for cells, claimed in read_cases(reply, self._columns):
             other_label = order.label and claimed and label_key(claimed) != label_key(order.label)
             words = self._words(cells)

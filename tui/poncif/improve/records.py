@@ -45,7 +45,7 @@ class Round:
     detail: str
     version: str = ""
     """`v4`, `draft`, or empty when it never ran."""
-    bred: Sequence[str] = ()
+    cliches: Sequence[str] = ()
     """The clichés that the candidate showed."""
 
     def __rich__(self) -> Text:

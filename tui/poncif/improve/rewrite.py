@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from poncif.analysis.result import Result
 from poncif.analysis.versions.problem import main_problem
-from poncif.display.figures import in_units
+from poncif.display.answers import score_lines
 from poncif.improve.evidence import Evidence
+from poncif.improve.goals import way_of
 from poncif.improve.guards import body_of, with_body
 from poncif.improve.records import Proposal
 from poncif.improve.reply import read_rewrite
 from poncif.improve.writer import Form, Writer
+from poncif.scoring.result import Result
 from poncif.text import one_line
 
 _MOST_CASES = 8
@@ -72,10 +73,10 @@ def briefing(evidence: Evidence) -> str:
 
 def _goals(evidence: Evidence) -> Iterator[str]:
     for goal in evidence.goals:
-        verb = "Raise" if goal.direction > 0 else "Lower"
-        metric = evidence.figures.metrics.get(goal.metric)
-        now = f", now {in_units(metric, metric.value)}" if metric else ""
-        yield f"{verb} {goal.metric}{now}" + (f"; target {goal.target.text}" if goal.target else "")
+        verb = "Raise" if way_of(goal, evidence.figures) > 0 else "Lower"
+        metric = evidence.figures.metrics.get(goal.name)
+        now = f", now {metric.written}" if metric else ""
+        yield f"{verb} {goal.name}{now}" + "".join(f"; target {t.text}" for t in goal.targets)
     if not evidence.goals:
         yield "Make the answers more specific and varied, and the prompt clearer"
 
@@ -96,7 +97,7 @@ def _findings(evidence: Evidence) -> Iterator[str]:
         if spec.kind == "number" and figures.value(f"{spec.name}.mean") is not None:
             names = (f"{spec.name}.{kind}" for kind in ("min", "mean", "max", "variance"))
             metrics = (figures.metrics[name] for name in names)
-            yield ", ".join(f"{each.name} {in_units(each, each.value)}" for each in metrics)
+            yield ", ".join(f"{each.name} {each.written}" for each in metrics)
 
 
 def _telling(evidence: Evidence) -> Iterable[Result]:
@@ -105,13 +106,13 @@ def _telling(evidence: Evidence) -> Iterable[Result]:
     pairs = (
         {(pair.expected, pair.answered): pair.count for pair in figures.pairs} if figures else {}
     )
-    worn = {id(result) for cliche in evidence.figures.cliches for result in cliche.members}
+    stale = {id(result) for cliche in evidence.figures.cliches for result in cliche.members}
 
     def interest(result: Result) -> tuple[bool, bool, int, float]:
-        failed = result.status != "ok" or result.correct is False or id(result) in worn
-        failed |= not all(result.checks.values())
+        failed = result.fails or id(result) in stale
+        marks = sum(score.value or 0 for score in result.scores.values())
         confusion = pairs.get((result.truth or "", result.label or ""), 0)
-        return result.rating is not None, failed, min(confusion, 2), -(result.judge or 0)
+        return result.rating is not None, failed, min(confusion, 2), -marks
 
     answered = (result for result in evidence.tuning.results if result.status != "error")
     return sorted(answered, key=interest, reverse=True)[:_MOST_CASES]
@@ -120,11 +121,10 @@ def _telling(evidence: Evidence) -> Iterable[Result]:
 def _case(result: Result) -> str:
     lines = {
         "Input": "(an image that you cannot see) " * bool(result.case.images) + result.case.text,
-        "Answer": result.answer.text,
+        "Answer": result.text,
         "Expected": " or ".join(result.case.expected),
         "Problem": result.cause,
-        "Failed checks": ", ".join(name for name, passed in result.checks.items() if not passed),
-        "Judge's score": "" if result.judge is None else f"{result.judge:g}",
+        "Scores": "; ".join(words.plain for words in score_lines(result)),
     }
     if rating := result.rating:
         lines["The user's rating"] = f"{'good' if rating.up else 'bad'}. {rating.note}"

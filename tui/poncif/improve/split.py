@@ -10,7 +10,7 @@ from poncif.text import fold
 FEWEST_TO_HOLD_OUT = 40
 MOST_CASES = 600
 
-# Cases are dealt to the parts in these turns: tuning, check, held out.
+# Cases are dealt to the parts in these turns: tuning, choosing unseen, held out.
 _THREE_WAYS = "tchtcthc"
 _TWO_WAYS = "tc"
 
@@ -19,19 +19,19 @@ _TWO_WAYS = "tc"
 class Split:
     tuning: tuple[Case, ...]
     """The only cases that a writer reads or that become examples."""
-    check: tuple[Case, ...]
+    unseen: tuple[Case, ...]
     """With `tuning`, they choose between prompts."""
     held_out: tuple[Case, ...]
     """They choose nothing. Empty when the cases are too few to spare any."""
     working: tuple[Case, ...]
-    """`tuning` and `check`, in an order whose every beginning is a fair sample."""
+    """`tuning` and `unseen`, in an order whose every beginning is a fair sample."""
 
     @property
     def used(self) -> tuple[Case, ...]:
         return self.working + self.held_out
 
     def without(self, keys: Collection[str]) -> "Split":
-        parts = (self.tuning, self.check, self.held_out, self.working)
+        parts = (self.tuning, self.unseen, self.held_out, self.working)
         return Split(*(tuple(case for case in part if case.key not in keys) for part in parts))
 
 

@@ -49,7 +49,7 @@ class Summary:
 
     def document(self) -> dict[str, Any]:
         split = self.split
-        sizes = map(len, (split.tuning, split.check, split.held_out))
+        sizes = map(len, (split.tuning, split.unseen, split.held_out))
         return {
             "start": self.start.number,
             "best": self.best.number,
@@ -66,7 +66,7 @@ class Summary:
         }
 
     def __rich__(self) -> RenderableType:
-        metrics, split = self.report.metrics, self.split
+        split = self.split
         gains = {
             f"on {plural(len(split.held_out), 'held-out case')}": self.on_held_out,
             "on the cases that chose it": self.on_choosing,
@@ -74,7 +74,7 @@ class Summary:
         parts = (
             improvement.headline(self.start, self.best, self.why, self.calls, self.cost),
             improvement.grouped(self.rounds),
-            improvement.gain_table(gains, metrics),
+            improvement.gain_table(gains),
             improvement.prompt_change(body_of(self.start_source), body_of(self.source)),
             improvement.remarks(self.notes),
         )
@@ -115,9 +115,9 @@ def _gains(start: Sheet, best: Sheet, split: Split, cases: Sequence[Case]) -> li
     first, last = (report_on(sheet, split.working) for sheet in (start, best))
     before = report_on(start, cases, first.top_cliche)
     after = report_on(best, cases, last.top_cliche or first.top_cliche)
-    names = [goal.metric for goal in goals_of(first)]
+    names = [goal.name for goal in goals_of(first)]
     names += [status.metric.name for status in first.targets if status.metric]
-    others = [goal.metric for goal in standards(first)]
+    others = [goal.name for goal in standards(first)]
     changes = (compare_metric(before, after, name) for name in dict.fromkeys(names + others))
     return [c for c in changes if c and (c.name in names or c.verdict != "noise")]
 

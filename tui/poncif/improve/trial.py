@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import Cliche
+from poncif.analysis.targets import Goal
 from poncif.display.improvement import Fate
-from poncif.engine.sheet import Sheet
+from poncif.engine.sheet import Measured, Sheet
 from poncif.improve import verdict
 from poncif.improve.bench import Bench, report_on
-from poncif.improve.goals import Goal
 from poncif.improve.writer import OutOfBudget
 from poncif.records import Case
 from poncif.text import plural
@@ -21,22 +21,14 @@ _CHECKPOINTS = (0.25, 0.5)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """A prompt, measured on the cases that choose."""
-
-    sheet: Sheet
-    report: Report
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Decision:
     fate: Fate
     detail: str
-    candidate: Standing
+    candidate: Measured
 
 
 class Trial:
-    def __init__(self, bench: Bench, parent: Standing, sheet: Sheet, goals: Sequence[Goal]) -> None:
+    def __init__(self, bench: Bench, parent: Measured, sheet: Sheet, goals: Sequence[Goal]) -> None:
         self._bench = bench
         self._parent = parent
         self._sheet = sheet
@@ -48,7 +40,7 @@ class Trial:
             quoted = cases_in_prompt(self._cases, sheet.source)
             self._cases = [case for case in self._cases if case.key not in quoted]
 
-    async def judge(self, aims: Sequence[Goal], risk: float, title: str) -> Judgement:
+    async def run(self, aims: Sequence[Goal], risk: float, title: str) -> Decision:
         """Raises `OutOfBudget` unless the budget can also pay for the held-out cases."""
         bench, sheet, cases = self._bench, self._sheet, self._cases
         if not bench.affords(bench.plan(sheet, [*cases, *bench.split.held_out])):
@@ -58,12 +50,12 @@ class Trial:
             old, new = await self._reports(cases[:size])
             if verdict.is_losing(aims, old, new):
                 detail = f"{verdict.movement(aims[0], old, new)} on {plural(size, 'case')}"
-                return Judgement("dropped", detail, Standing(sheet, new))
+                return Decision("dropped", detail, Measured(sheet, new))
         await bench.run(sheet, cases, title)
         bench.number(sheet)
         old, new = await self._reports(cases)
         fate, detail = await self._decide(aims, risk, old, new)
-        return Judgement(fate, detail, Standing(sheet, new))
+        return Decision(fate, detail, Measured(sheet, new))
 
     async def _decide(
         self, aims: Sequence[Goal], risk: float, old: Report, new: Report
@@ -74,7 +66,7 @@ class Trial:
             return "rejected", f"{moved}: no gain beyond noise"
         if cost := await asyncio.to_thread(verdict.harm, self._goals, old, new):
             return "rejected", f"{moved}, but it {cost}"
-        if verdict.is_losing([gained], *await self._reports(self._bench.split.check)):
+        if verdict.is_losing([gained], *await self._reports(self._bench.split.unseen)):
             return "rejected", f"{moved}, but only on the cases that it was made from"
         return "kept", moved
 

@@ -7,9 +7,9 @@ from poncif import limits
 from poncif.errors import PoncifError, suggest
 from poncif.project.files import read_bytes
 from poncif.project.front_matter import PromptFile, checked_regex
-from poncif.project.project import Check
 from poncif.project.settings import CheckSettings
 from poncif.project.trust import Consent
+from poncif.scoring.settings import Check
 
 _FUNCTION = re.compile(r"(.+\.py):(\w+)")
 

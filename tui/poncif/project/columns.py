@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from poncif.analysis.labels.spelling import name_key
+from poncif.records import BOOKKEEPING
 
 _SAME_AS = {
     "texte": "text",
@@ -26,7 +27,6 @@ _SPECIAL = {"id", "text", "input", "image", "expected", "label"}
 _ABOUT_LABELS = re.compile(r"(?:label|etiquette)(?: (.+)|(\d+))|.+ label")
 _NOT_A_VOTER = {"text", "name", "id", "note", "notes", "reason", "source", "confidence"}
 INPUT_NAMES = ("text", "input", "question", "query", "prompt", "messages")
-_BOOKKEEPING = {"source", "note", "notes"}
 
 
 @lru_cache(maxsize=4096)
@@ -77,4 +77,4 @@ def holds_votes(column: str) -> bool:
 
 
 def is_bookkeeping(column: str) -> bool:
-    return column_key(column) in _BOOKKEEPING
+    return column_key(column) in BOOKKEEPING

@@ -108,7 +108,7 @@ def _without_cases(
         fields=file.fields() or structure.fields,
         targets=file.targets(),
         flags=read_flags(path.with_suffix(".cliches")),
-        judge=judge,
+        judges=(judge,) if judge else (),
         checks=checks,
         repeats=overrides.repeats or settings.repeats,
         timeout=settings.timeout or kind.timeout,

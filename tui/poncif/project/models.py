@@ -17,11 +17,12 @@ from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.project.front_matter import PromptFile
 from poncif.project.notation import parse_range
-from poncif.project.project import Judge, Overrides
+from poncif.project.project import Overrides
 from poncif.project.settings import MODEL_KEYS, STRUCTURE_KEYS
 from poncif.project.structure import Structure
 from poncif.project.trust import Consent
 from poncif.records import Generation
+from poncif.scoring.settings import Judge
 
 _KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
@@ -75,7 +76,8 @@ class ModelChoice:
             ):
                 connection = self._at_own_url(connection, settings.base_url)
         generation = Generation(connection.model, endpoint_of(connection))
-        return Judge(settings.rubric.strip(), generation, connection, low, high)
+        sees = "images" in kind_of(connection.model).honours
+        return Judge("judge", settings.rubric.strip(), generation, connection, low, high, sees)
 
     def _settle(self, model: str, *, own: bool) -> None:
         settings, overrides = self._file.settings, self._overrides

@@ -8,6 +8,7 @@ from typing import Literal
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
+from poncif.scoring.settings import Check, Judge, Scoring
 
 PermissionKind = Literal["command", "python", "base_url", "files"]
 
@@ -33,28 +34,6 @@ class Budget:
 
     def __str__(self) -> str:
         return f"${self.amount:g}" if self.unit == "dollars" else f"{self.amount:g} calls"
-
-
-@dataclass(frozen=True, slots=True)
-class Judge:
-    rubric: str
-    generation: Generation
-    connection: Connection
-    low: float = 1
-    high: float = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    name: str
-    kind: Literal["contains", "regex", "python"]
-    argument: str
-    """The words, the expression, or `/absolute/file.py:function`."""
-    field: str | None = None
-    """The field to test; the raw answer when None."""
-    negate: bool = False
-    code: bytes = b""
-    """The Python file as it was when consent was checked: what runs, whatever it holds later."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +80,7 @@ class Project:
     fields: tuple[FieldSpec, ...] = ()
     targets: tuple[Target, ...] = ()
     flags: Flags = Flags()
-    judge: Judge | None = None
+    judges: tuple[Judge, ...] = ()
     checks: tuple[Check, ...] = ()
     repeats: int = 1
     timeout: float = 120.0
@@ -129,6 +108,22 @@ class Project:
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def scoring(self) -> Scoring:
+        allowed = not any(permission.kind == "python" for permission in self.pending)
+        return Scoring(
+            task=self.task,
+            fields=self.fields,
+            labels=self.labels,
+            extract=self.extract,
+            targets=self.targets,
+            flagged=self.flags.flagged,
+            dismissed=self.flags.dismissed,
+            checks=self.checks,
+            judges=self.judges,
+            may_run_code=allowed,
+        )
 
     @property
     def flags_path(self) -> Path:

@@ -10,9 +10,9 @@ from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.cliches.function_words import FUNCTION_WORDS
 from poncif.analysis.prompt_text import Language, body_start, language_of
-from poncif.analysis.result import Result
 from poncif.rewriting.examples import add_example_turns
 from poncif.rewriting.insertion import as_literal, insert_block
+from poncif.scoring.result import Result
 from poncif.text import fold, printable
 
 _ROOM_TO_REASON = 300

@@ -17,7 +17,7 @@ _COLUMNS = f"id, request, length(CAST(text || detail || model AS BLOB)) + {_ROW_
 
 
 @dataclass(frozen=True, slots=True)
-class Spare:
+class Removable:
     """Rows that can go."""
 
     ids: frozenset[int]
@@ -41,7 +41,7 @@ class Pruning:
         )
         return {row[0] for row in rows}
 
-    def abandoned(self, versions: Collection[int], needed: Collection[bytes] = ()) -> Spare:
+    def abandoned(self, versions: Collection[int], needed: Collection[bytes] = ()) -> Removable:
         """Once `versions` are gone: the answers to requests that no other version ran."""
         rows = self._database.query(
             f"WITH kept AS (SELECT id FROM versions WHERE id NOT IN ({_LISTED}))"
@@ -50,9 +50,9 @@ class Pruning:
             " UNION SELECT request FROM reuses WHERE version IN kept)",
             [json.dumps([*versions])],
         )
-        return _spare([row for row in rows if row[1] not in needed])
+        return _removable([row for row in rows if row[1] not in needed])
 
-    def replaced(self, *, errors: bool, without: Collection[int] = ()) -> Spare:
+    def replaced(self, *, errors: bool, without: Collection[int] = ()) -> Removable:
         """This prompt's errors, or else samples, that stand behind a newer one in their slot."""
         # A failed `--fresh` call replaces nothing: the sample behind it is the only answer.
         rows = self._database.query(
@@ -63,10 +63,10 @@ class Pruning:
             " AND (stop != 'error' OR old.stop = 'error'))",
             [errors, self._prompt],
         )
-        return _spare([row for row in rows if row[0] not in without])
+        return _removable([row for row in rows if row[0] not in without])
 
-    def caches(self) -> Spare:
-        return _spare(self._database.query("SELECT rowid, name, length(value) FROM cache"))
+    def caches(self) -> Removable:
+        return _removable(self._database.query("SELECT rowid, name, length(value) FROM cache"))
 
     def remove(self, versions: Collection[int], answers: Collection[int]) -> None:
         """Inside a transaction."""
@@ -91,5 +91,5 @@ def prompts_in(folder: Path) -> list[str]:
         return [row[0] for row in database.query("SELECT DISTINCT prompt FROM versions ORDER BY 1")]
 
 
-def _spare(rows: list[tuple[int, object, int]]) -> Spare:
-    return Spare(frozenset(row[0] for row in rows), sum(row[2] for row in rows))
+def _removable(rows: list[tuple[int, object, int]]) -> Removable:
+    return Removable(frozenset(row[0] for row in rows), sum(row[2] for row in rows))

@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.fields import number_of, text_of
+from poncif.display.answers import input_of, outcome_mark
 from poncif.display.cliches import highlighted
 from poncif.display.entry import cell, shortened, widest
-from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, line, number, outcome_mark
+from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, line
+from poncif.scoring.fields import number_of, text_of
+from poncif.scoring.result import LABEL
 from poncif.text import one_line
-from poncif.ui.answer_text import input_of
+from poncif.units import number
 
 if TYPE_CHECKING:
     from poncif.analysis.report import Report
-    from poncif.analysis.result import Result
-    from poncif.engine.sheet import Row, Sheet
+    from poncif.engine.rows import Row
+    from poncif.engine.sheet import Sheet
+    from poncif.scoring.result import Result
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _MEASURED_ROWS = 200
@@ -35,11 +38,11 @@ class CaseLines:
         self._patterns = [c.pattern for c in found if c.members and (c.flagged or c.field == field)]
         specs = report.fields if report else sheet.project.fields
         self._numbers = [spec.name for spec in specs if spec.kind == "number"][:_MOST_NUMBERS]
-        self._judged = sheet.project.judge is not None
+        self._judges = [judge.name for judge in sheet.project.judges]
         some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
-        inputs = [input_of(row.case) for row in some]
+        inputs = [one_line(input_of(row.case)) for row in some]
         self._input_width = widest(inputs, width // 5) if width >= 70 else 0
         self._width = width
         self._drawn: dict[Row, tuple[object, Text]] = {}
@@ -50,7 +53,7 @@ class CaseLines:
         if self._classify:
             cells += [cell("expected", self._label_width), cell("answered", self._label_width)]
             return Text(" ", MUTED).join([*cells, Text("input")])
-        cells += [cell(name, 5, right=True) for name in self._numbers + ["judge"] * self._judged]
+        cells += [cell(name, 5, right=True) for name in self._numbers + self._judges]
         cells += [cell("input", self._input_width + 1)] * bool(self._input_width)
         name = line("answer" if self._field == "text" else self._field)
         return Text(" ", MUTED).join([*cells, name])
@@ -58,7 +61,7 @@ class CaseLines:
     def line(self, row: Row) -> Text:
         if (result := row.result) is None:
             return self._line(row)
-        state = (result, result.rating, result.judge)
+        state = (result, result.rating, result.scores)
         if (drawn := self._drawn.get(row)) is None or drawn[0] != state:
             if len(self._drawn) > _REMEMBERED_LINES:
                 self._drawn.clear()
@@ -71,6 +74,8 @@ class CaseLines:
         used = sum(text.cell_len + 1 for text in cells)
         room = max(8, self._width - used)
         last = line(input_of(row.case), width=room) if self._classify else self._answer(row, room)
+        if self._classify and row.result:
+            last = Text.assemble(_failed_scores(row.result), last)
         return Text(" ").join([*cells, last])
 
     def _id(self, row: Row) -> str:
@@ -100,7 +105,8 @@ class CaseLines:
     def _figures(self, row: Row) -> list[Text]:
         result = row.result
         values = [number_of(result, name) if result else None for name in self._numbers]
-        values += [result.judge if result else None] * self._judged
+        scores = (result.scores.get(name) if result else None for name in self._judges)
+        values += [score.value if score else None for score in scores]
         cells = [cell("" if v is None else number(v), 5, "bold", right=True) for v in values]
         return cells + [cell(input_of(row.case), self._input_width, MUTED) + " "] * bool(
             self._input_width
@@ -112,8 +118,8 @@ class CaseLines:
         if row.result.status != "ok":
             return _fallback(row.result, room)
         text = text_of(row.result, self._field)
-        shown = line(row.result.answer.text if text is None else text, width=max(room, 400))
-        return highlighted(shown, self._patterns)
+        shown = line(row.result.text if text is None else text, width=max(room, 400))
+        return Text.assemble(_failed_scores(row.result), highlighted(shown, self._patterns))
 
     def _streaming(self, preview: str, room: int) -> Text:
         """The field as it is written; past the edge, the newest words."""
@@ -131,6 +137,12 @@ def _marks(row: Row) -> Text:
     return Text.assemble(outcome_mark(row.result), thumb)
 
 
+def _failed_scores(result: Result) -> Text:
+    """Their names. A wrong label has columns of its own."""
+    names = [name for name, s in result.scores.items() if s.passed is False and name != LABEL]
+    return line(" ".join(names), BAD, 40).append("  ") if names else Text()
+
+
 def _fallback(result: Result, room: int) -> Text:
-    heading = line(f"{result.status}: {result.cause}", BAD if result.status == "error" else WARN)
-    return Text.assemble(heading, "  ", line(result.answer.text, MUTED, room))
+    heading = line(result.fault, BAD if result.status == "error" else WARN)
+    return Text.assemble(heading, "  ", line(result.text, MUTED, room))

@@ -75,7 +75,7 @@ _TABLE = {
     ),
     "versions": (
         ("mark", "space", "mark", "Mark a version to compare with"),
-        ("compare", "c", "compare", "Compare with the marked or previous version"),
+        ("compare", "c", "compare", "Compare with the marked version, or with its parent"),
         ("blind", "B", "blind", "Pick between two versions' answers, blind"),
         ("restore", "v", "restore", "Restore the version's text"),
         ("tag", "number_sign", "tags", "Tag the version"),
@@ -85,7 +85,7 @@ _TABLE = {
         ("second_cases", "S", "2nd cases", "Run on a second cases file, and compare"),
     ),
     "improving": (
-        ("insert_draft", "T", "try next", "Insert the draft that 'Try next' advises"),
+        ("insert_draft", "T", "try next", "Insert the words that 'Try next' advises"),
         ("propose", "i", "improve", "Propose one rewrite, as a diff"),
         ("loop", "I", "auto", "Run the improve loop"),
     ),

@@ -11,15 +11,16 @@ from poncif.analysis.report import Report
 from poncif.engine.estimate import Estimate, estimate
 from poncif.engine.events import Answered, Event, Notice, Preparing
 from poncif.engine.history import LoadedHistory
-from poncif.engine.priority import likely_to_change
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet
-from poncif.engine.watcher import changes, other_writers, watched_paths
+from poncif.engine.watcher import other_writers, watched_paths
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.files import read_text
 from poncif.project.project import Project
 from poncif.store.versions import Version
+from poncif.ui.file_watch import FileWatch
+from poncif.ui.go_ahead import GoAhead
 from poncif.ui.launch import Launch, Start
 from poncif.ui.lull import Lull
 from poncif.ui.measuring import Measuring, Part
@@ -48,18 +49,16 @@ class Live:
         self.activity: Event | None = None
         self.waiting: Estimate | None = None
         """Calls that wait for the user's word."""
-        self.agreed_model = ""
-        """The model that the user has started a run on. Only it runs unasked when it is paid."""
+        self.go_ahead = GoAhead()
         self.file_problem: PoncifError | None = None
         self.run_problem = ""
-        self.watching = True
         self.on_outside_save: Start = "if_changed" if launch.run else "never"
         self._tasks = Tasks()
         self.crashed = self._tasks.crashed
         self._limit = launch.limit
         self._on_change = changed
         self._measuring = Measuring(self, lull)
-        self._watched: frozenset[Path] = frozenset()
+        self.files = FileWatch(self._tasks, self._saved, self._cannot_watch)
         self._reloading = asyncio.Lock()
 
     @property
@@ -89,12 +88,12 @@ class Live:
                 project, sheet = await asyncio.to_thread(self._read)
             except PoncifError as error:
                 self.file_problem = error
-                self._watch(self._watched | {self.path, error.path or self.path})
+                self.files.watch(self.files.paths | {self.path, error.path or self.path})
             else:
                 self.file_problem = None
                 if await self._adopt(project, sheet) or start in ("always", "never"):
                     self._consider_running(start, fresh)
-                self._watch(watched_paths(project))
+                self.files.watch(watched_paths(project))
                 self.remeasure()
             self.changed("file")
 
@@ -135,9 +134,9 @@ class Live:
         if isinstance(outcome, PoncifError):
             self.run_problem = str(outcome)
         elif self.workspace and sheet is self.current and not (self.run or self.file_problem):
-            self.file_problem = sheet.check_failure
+            self.file_problem = sheet.grader.failure
             try:
-                self.workspace.check_targets(sheet.project, outcome)
+                self.workspace.validate_targets(sheet.project, outcome)
             except PoncifError as error:
                 self.file_problem = error
         self.changed("status")
@@ -199,7 +198,7 @@ class Live:
         return True
 
     def _options(self, *, fresh: bool = False) -> RunOptions:
-        first = likely_to_change(self.view.report) if self.view else ()
+        first = self.view.report.likely_to_change() if self.view else ()
         return RunOptions(fresh=fresh, first=first)
 
     def _consider_running(self, start: Start, fresh: bool) -> None:
@@ -208,20 +207,14 @@ class Live:
             return
         run = self.workspace.run(sheet, self._options(fresh=fresh))
         expected = estimate(run, self.workspace.store)
-        agreed = (
-            start == "if_changed" and sheet.version.recipe.generation.model == self.agreed_model
-        )
-        asked = start == "always" or agreed or (start != "never" and not expected.paid)
-        unknown = any(permission.stops_calls for permission in sheet.project.pending)
-        too_large = expected.is_large and not sheet.project.budget
-        if asked and not (expected.calls and (too_large or unknown)):
+        if self.go_ahead.covers(sheet, expected, start):
             self._launch(run, by_request=start == "always")
         else:
             self.waiting = expected if expected.calls else None
 
     def _launch(self, run: Run, *, by_request: bool = True) -> None:
         if by_request:
-            self.agreed_model = run.sheet.version.recipe.generation.model
+            self.go_ahead.model = run.sheet.version.recipe.generation.model
         self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
         self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
         self.changed("rows")
@@ -288,20 +281,12 @@ class Live:
         await asyncio.sleep(_TIME_TO_PAINT)
         await self._measuring.views.read_ahead(workspace, version)
 
-    def _watch(self, paths: frozenset[Path]) -> None:
-        if paths != self._watched:
-            self._watched = paths
-            self._tasks.spawn("watch", self._watch_files(paths))
+    def _saved(self, saved: set[Path]) -> None:
+        self._tasks.spawn(None, self._saved_outside(saved))
 
-    async def _watch_files(self, paths: frozenset[Path]) -> None:
-        try:
-            async for saved in changes(paths):
-                if self.watching:
-                    self._tasks.spawn(None, self._saved_outside(saved))
-        except OSError as error:
-            self.watching = False
-            self.run_problem = f"Files cannot be watched: {error}. Save here with ctrl+s."
-            self.changed("status")
+    def _cannot_watch(self, problem: str) -> None:
+        self.run_problem = problem
+        self.changed("status")
 
     async def _saved_outside(self, saved: set[Path]) -> None:
         if saved == {self.path} and self.current and not self.file_problem:

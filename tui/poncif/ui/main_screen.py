@@ -1,7 +1,8 @@
 """The main screen: it lays out the panes, keeps them up to date and hands keys to commands."""
 
 import importlib
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
@@ -23,7 +24,6 @@ from poncif.ui.lull import Lull
 from poncif.ui.panes.bars import Bar, key_hint
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.panes.panes import Panes
-from poncif.ui.undo import Undo
 
 if TYPE_CHECKING:
     from poncif.ui.live import Live
@@ -33,6 +33,15 @@ _FRAME_SECONDS = 0.1
 # These act before the focused pane sees the key, so that keys typed ahead follow the focus.
 _HEARD_FIRST = {"save", "edit", "filter", "back", "next_pane", "previous_pane"}
 _HEARD_FIRST |= {name for name in COMMANDS if name.startswith("show_")}
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    what: str
+    """Completes "Undone: …"."""
+    text_then: str
+    """The editor's text after the step. Later edits are undone first."""
+    revert: Callable[[], Awaitable[None]]
 
 
 class MainScreen(Screen[None]):

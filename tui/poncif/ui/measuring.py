@@ -21,7 +21,9 @@ _SHARE_AMID_KEYS = 0.02  # of the time, for figures: a key that meets them is pa
 _QUICK_ROWS = 200  # up to here the full view is ready as soon as a first look would be
 
 
-class Subject(Protocol):
+class Shown(Protocol):
+    """What measuring needs of the live loop."""
+
     @property
     def sheet(self) -> Sheet | None: ...
 
@@ -34,14 +36,14 @@ class Subject(Protocol):
 
 
 class Measuring:
-    def __init__(self, subject: Subject, lull: Lull) -> None:
+    def __init__(self, shown: Shown, lull: Lull) -> None:
         self.view: View | None = None
         self.history: LoadedHistory | None = None
         self.views = Views()
         self.stale = asyncio.Event()
         """Set when the version on show has changed, or its answers have."""
         self._history_stale = asyncio.Event()
-        self._subject = subject
+        self._shown = shown
         self._lull = lull
 
     def start_over(self) -> None:
@@ -50,22 +52,22 @@ class Measuring:
         self._history_stale.set()
 
     def publish(self, view: View) -> None:
-        if view.sheet is self._subject.sheet:
+        if view.sheet is self._shown.sheet:
             self.view = view
-            self._subject.changed("view")
+            self._shown.changed("view")
 
     async def keep_figures(self, workspace: Workspace) -> None:
         while await self.stale.wait():
             self.stale.clear()
-            if (sheet := self._subject.sheet) is None:
+            if (sheet := self._shown.sheet) is None:
                 continue
             try:
                 took = await self._measure(workspace, sheet)
             except PoncifError as error:
-                self._subject.measured(sheet, error)
+                self._shown.measured(sheet, error)
                 continue
             # While answers stream, analysis gets a third of the time at most.
-            if self._subject.is_running:
+            if self._shown.is_running:
                 await asyncio.sleep(max(_SHORTEST_REST, 2 * took))
 
     async def keep_history(self, workspace: Workspace) -> None:
@@ -75,18 +77,18 @@ class Measuring:
             with suppress(PoncifError):  # the same fault shows through the version on show
                 async for history in histories.updates(self._lull.wait):
                     self.history = history
-                    self._subject.changed("history")
+                    self._shown.changed("history")
 
     async def _measure(self, workspace: Workspace, sheet: Sheet) -> float:
         """Says how many seconds its slow part took."""
         if len(sheet.rows) > _QUICK_ROWS:
             await self._until_quiet(sheet)
-        if sheet is not self._subject.sheet:
+        if sheet is not self._shown.sheet:
             return 0
         started = time.monotonic()
         view = await asyncio.to_thread(self.views.full, workspace, sheet)
         self.publish(view)
-        self._subject.measured(sheet, view.report)
+        self._shown.measured(sheet, view.report)
         return time.monotonic() - started
 
     async def _until_quiet(self, sheet: Sheet) -> None:
@@ -95,7 +97,7 @@ class Measuring:
             self.publish(await asyncio.to_thread(first_look, sheet))
         patience = _LONGEST_STALE
         while not await self._lull.comes_within(patience):
-            if not (self.view and self.view.sheet is sheet is self._subject.sheet):
+            if not (self.view and self.view.sheet is sheet is self._shown.sheet):
                 return
             started = time.monotonic()
             self.publish(await asyncio.to_thread(refreshed, self.view))

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from poncif.analysis.fields import length_of, number_of
+from poncif.scoring.fields import length_of, number_of
 
 if TYPE_CHECKING:
-    from poncif.analysis.result import Result
     from poncif.display.entry import Selection
-    from poncif.engine.sheet import Row
+    from poncif.engine.rows import Row
     from poncif.records import FieldSpec
+    from poncif.scoring.result import Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Order:
 
 
 def orders_for(fields: Sequence[FieldSpec], text_field: str) -> list[Order]:
-    orders = [Order("failures first", lambda r: (r.status == "ok") + (r.correct is not False))]
+    orders = [Order("failures first", lambda r: (r.status == "ok") + (not r.fails))]
     for spec in fields:
         if spec.kind == "number":
             orders += _both_ways(spec.name, partial(number_of, name=spec.name))

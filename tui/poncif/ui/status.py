@@ -5,12 +5,13 @@ from pathlib import Path
 
 from rich.text import Text
 
-from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dollars, line, plain
 from poncif.display.progress import progress_bar, run_progress
+from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, line, plain
 from poncif.engine.events import Notice, Preparing
 from poncif.errors import PoncifError
 from poncif.text import plural
 from poncif.ui.live import Live
+from poncif.units import dollars
 
 _WIDE = 110
 
@@ -36,7 +37,7 @@ def header(live: Live, width: int) -> tuple[list[tuple[Text, str]], list[tuple[T
         left.append((Text(f" {name} ", "bold reverse" if live.past else "bold"), "show_history"))
         left.append((Text.assemble(" ", model, " "), "choose_model"))
     left.append((Text.assemble("  ", _progress(live, 20 if width >= _WIDE else 8)), ""))
-    watching = Text(" watching ", MUTED) if live.watching else Text(" paused ", f"bold {WARN}")
+    watching = Text(" watching ", MUTED) if live.files.is_on else Text(" paused ", f"bold {WARN}")
     return left, [(watching, "toggle_watching")] if width >= _WIDE or not live.run else []
 
 

@@ -5,18 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from poncif.analysis.classification.advice import Advice, advise
-from poncif.analysis.fields import text_fields
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import count_pattern
-from poncif.analysis.targets import judge_targets
+from poncif.analysis.targets import target_statuses
 from poncif.analysis.versions.certainty import caveat
 from poncif.analysis.versions.change import Change, compare_metric
+from poncif.analysis.versions.compare import without_empty_gains
 from poncif.display.cliches import parsed
 from poncif.display.entry import Entry
-from poncif.display.summary import figure_entries
+from poncif.display.summary import main_figures
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
+from poncif.scoring.fields import text_fields
 from poncif.store.versions import Version
 
 # Below this share of the earlier version's answers, a pattern was not yet a cliché.
@@ -33,26 +34,33 @@ class View:
     caveats: list[str] = field(default_factory=list)
     """For each target: that it is met but not established, or nothing."""
     changes: dict[str, Change] = field(default_factory=dict)
-    """Of each target's metric since the previous version, on the cases that both answered."""
+    """Of each target's metric since the version that it was made from."""
+    previous: str = ""
+    """That version's name."""
     new_cliches: frozenset[str] = frozenset()
     advice: list[Advice] = field(default_factory=list)
+
+
+def _entries(report: Report) -> list[Entry]:
+    return [figure.entry for figure in main_figures(report)]
 
 
 def first_look(sheet: Sheet) -> View:
     """The quick part, to paint at once."""
     report = sheet.report(search=False)
-    return View(sheet, report, figure_entries(report))
+    return View(sheet, report, _entries(report))
 
 
 def refreshed(view: View) -> View:
     """The quick part made anew, with the clichés that were last found."""
     old, new = view.report, view.sheet.report(search=False)
-    metrics = new.metrics | {"cliche_share": old.metrics["cliche_share"]}
-    targets = judge_targets(new.scoring.targets, metrics)
+    unsearched = (name for name, metric in new.metrics.items() if metric.value is None)
+    metrics = new.metrics | {name: old.metrics[name] for name in unsearched if name in old.metrics}
+    targets = target_statuses(new.scoring.targets, metrics)
     report = replace(
         new, metrics=metrics, targets=targets, cliches=old.cliches, searched=old.searched
     )
-    return View(view.sheet, report, figure_entries(report), advice=view.advice)
+    return View(view.sheet, report, _entries(report), advice=view.advice)
 
 
 class Views:
@@ -83,31 +91,31 @@ class Views:
     def full(self, workspace: Workspace, sheet: Sheet) -> View:
         """Blocks."""
         if (version := workspace.version_before(sheet.version)) is None:
-            return _full_view(sheet, None)
+            return _full_view(sheet, None, "")
         key = (version.id, version.last_run, id(sheet.project))
         if self._previous is None or self._previous[0] != key:
             self._previous = (key, workspace.sheet(version).report())
-        return _full_view(sheet, self._previous[1])
+        return _full_view(sheet, self._previous[1], version.name)
 
 
-def _full_view(sheet: Sheet, previous: Report | None) -> View:
+def _full_view(sheet: Sheet, previous: Report | None, name: str) -> View:
     report = sheet.report()
     figures = report.classification
     return View(
         sheet,
         report,
-        figure_entries(report),
+        _entries(report),
         caveats=[caveat(status, report) for status in report.targets],
         changes=_changes(previous, report) if previous else {},
+        previous=name,
         new_cliches=_new_cliches(previous, report) if previous else frozenset(),
         advice=advise(figures, report.results, report.source) if figures else [],
     )
 
 
 def _changes(previous: Report, report: Report) -> dict[str, Change]:
-    names = [status.metric.name for status in report.targets if status.metric]
-    found = (compare_metric(previous, report, name) for name in names)
-    return {change.name: change for change in found if change}
+    found = filter(None, (compare_metric(previous, report, name) for name in report.targeted))
+    return {change.name: change for change in without_empty_gains(list(found), report)}
 
 
 def _new_cliches(previous: Report, report: Report) -> frozenset[str]:

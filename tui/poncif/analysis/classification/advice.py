@@ -9,7 +9,7 @@ from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.result import Result
+from poncif.scoring.result import Result
 from poncif.text import one_line, plural
 
 Kind = Literal["extraction", "examples", "definitions", "reasoning", "subdivide"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from poncif.analysis.prompt_text import without_tags
-from poncif.analysis.result import Result
 from poncif.records import Case
+from poncif.scoring.result import Result
 from poncif.text import fold, printable
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from poncif.analysis.intervals import wilson
-from poncif.analysis.result import Result
+from poncif.scoring.result import Result
 
 NO_LABEL = "(no label)"
 
@@ -30,7 +30,7 @@ class ClassFigures:
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class Mistake:
     """A cell off the matrix's diagonal. `answered` is never NO_LABEL."""
 
     expected: str
@@ -55,7 +55,7 @@ class Classification:
     """Worst first; labels never expected nor answered come last."""
     confusion: Confusion
     """Expected → answered → count, without the empty cells."""
-    pairs: tuple[Pair, ...]
+    pairs: tuple[Mistake, ...]
     """Most confused first."""
     strict_failures: int
     """Right answers that are not exactly their label, outer spaces aside."""
@@ -84,7 +84,7 @@ def classify(results: Iterable[Result], labels: Sequence[str]) -> Classification
         label = result.label
         cells[truth, NO_LABEL if label is None else label] += 1
         accepted[result.case.expected] += 1
-        strict_failures += label == truth and result.answer.text.strip() != label
+        strict_failures += label == truth and result.text.strip() != label
 
     seen = (label for cell in cells for label in cell if label != NO_LABEL)
     names = tuple(dict.fromkeys([*labels, *seen]))
@@ -163,9 +163,9 @@ def _confusion(cells: Counter[tuple[str, str]], names: Sequence[str]) -> Confusi
     return matrix
 
 
-def _pairs(cells: Counter[tuple[str, str]]) -> tuple[Pair, ...]:
+def _pairs(cells: Counter[tuple[str, str]]) -> tuple[Mistake, ...]:
     pairs = [
-        Pair(truth, label, count)
+        Mistake(truth, label, count)
         for (truth, label), count in cells.items()
         if label not in (truth, NO_LABEL)
     ]

@@ -9,8 +9,8 @@ from poncif.analysis.classification.advice import count_strays
 from poncif.analysis.classification.agreement import Agreement, is_disputed
 from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.intervals import wilson
-from poncif.analysis.result import Result
 from poncif.records import Case
+from poncif.scoring.result import Result
 from poncif.text import fold, listed, one_line, plural
 
 Area = Literal["prompt", "cases", "history", "backend"]
@@ -62,7 +62,7 @@ def class_sizes(cases: Iterable[Case], labels: Sequence[str]) -> tuple[ClassSize
     )
 
 
-def check_size(count: int) -> Iterator[Finding]:
+def examine_size(count: int) -> Iterator[Finding]:
     if 0 < count < ENOUGH_CASES:
         message = (
             f"Only {plural(count, 'case')}: one answer moves a rate by {_points(count)}, and a"
@@ -72,7 +72,7 @@ def check_size(count: int) -> Iterator[Finding]:
         yield Finding("cases", "warning", "few_cases", message, hint)
 
 
-def check_duplicates(cases: Sequence[Case], columns: Sequence[str]) -> Iterator[Finding]:
+def examine_duplicates(cases: Sequence[Case], columns: Sequence[str]) -> Iterator[Finding]:
     """Cases that are the same in the `columns` that the model sees, case and spacing aside."""
     groups: dict[Hashable, list[Case]] = {}
     for case in cases:
@@ -95,7 +95,7 @@ def check_duplicates(cases: Sequence[Case], columns: Sequence[str]) -> Iterator[
         yield Finding("cases", "warning", "duplicates", message, hint, _ids(*twins))
 
 
-def check_classes(sizes: Sequence[ClassSize], cases: Sequence[Case]) -> Iterator[Finding]:
+def examine_classes(sizes: Sequence[ClassSize], cases: Sequence[Case]) -> Iterator[Finding]:
     filled = [size for size in sizes if size.cases]
     if not filled:
         return
@@ -125,7 +125,7 @@ def check_classes(sizes: Sequence[ClassSize], cases: Sequence[Case]) -> Iterator
         yield Finding("cases", "warning", "no_ambiguous_cases", message, hint)
 
 
-def check_labels(source: str, labels: Sequence[str], cases: Sequence[Case]) -> Iterator[Finding]:
+def examine_labels(source: str, labels: Sequence[str], cases: Sequence[Case]) -> Iterator[Finding]:
     """The labels that the prompt gives the model, against those of the cases."""
     prompt = Instructions(source, labels)
     used = {label for case in cases for label in case.expected}
@@ -142,13 +142,13 @@ def check_labels(source: str, labels: Sequence[str], cases: Sequence[Case]) -> I
         yield Finding("prompt", "warning", "labels_not_in_prompt", message, hint, _ids(orphans))
 
 
-def check_examples(quoted: Sequence[Case]) -> Iterator[Finding]:
+def examine_examples(quoted: Sequence[Case]) -> Iterator[Finding]:
     if quoted:
         message = f"{plural(len(quoted), 'case')} quoted in the prompt, so left out of the score."
         yield Finding("prompt", "note", "cases_in_prompt", message, ids=_ids(quoted))
 
 
-def check_votes(found: Sequence[Agreement], cases: Sequence[Case]) -> Iterator[Finding]:
+def examine_votes(found: Sequence[Agreement], cases: Sequence[Case]) -> Iterator[Finding]:
     for agreement in found:
         kappa = agreement.kappa
         message = (
@@ -167,7 +167,7 @@ def check_votes(found: Sequence[Agreement], cases: Sequence[Case]) -> Iterator[F
         yield Finding("cases", "note", "disputed", message, hint, _ids(disputed))
 
 
-def check_strays(results: Sequence[Result], version: str) -> Iterator[Finding]:
+def examine_strays(results: Sequence[Result], version: str) -> Iterator[Finding]:
     strays = count_strays(results).most_common()
     if recurring := [f"“{name}” ({n:,})" for name, n in strays if n >= _RECURRING_STRAY]:
         cases = [r.case for r in results if r.reading and r.reading.stray]
@@ -181,14 +181,12 @@ def always_failing(results: Iterable[Result]) -> tuple[set[str], set[str]]:
     failed: set[str] = set()
     passed: set[str] = set()
     for result in results:
-        if result.in_prompt or result.status == "error":
-            continue
-        good = result.correct if result.case.expected else result.status == "ok"
-        (passed if good else failed).add(result.case.key)
+        if result.counts:
+            (failed if result.fails else passed).add(result.case.key)
     return failed - passed, passed
 
 
-def check_stubborn(cases: Sequence[Case], versions: int) -> Iterator[Finding]:
+def examine_stubborn(cases: Sequence[Case], versions: int) -> Iterator[Finding]:
     if cases:
         message = f"{plural(len(cases), 'case')} failed by every version (of {versions:,})."
         hint = "Read them: the label may be wrong, or the input may not hold the answer."

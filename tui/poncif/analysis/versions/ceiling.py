@@ -5,31 +5,30 @@ from dataclasses import dataclass
 from typing import Literal
 
 from poncif.analysis.report import Report
-from poncif.analysis.targets import TargetStatus
+from poncif.analysis.targets import Goal, TargetStatus
 from poncif.analysis.versions.change import compare_metric
-from poncif.analysis.versions.columns import column_of
 from poncif.analysis.versions.contrasts import by_case
 from poncif.analysis.versions.differences import interval
-from poncif.analysis.versions.digest import is_sound
-from poncif.analysis.versions.goals import Goal
+from poncif.analysis.versions.digest import digest, why_unranked
+from poncif.analysis.versions.plateau import stall_of
+from poncif.analysis.versions.ranking import LEAD_CONFIDENCE, leads
 from poncif.analysis.versions.spread import (
     FEWEST_STUDIED,
-    Split,
     Unstable,
+    VarianceSplit,
     split_of,
     unstable_labels,
     unstable_numbers,
 )
-from poncif.analysis.versions.wording import figure
 from poncif.records import FieldSpec, Target
+from poncif.scoring.result import LABEL
 from poncif.text import listed, plural
+from poncif.units import number, percent
 
 State = Literal["out_of_reach", "open", "met_by_noise"]
 Cause = Literal["scale_too_short", "cases_alike", "scale_unused", "noise", "always_wrong"]
 
 _FEWEST_TRIES = 3
-# "Looks out of reach" is advice, so it asks for less proof than a verdict does.
-_CONFIDENCE = 0.8
 _NARROW = 2 / 3  # of the declared scale
 _MOSTLY_NOISE = 1 / 3  # or less of the variance comes from the cases
 
@@ -48,7 +47,7 @@ class Ceiling:
     """The version that it is about."""
     versions: int
     """How many versions it draws on, this one included."""
-    splits: list[Split]
+    splits: list[VarianceSplit]
     verdicts: list[Reach]
     unstable: list[Unstable]
     """The most unstable first."""
@@ -61,14 +60,15 @@ class Ceiling:
     @property
     def wants_other_cases(self) -> bool:
         """A second cases file would tell whether the limit is in the cases or in the model."""
-        causes = {cause for verdict in self.out_of_reach for cause in verdict.reasons}
+        causes = {cause for verdict in self.verdicts for cause in verdict.reasons}
         return bool(causes & {"cases_alike", "scale_unused"})
 
 
 def ceiling(report: Report, versions: Sequence[Report] = (), *, name: str = "") -> Ceiling:
     """`versions` are reports on the same cases, oldest first; `report` may be among them."""
-    tried = [other for other in versions if other is report or is_sound(other)]
-    tried += [report] * (not any(other is report for other in tried))
+    tried = [other for other in versions if other is report or not why_unranked(other)]
+    if not any(other is report for other in tried):
+        tried.append(report)
     numbers = [spec for spec in report.fields if spec.kind == "number"]
     splits = {s.name: split for s in numbers if (split := split_of(s.name, report, tried))}
     unstable = [case for s in splits.values() for case in unstable_numbers(s, report, tried)]
@@ -86,36 +86,40 @@ def ceiling(report: Report, versions: Sequence[Report] = (), *, name: str = "") 
 
 
 def _reach(
-    status: TargetStatus, report: Report, tried: Sequence[Report], splits: dict[str, Split]
+    status: TargetStatus, report: Report, tried: Sequence[Report], splits: dict[str, VarianceSplit]
 ) -> Reach | None:
     """None for a target that cases and scales put no limit on, such as a length."""
-    if status.metric is None or status.value is None:
+    if (metric := status.metric) is None or status.value is None:
         return None
-    name, target = status.metric.name, status.target
-    field = name.rpartition(".")[0]
+    target, field = status.target, metric.name.rpartition(".")[0]
     spec = next((s for s in report.fields if s.name == field and s.kind == "number"), None)
-    split = splits.get(field) if status.metric.kind == "variance" else None
+    split = splits.get(field) if metric.spec.statistic == "variance" else None
     if status.met:
         return _met_by_noise(target, split) if split else None
-    if spec is None and name != "accuracy":
+    if spec is None and (metric.spec.score, metric.spec.statistic) != (LABEL, "rate"):
         return None
     if spec and (impossible := _beyond_the_scale(status, spec)):
         return Reach(target, "out_of_reach", "cannot be met", {"scale_too_short": impossible})
-    if hope := _hope(name, target, tried):
+    goal = Goal(metric.spec, (target,))
+    if hope := _hope(goal, tried):
         return Reach(target, "open", hope, {})
     reasons = dict(_limits(status, spec, split, tried) if spec else _always_wrong(target, tried))
+    if doubt := _doubt(goal, tried):
+        # What the answers show of a scale is worth knowing; that a case is hopeless is a claim.
+        return Reach(target, "open", doubt, reasons if spec else {})
     if not reasons:
         return Reach(target, "open", "is missed, but nothing in these cases rules it out", {})
-    best = figure(_best(name, target, tried).value(name) or 0.0, status.metric.kind)
-    sentence = "looks out of reach with these cases"
-    sentence += f": the best of {len(tried)} versions gives {best}" * (len(tried) > 1)
+    best = metric.spec.write(_best(goal, tried).value(metric.name))
+    sentence = (
+        f"looks out of reach with these cases: the best of {len(tried)} versions gives {best}"
+    )
     return Reach(target, "out_of_reach", sentence, reasons)
 
 
-def _met_by_noise(target: Target, split: Split) -> Reach | None:
+def _met_by_noise(target: Target, split: VarianceSplit) -> Reach | None:
     if not target.comparator.startswith(">") or split.share > _MOSTLY_NOISE:
         return None
-    reason = f"Only {figure(split.cases)} of {figure(split.variance)} comes from the cases."
+    reason = f"Only {number(split.cases)} of {number(split.variance)} comes from the cases."
     return Reach(target, "met_by_noise", "is met, but mostly by noise", {"noise": reason})
 
 
@@ -123,67 +127,74 @@ def _beyond_the_scale(status: TargetStatus, spec: FieldSpec) -> str:
     if spec.low is None or spec.high is None or status.metric is None:
         return ""
     scale, ends = f"{spec.low:g} to {spec.high:g}", (spec.low, spec.high)
-    if status.metric.kind == "variance":
+    if status.metric.spec.statistic == "variance":
         ends = (0.0, (spec.high - spec.low) ** 2 / 4)
     if _allows(status.target, *ends):
         return ""
-    limits = f"{figure(ends[0])} and {figure(ends[1])}"
+    limits = f"{number(ends[0])} and {number(ends[1])}"
     return f"On a scale of {scale}, {status.metric.name} stays between {limits}."
 
 
-def _hope(name: str, target: Target, tried: Sequence[Report]) -> str:
-    """Why it is too soon to give the target up, if it is."""
-    best = _best(name, target, tried)
-    column = column_of(best, name)
+def _hope(goal: Goal, tried: Sequence[Report]) -> str:
+    """Why the target may well be met, if it may."""
+    best = _best(goal, tried)
+    column = best.column(goal.name)
     if column is None or column.cases < FEWEST_STUDIED:
         return "rests on too few cases to tell"
-    if target.holds(best.value(name) or 0.0):
+    if goal.met(best.value(goal.name) or 0.0):
         return "is within reach: another version meets it"
-    if (ends := interval(column, _CONFIDENCE)) and _allows(target, *ends):
+    if (ends := interval(column, LEAD_CONFIDENCE)) and _allows(goal.targets[0], *ends):
         return "is within reach: the best figure so far misses it by no more than noise"
-    # Repeats show what the cases do to a variance. Only other wordings can tell for the rest.
-    splittable = column.kind == "variance" and len(column.values) > column.cases
-    if len(tried) < _FEWEST_TRIES and not splittable:
-        return "is missed, but it is too early to tell why"
     if len(tried) > 1 and best is tried[-1]:
-        runner_up = _best(name, target, tried[:-1])
-        gain = compare_metric(runner_up, best, name, confidence=_CONFIDENCE)
-        if gain and gain.verdict != "noise":
+        runner_up = _best(goal, tried[:-1])
+        if leads(column, runner_up.column(goal.name), goal):
             return "is missed, but the last version still brought a gain"
     return ""
 
 
-def _best(name: str, target: Target, tried: Sequence[Report]) -> Report:
-    goal = Goal((target,))
-    values = [(report.value(name), report) for report in tried]
+def _doubt(goal: Goal, tried: Sequence[Report]) -> str:
+    """Why it is too soon to give the target up. Rewordings that change nothing prove nothing."""
+    stall = stall_of(dict(enumerate(map(digest, tried))), goal)
+    if stall is None:
+        return "is missed, but it is too early to tell: little has been tried"
+    first, best = tried[0], tried[stall.since]
+    gain = compare_metric(first, best, goal.name)
+    doubled = gain and gain.spec.statistic == "variance" and gain.b > 2 * gain.a
+    if not (doubled or (gain and gain.outcome == "better")):
+        return "is missed, but little has been tried: no edit has moved it yet"
+    return "" if stall.is_plateau else "is missed, and the cases are too few to tell if it will be"
+
+
+def _best(goal: Goal, tried: Sequence[Report]) -> Report:
+    values = [(report.value(goal.name), report) for report in tried]
     merits = [(goal.merit(value), report) for value, report in values if value is not None]
     return max(merits, key=lambda entry: entry[0])[1] if merits else tried[-1]
 
 
 def _limits(
-    status: TargetStatus, spec: FieldSpec, split: Split | None, tried: Sequence[Report]
+    status: TargetStatus, spec: FieldSpec, split: VarianceSplit | None, tried: Sequence[Report]
 ) -> Iterator[tuple[Cause, str]]:
     target, field = status.target, spec.name
     ends = [report.value(f"{field}.{end}") for report in tried for end in ("min", "max")]
     seen = [end for end in ends if end is not None]
     low, high = min(seen), max(seen)
-    used = f"only {figure(low)}" if low == high else f"only {figure(low)} to {figure(high)}"
+    used = f"only {number(low)}" if low == high else f"only {number(low)} to {number(high)}"
     declared = spec.low is not None and spec.high is not None
     span = (spec.high or 0) - (spec.low or 0)
     used += f", on a scale of {spec.low:g} to {spec.high:g}" if declared else ""
     avoids = f"The model avoids part of the scale: it gives {used}."
-    if not (status.metric and status.metric.kind == "variance"):
+    if not (status.metric and status.metric.spec.statistic == "variance"):
         if not _allows(target, low, high):
             yield "scale_unused", avoids
     elif (status.value or 0.0) >= target.threshold and not target.comparator.startswith(">"):
         if split and split.basis == "repeats" and split.noise >= target.threshold:
-            alone = f"Sampling noise alone gives {figure(split.noise)}."
+            alone = f"Sampling noise alone gives {number(split.noise)}."
             yield "noise", f"{alone} A lower temperature may help."
     else:
         too_close = (high - low) ** 2 / 4 < target.threshold
         narrow = too_close or (declared and high - low <= _NARROW * span)
         if split and (split.cases < target.threshold / 2 or not narrow):
-            explained = f"they account for a variance of {figure(split.cases)}"
+            explained = f"they account for a variance of {number(split.cases)}"
             yield "cases_alike", f"The cases are too alike: {explained}, and the rest is noise."
         if narrow:
             yield "scale_unused", avoids
@@ -197,7 +208,7 @@ def _always_wrong(target: Target, tried: Sequence[Report]) -> Iterator[tuple[Cau
         if len(results) >= _FEWEST_TRIES and not any(result.correct for result in results)
     ]
     if ids and not _allows(target, 0.0, most := 1 - len(ids) / len(answers)):
-        cap = f"which caps accuracy at {figure(most, 'rate')}"
+        cap = f"which caps accuracy at {percent(most)}"
         never = f"No answer was ever right for {plural(len(ids), 'case')}, {cap}."
         yield "always_wrong", f"{never} Check their labels, then read them: {listed(ids)}."
 
@@ -208,7 +219,7 @@ def _allows(target: Target, low: float, high: float) -> bool:
 
 
 def _notes(
-    report: Report, numbers: Sequence[FieldSpec], splits: dict[str, Split], tried: int
+    report: Report, numbers: Sequence[FieldSpec], splits: dict[str, VarianceSplit], tried: int
 ) -> Iterator[str]:
     if not report.count("ok"):
         yield "There is no valid answer to study."

@@ -10,17 +10,15 @@ from poncif.analysis.versions.change import (
     Change,
     change_between,
     compare_metric,
-    compare_metrics,
 )
-from poncif.analysis.versions.columns import FALLBACK_RATES, Columns, answered
-from poncif.analysis.versions.contrasts import ClicheChange, Overlay, Pair
-from poncif.analysis.versions.goals import goal_of, quality_names
+from poncif.analysis.versions.classes import share_the_risk
+from poncif.analysis.versions.contrasts import ClicheChange, Pair, PairedHistogram
 from poncif.analysis.versions.preference import Picks, Preference, preference
+from poncif.analysis.versions.problem import says_nothing
 from poncif.analysis.versions.prompt_diff import (
     Piece,
     Setting,
     changed_settings,
-    prompt_of,
     word_diff,
 )
 from poncif.records import Recipe
@@ -38,7 +36,7 @@ class Comparison:
     changes: dict[str, Change]
     notes: list[str]
     """What could not be compared, in plain sentences."""
-    histograms: list[Overlay]
+    histograms: list[PairedHistogram]
     cliches: list[ClicheChange]
     paired: bool = True
     diff: list[Piece] = field(default_factory=list)
@@ -59,29 +57,33 @@ class Comparison:
     @property
     def watched(self) -> list[Change]:
         """The changes that say which is better: the targets' metrics, then those of quality."""
-        names = [status.metric.name for status in self.b.targets if status.metric]
-        names += quality_names(self.b)
-        return [self.changes[name] for name in dict.fromkeys(names) if name in self.changes]
+        return [self.changes[name] for name in self.b.watched if name in self.changes]
 
     @property
     def conclusion(self) -> str:
-        """The comparison in one sentence; empty when nothing could be compared."""
+        """All that the table calls better or worse, in a sentence or two."""
         if not self.changes:
             return ""
-        real = [c for c in self.changes.values() if c.verdict != "noise" and not c.is_imperceptible]
+        ordered = {change.name: change for change in (*self.watched, *self.changes.values())}
+        real = [change for change in ordered.values() if change.verdict != "noise"]
         moved = listed([change.name for change in real])
         if not self.paired:
             return f"The two sets differ on {moved}." if real else "Any difference could be noise."
+        if not real:
+            return "No metric moved by more than noise."
+        usage = [c for c in real if c.spec.role == "usage" and c not in self.watched]
         parts = [
             f"{outcome} on {listed(names)}"
             for outcome in ("better", "worse")
-            if (names := [change.name for change in self.watched if change.outcome == outcome])
+            if (names := [c.name for c in real if c.outcome == outcome and c not in usage])
         ]
-        if parts:
-            return f"{self.names[1]} is {' and '.join(parts)}."
-        if real:
-            return f"No target or measure of quality got better or worse. What moved: {moved}."
-        return "No metric moved by more than noise."
+        if not parts:
+            return f"No target or measure of quality changed for good or ill. What moved: {moved}."
+        sentences = [f"{self.names[1]} is {' and '.join(parts)}."]
+        for verdict, word in (("higher", "more"), ("lower", "less")):
+            if names := [change.name for change in usage if change.verdict == verdict]:
+                sentences.append(f"It takes {word}: {listed(names)}.")
+        return " ".join(sentences)
 
 
 def compare(
@@ -94,10 +96,15 @@ def compare(
     picks: Picks | None = None,
 ) -> Comparison:
     """Paired on the cases that both answered. Without `recipes`, the diff is of the files."""
-    shared = answered(a.results) & answered(b.results)
+    shared = _answered(a) & _answered(b)
     first, second = ([r for r in side.results if r.case.key in shared] for side in (a, b))
-    changes = compare_metrics(a, b, b.metrics, confidence)
-    prompts = map(prompt_of, recipes) if recipes else (a.source, b.source)
+    found = (compare_metric(a, b, name, confidence=confidence) for name in b.metrics)
+    changes = share_the_risk(a, b, {change.name: change for change in found if change}, confidence)
+    notes = [*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)]
+    if empty := says_nothing(b):
+        notes.insert(0, f"No gain counts for {names[1]}: {empty}.")
+        changes = {c.name: c for c in without_empty_gains(list(changes.values()), b)}
+    prompts = (recipe.wording for recipe in recipes) if recipes else (a.source, b.source)
     labels = [row.label for row in b.classification.classes] if b.classification else []
     comparison = Comparison(
         a=a,
@@ -106,7 +113,7 @@ def compare(
         confidence=confidence,
         shared=len(shared),
         changes=changes,
-        notes=[*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)],
+        notes=notes,
         histograms=contrasts.overlays(a, b, first, second),
         cliches=contrasts.cliche_changes(a, b, first, second),
         diff=word_diff(*prompts),
@@ -122,15 +129,14 @@ def compare_sets(
     a: Report, b: Report, *, confidence: float = 0.95, names: tuple[str, str] = ("A", "B")
 ) -> Comparison:
     """One version on two sets of cases. Nothing is paired, and totals are left out."""
-    sizes = [len(answered(side.results)) for side in (a, b)]
-    changes, sides = {}, (Columns(a), Columns(b))
+    sizes = [len(_answered(side)) for side in (a, b)]
+    changes = {}
     for name in b.metrics:
-        first, second = (side.of(name) for side in sides)
-        if first and second and first.kind != "total":
+        first, second = a.column(name), b.column(name)
+        if first and second and first.statistic != "total":
             # Two files may use the same ids for different cases.
             apart = replace(second, keys=["\0" + key for key in second.keys])
-            goal = goal_of(b, name)
-            if change := change_between(name, first, apart, goal, confidence, min(sizes)):
+            if change := change_between(first, apart, b.goal(name), confidence, paired=False):
                 changes[name] = change
     notes = [
         f"{name} has too few answered cases to tell a difference from noise."
@@ -151,8 +157,15 @@ def compare_sets(
     )
 
 
+def without_empty_gains(changes: list[Change], b: Report) -> list[Change]:
+    """Answers that say nothing are short and free of clichés, and no better for it."""
+    if not any(change.outcome == "better" for change in changes) or not says_nothing(b):
+        return changes
+    return [replace(c, outcome=None) if c.outcome == "better" else c for c in changes]
+
+
 def regressions(comparison: Comparison) -> list[Change]:
-    """The watched metrics that are really worse in b, with the risk shared out among them."""
+    """The watched metrics and the classes that are really worse in b, with the risk shared out."""
     moving = [change for change in comparison.watched if not change.constant]
     confidence = 1 - (1 - comparison.confidence) / max(len(moving), 1)
     again = (
@@ -160,7 +173,17 @@ def regressions(comparison: Comparison) -> list[Change]:
         for change in moving
         if change.outcome == "worse"
     )
-    return [change for change in again if change and change.outcome == "worse"]
+    fallen = [
+        change
+        for change in comparison.changes.values()
+        if change.spec.statistic == "recall" and change not in moving
+    ]
+    return [change for change in (*again, *fallen) if change and change.outcome == "worse"]
+
+
+def _answered(report: Report) -> set[str]:
+    """The cases that have an answer, not just failed calls."""
+    return {result.case.key for result in report.results if result.status != "error"}
 
 
 def _paired_notes(
@@ -206,7 +229,7 @@ def _valued(report: Report) -> dict[str, str]:
     fields = {spec.name for spec in report.fields}
     subjects = {}
     for name, metric in report.metrics.items():
-        if metric.value is not None and metric.kind != "count" and name not in FALLBACK_RATES:
+        if metric.value is not None and metric.spec.role != "count":
             owner = name.rpartition(".")[0]
             owner = owner if owner in fields else owner.removesuffix(".length")
             subjects[name] = owner if owner in fields else name

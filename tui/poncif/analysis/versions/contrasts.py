@@ -7,12 +7,11 @@ from typing import Literal
 
 from poncif.analysis.classification.figures import NO_LABEL
 from poncif.analysis.cliches.pattern import Pattern, members_of
-from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.histograms import Scale, scale_for
-from poncif.analysis.metrics import observations
 from poncif.analysis.report import Report
-from poncif.analysis.result import Result
 from poncif.records import Case
+from poncif.scoring.fields import text_fields, text_of
+from poncif.scoring.result import Result
 
 _GONE_BELOW = 1 / 3  # of its former share
 
@@ -34,7 +33,7 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
-class Overlay:
+class PairedHistogram:
     """Two histograms on one scale."""
 
     name: str
@@ -66,14 +65,19 @@ def by_case(results: Iterable[Result]) -> dict[str, list[Result]]:
 
 def overlays(
     a: Report, b: Report, first: Sequence[Result], second: Sequence[Result]
-) -> list[Overlay]:
+) -> list[PairedHistogram]:
     known = {histogram.name for histogram in a.histograms}
     found = []
     for histogram in b.histograms:
-        before, after = (observations(histogram.observe, side) for side in (first, second))
+        before, after = (
+            [value for value in map(histogram.value_of, side) if value is not None]
+            for side in (first, second)
+        )
         if histogram.name in known and before and after:
             scale = scale_for(before + after, histogram.spec)
-            found.append(Overlay(histogram.name, scale, scale.count(before), scale.count(after)))
+            found.append(
+                PairedHistogram(histogram.name, scale, scale.count(before), scale.count(after))
+            )
     return found
 
 
@@ -82,8 +86,9 @@ def matrix_change(
 ) -> dict[str, dict[str, float]]:
     """Expected → answered → b − a, in cases: a case's repeats share its weight."""
     cells: dict[str, dict[str, float]] = {label: {} for label in labels}
+    quoted = {result.case.key for result in (*first, *second) if result.in_prompt}
     for sign, results in ((-1, first), (1, second)):
-        scored = [(result, truth) for result in results if (truth := result.truth) is not None]
+        scored = [(r, truth) for r in results if (truth := r.truth) and r.case.key not in quoted]
         repeats = Counter(result.case.key for result, _ in scored)
         for result, truth in scored:
             row, given = cells.setdefault(truth, {}), result.label or NO_LABEL
@@ -132,13 +137,6 @@ def _state(before: float, after: float) -> Literal["gone", "new", "kept"]:
 
 
 def _passes(results: Sequence[Result]) -> bool | None:
-    """Whether most repeats are right or, with no label to match, valid and pass every check."""
-    marks = [
-        result.correct
-        if result.case.expected
-        else result.status == "ok" and all(result.checks.values())
-        for result in results
-        if result.status != "error"
-    ]
-    known = [mark for mark in marks if mark is not None]
-    return 2 * sum(known) > len(known) if known else None
+    """Whether most repeats pass."""
+    marks = [not result.fails for result in results if result.counts]
+    return 2 * sum(marks) > len(marks) if marks else None

@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from poncif.analysis.intervals import wilson
-from poncif.analysis.metrics import Kind
-from poncif.analysis.versions.columns import Column
+from poncif.analysis.columns import Column
+from poncif.analysis.intervals import critical_t, critical_z, wilson
 from poncif.analysis.versions.estimates import (
-    Estimate,
+    Fit,
     answers_per_unit,
     error_between,
     macro_f1_of,
@@ -18,7 +17,7 @@ from poncif.analysis.versions.estimates import (
     skew_of,
     variance_of,
 )
-from poncif.analysis.versions.student import critical_t, critical_z
+from poncif.scoring.score import Statistic
 
 _ROUNDING = 1e-12
 _LARGEST_EXPONENT = 5.0
@@ -33,12 +32,13 @@ class Difference(NamedTuple):
 
 def difference(a: Column, b: Column, confidence: float) -> Difference:
     """Each side needs two cases or more. Cases with the same key are paired."""
-    found = _METHODS[a.kind](a, b, confidence)
+    found = _METHODS[a.statistic](a, b, confidence)
     change = found.b - found.a
     low, high = min(found.low, change), max(found.high, change)
     # The last bits of a sum are not a finding.
     dust = _ROUNDING * max(abs(found.a), abs(found.b))
-    return found._replace(low=low * (abs(low) > dust) + 0.0, high=high * (abs(high) > dust) + 0.0)
+    low, high = (float(end) if abs(end) > dust else 0.0 for end in (low, high))
+    return found._replace(low=low, high=high)
 
 
 def interval(column: Column, confidence: float) -> tuple[float, float] | None:
@@ -46,24 +46,24 @@ def interval(column: Column, confidence: float) -> tuple[float, float] | None:
     if column.cases < 2:
         return None
     reach = critical_t(confidence, column.cases - 1)
-    if column.kind in ("rate", "f1"):
+    if column.statistic == "rate":
         worth = len(column.values) / answers_per_unit(column)
         return wilson(mean_of(column).value * worth, worth, critical_z(confidence))
-    if column.kind == "variance":
+    if column.statistic == "variance":
         return _log_interval(variance_of(column), reach, skew_of(column))
-    if column.kind in ("mean", "macro_f1"):
-        found = mean_of(column) if column.kind == "mean" else macro_f1_of(column)
+    if column.statistic in ("mean", "macro_f1"):
+        found = mean_of(column) if column.statistic == "mean" else macro_f1_of(column)
         return found.value - reach * found.error, found.value + reach * found.error
     return None
 
 
-def _log_interval(variance: Estimate, reach: float, skew: float) -> tuple[float, float]:
+def _log_interval(variance: Fit, reach: float, skew: float) -> tuple[float, float]:
     """A variance is skewed to the right, and its logarithm much less so."""
     if not variance.value:
         return 0.0, 0.0
     # A sample that missed the tails understates both the variance and its error. So the error is
     # at least a bell curve's and, upwards, that of the long tail which the data's skew implies.
-    cases = len(variance.pulls)
+    cases = len(variance.influences)
     down = max(variance.error / variance.value, math.sqrt(2 / cases))
     up = max(down, math.sqrt(2 * (1 + skew**2) / cases))
     low, high = (math.exp(min(reach * relative, _LARGEST_EXPONENT)) for relative in (down, up))
@@ -84,13 +84,13 @@ def _rates(a: Column, b: Column, confidence: float) -> Difference:
     return Difference(next(rates), next(rates), max(centre - margin, -1), min(centre + margin, 1))
 
 
-def _padded_rate(column: Column, weight: float, first: int) -> Estimate:
+def _padded_rate(column: Column, weight: float, first: int) -> Fit:
     size = len(column.values) + 2 * weight
     rate = (math.fsum(column.values) + weight) / size
-    pulls = column.sum_by_case([(value - rate) / size for value in column.values])
-    pulls["\0first"] = (first - rate) * weight / size
-    pulls["\0second"] = (1 - first - rate) * weight / size
-    return Estimate(rate, pulls)
+    influences = column.sum_by_case([(value - rate) / size for value in column.values])
+    influences["\0first"] = (first - rate) * weight / size
+    influences["\0second"] = (1 - first - rate) * weight / size
+    return Fit(rate, influences)
 
 
 def _means(a: Column, b: Column, confidence: float) -> Difference:
@@ -169,7 +169,7 @@ def _reach(a: Column, b: Column, confidence: float) -> float:
     return critical_t(confidence, min(a.cases, b.cases) - 1)
 
 
-def _around(a: Estimate, b: Estimate, margin: float) -> Difference:
+def _around(a: Fit, b: Fit, margin: float) -> Difference:
     return Difference(a.value, b.value, b.value - a.value - margin, b.value - a.value + margin)
 
 
@@ -196,9 +196,8 @@ def _combined(one: float, other: float, link: float) -> float:
     return math.hypot(one - link * other, other * math.sqrt(1 - link * link))
 
 
-_METHODS: dict[Kind, Callable[[Column, Column, float], Difference]] = {
+_METHODS: dict[Statistic, Callable[[Column, Column, float], Difference]] = {
     "rate": _rates,
-    "f1": _rates,
     "mean": _means,
     "total": _totals,
     "variance": _variances,

@@ -1,23 +1,23 @@
 """All versions at a glance: the best one, and the metrics that have stopped improving."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+from poncif.analysis.targets import Goal
 from poncif.analysis.versions.digest import Digest
-from poncif.analysis.versions.goals import Goal, quality_names
-from poncif.analysis.versions.ranking import SHARES, best_of, goals_of
-from poncif.analysis.versions.wording import figure
-
-_PLATEAU_VERSIONS = 3
+from poncif.analysis.versions.plateau import Stall, stall_of
+from poncif.analysis.versions.ranking import best_of, goals_of
+from poncif.text import listed, plural
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class HistoryRow:
     number: int
     values: dict[str, float | None]
     """By headline metric."""
     problem: str
     missing: int
+    unranked: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,18 +25,20 @@ class Plateau:
     metric: str
     since: int
     """The last version that brought a gain on this metric."""
-    keep: int
-    """The best version, all targets considered."""
+    keep: int | None
+    """The version to stop at; None while another metric may still gain."""
     sentence: str
 
 
 @dataclass(frozen=True, slots=True)
 class History:
     headline: tuple[str, ...]
-    rows: list[Row]
-    best: int | None
-    """None when every version is partial or mostly failed."""
-    plateaus: list[Plateau]
+    rows: list[HistoryRow]
+    best: int | None = None
+    """None when no version can be ranked."""
+    plateaus: list[Plateau] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the cases are too few to tell."""
 
     def series(self, name: str) -> list[float | None]:
         return [row.values.get(name) for row in self.rows]
@@ -45,34 +47,56 @@ class History:
 def summarise(digests: Mapping[int, Digest], *, rank: bool = True) -> History:
     """`rank=False` leaves out the best version and the plateaus, which are the slow part."""
     ordered = dict(sorted(digests.items()))
-    sound = {number: entry for number, entry in ordered.items() if entry.sound}
-    latest = next(reversed((sound or ordered).values()), None)
-    headline = latest.headline if latest else ()
+    varied = any(not (entry.unranked or entry.monotony) for entry in ordered.values())
+    unranked = {n: d.unranked or (d.monotony if varied else "") for n, d in ordered.items()}
+    ranked = {number: entry for number, entry in ordered.items() if not unranked[number]}
+    latest = next(reversed((ranked or ordered).values()), None)
+    headline = tuple(latest.figures.headline) if latest else ()
     rows = [
-        Row(n, {name: d.figures.value(name) for name in headline}, d.problem, d.figures.missing)
-        for n, d in ordered.items()
+        HistoryRow(
+            number,
+            {name: entry.figures.value(name) for name in headline},
+            entry.monotony if varied and entry.monotony else entry.problem,
+            entry.figures.missing,
+            unranked[number],
+        )
+        for number, entry in ordered.items()
     ]
-    if not (latest and sound and rank):
-        return History(headline, rows, None, [])
-    best = best_of(sound, goals_of((*headline, *quality_names(latest.figures)), sound))
-    return History(headline, rows, best, list(_plateaus(sound, goals_of(headline, sound), best)))
+    if not (latest and ranked and rank):
+        return History(headline, rows)
+    best = best_of(ranked, goals_of((*headline, *latest.figures.watched), ranked))
+    goals = goals_of(headline, ranked)
+    stalls = [stall for goal in goals if (stall := stall_of(ranked, goal))]
+    flat = [stall for stall in stalls if stall.is_plateau]
+    hopes = _hopes(goals, flat, ranked[best])
+    plateaus = [_plateau(stall, best, hopes) for stall in flat]
+    return History(headline, rows, best, plateaus, [_doubt(s) for s in stalls if not s.is_plateau])
 
 
-def _plateaus(
-    digests: Mapping[int, Digest], goals: Mapping[str, Goal], best: int
-) -> Iterator[Plateau]:
-    for name, goal in goals.items():
-        having = {n: entry for n, entry in digests.items() if name in entry.columns}
-        if len(having) <= _PLATEAU_VERSIONS:
-            continue
-        since = best_of(having, {name: goal})
-        later = sum(number > since for number in having)
-        metric = having[since].figures.metrics[name]
-        value = metric.value or 0.0
-        perfect = metric.kind in SHARES and value == (goal.merit(1) > goal.merit(0))
-        if later >= _PLATEAU_VERSIONS and not goal.met(value) and not perfect:
-            sentence = (
-                f"{name} has reached a plateau: no real gain in the {later} versions since"
-                f" v{since} ({figure(value, metric.kind)}). Keep v{best}."
-            )
-            yield Plateau(name, since, best, sentence)
+def _hopes(goals: Sequence[Goal], flat: Sequence[Stall], best: Digest) -> list[str]:
+    """The metrics that leave something to gain, and are not shown to have stopped."""
+    values = ((goal, best.figures.value(goal.name)) for goal in goals)
+    stopped = [stall.goal for stall in flat]
+    return [
+        goal.name
+        for goal, value in values
+        if value is not None and not (goal.met(value) or goal.is_perfect(value) or goal in stopped)
+    ]
+
+
+def _plateau(stall: Stall, best: int, hopes: Sequence[str]) -> Plateau:
+    advice = f"Go on: {listed(hopes)} may still gain." if hopes else f"Keep v{best}."
+    sentence = f"{stall.goal.name} has reached a plateau: no real gain {_span(stall)}. {advice}"
+    return Plateau(stall.goal.name, stall.since, None if hopes else best, sentence)
+
+
+def _doubt(stall: Stall) -> str:
+    return (
+        f"{stall.goal.name} shows no clear gain {_span(stall)}, but on"
+        f" {plural(stall.cases, 'case')} slow gains would look the same: too few to tell."
+    )
+
+
+def _span(stall: Stall) -> str:
+    value = stall.goal.spec.write(stall.value)
+    return f"in the {stall.later} versions since v{stall.since} ({value})"

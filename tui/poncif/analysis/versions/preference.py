@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from poncif.analysis.columns import Column
 from poncif.analysis.intervals import wilson
-from poncif.analysis.result import Result
 from poncif.analysis.versions.change import Change, Verdict
-from poncif.analysis.versions.columns import Column
 from poncif.analysis.versions.contrasts import Pair
 from poncif.analysis.versions.estimates import answers_per_unit
+from poncif.scoring.result import Result
 from poncif.text import plural
 
 Picks = Mapping[frozenset[int], int | None]
@@ -38,7 +38,7 @@ class Preference:
 
 
 @dataclass(frozen=True, slots=True)
-class Agreement:
+class JudgeAgreement:
     rated: int
     """The answers that have both a rating and the judge's score."""
     rate: float | None
@@ -70,16 +70,19 @@ def preference(
     return Preference(tally[1], tally[0], tally[0.5], rate, low, high, verdict, sentence, warning)
 
 
-def judge_agreement(results: Sequence[Result]) -> Agreement | None:
+def judge_agreement(results: Sequence[Result], name: str) -> JudgeAgreement | None:
     """None when the judge has scored nothing."""
-    judged = [(result.judge, result.rating) for result in results if result.judge is not None]
+    scores = ((result.scores.get(name), result.rating) for result in results)
+    judged = [
+        (score.value, rating) for score, rating in scores if score and score.value is not None
+    ]
     if not judged:
         return None
     ups = [score for score, rating in judged if rating and rating.up]
     downs = sorted(score for score, rating in judged if rating and not rating.up)
     rated = len(ups) + len(downs)
     if not ups or not downs:
-        return Agreement(rated, None, "Rate some answers up and some down to check the judge.")
+        return JudgeAgreement(rated, None, "Rate some answers up and some down to check the judge.")
     above = sum(bisect_left(downs, score) + bisect_right(downs, score) for score in ups) / 2
     rate = above / (len(ups) * len(downs))
     finding = _trust(rate, min(len(ups), len(downs)))
@@ -87,7 +90,7 @@ def judge_agreement(results: Sequence[Result]) -> Agreement | None:
         f"The judge scores an answer rated up above one rated down {rate:.0%} of the time"
         f" ({plural(rated, 'rating')}; chance is 50%): {finding}."
     )
-    return Agreement(rated, rate, sentence)
+    return JudgeAgreement(rated, rate, sentence)
 
 
 def _scores(pairs: Iterable[Pair], picks: Picks) -> Column:

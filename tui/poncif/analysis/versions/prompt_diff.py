@@ -40,10 +40,6 @@ def changed_settings(a: Recipe, b: Recipe) -> list[Setting]:
     ]
 
 
-def prompt_of(recipe: Recipe) -> str:
-    return "\n\n".join(filter(None, (recipe.system, recipe.template)))
-
-
 def _aligned(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[str, str]]:
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > 1000)
     for _, a_start, a_end, b_start, b_end in matcher.get_opcodes():

@@ -1,4 +1,4 @@
-"""Where a number's variance comes from, and which cases will not hold still."""
+"""Where a number's variance comes from, and which cases get a different answer each time."""
 
 import math
 from collections import Counter
@@ -8,12 +8,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Literal
 
-from poncif.analysis.metrics import statistic
+from poncif.analysis.columns import Column, statistic
 from poncif.analysis.report import Report
-from poncif.analysis.versions.columns import Column, column_of
 from poncif.analysis.versions.contrasts import by_case
-from poncif.analysis.versions.wording import figure
 from poncif.records import Case
+from poncif.units import number
 
 Basis = Literal["repeats", "versions"]
 
@@ -22,7 +21,7 @@ _FEWEST_FLIPS = 2  # one change of label may be a mended prompt; a change back i
 
 
 @dataclass(frozen=True, slots=True)
-class Split:
+class VarianceSplit:
     field: str
     variance: float
     share: float
@@ -49,28 +48,32 @@ class Unstable:
     severity: float
 
 
-def split_of(field: str, report: Report, versions: Sequence[Report]) -> Split | None:
+def split_of(field: str, report: Report, versions: Sequence[Report]) -> VarianceSplit | None:
     """From `report`'s repeats, or else from how well `versions` agree on each case."""
-    column = column_of(report, f"{field}.mean")
+    column = report.column(f"{field}.mean")
     if column is None or not (variance := _variance(column.values)):
         return None
     if (share := _share_of_cases(list(column.by_case().values()))) is not None:
-        return Split(field, variance, share, "repeats")
+        return VarianceSplit(field, variance, share, "repeats")
     if (share := _share_of_cases(list(_standardised(field, versions).values()))) is not None:
-        return Split(field, variance, share, "versions")
+        return VarianceSplit(field, variance, share, "versions")
     return None
 
 
-def unstable_numbers(split: Split, report: Report, versions: Sequence[Report]) -> list[Unstable]:
+def unstable_numbers(
+    split: VarianceSplit, report: Report, versions: Sequence[Report]
+) -> list[Unstable]:
     """The cases whose own answers differ as much as all the answers do."""
     sources = [report] if split.basis == "repeats" else versions
     written = _gathered(list(_columns(split.field, sources)))
     seen = sorted({value for values in written.values() for value in values})
     # Neighbouring marks on a scale are rounding, unless the scale has only the two.
-    step = min((high - low for low, high in pairwise(seen)), default=0.0) * (len(seen) > 2)
+    step = min((high - low for low, high in pairwise(seen)), default=0.0)
+    if len(seen) <= 2:
+        step = 0.0
     cases = {result.case.key: result.case for result in report.results}
     return [
-        Unstable(cases[key], split.field, tuple(map(figure, written[key])), split.basis, severity)
+        Unstable(cases[key], split.field, tuple(map(number, written[key])), split.basis, severity)
         for key, scores in _standardised(split.field, sources).items()
         if key in cases
         and len(scores) > 1
@@ -119,7 +122,7 @@ def _standardised(field: str, versions: Sequence[Report]) -> Mapping[str, list[f
 
 
 def _columns(field: str, versions: Sequence[Report]) -> Iterator[Column]:
-    return filter(None, (column_of(report, f"{field}.mean") for report in versions))
+    return filter(None, (report.column(f"{field}.mean") for report in versions))
 
 
 def _gathered(columns: Sequence[Column]) -> dict[str, list[float]]:

@@ -8,16 +8,16 @@ from pathlib import Path
 from rich.text import Text
 
 from poncif.analysis.cliches import Pattern, generalise
-from poncif.analysis.fields import text_fields, text_of
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import Cliche, count_pattern
 from poncif.display.cliches import highlighted
-from poncif.display.figures import MUTED, WARN, line, plain
 from poncif.display.history import TimelineTable
+from poncif.display.style import MUTED, WARN, line, plain
 from poncif.engine.history import cliche_timeline
 from poncif.errors import PoncifError
 from poncif.project import flags
 from poncif.rewriting.bans import add_ban
+from poncif.scoring.fields import text_fields, text_of
 from poncif.ui.actions.common import ask, remember, require_saved, save_and_run, workspace_of
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader

@@ -3,17 +3,17 @@
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
-from poncif.analysis.result import Result
 from poncif.engine.estimate import Estimate
-from poncif.engine.sheet import Row, Sheet
+from poncif.engine.rows import Row
+from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.trust import allow
+from poncif.scoring.result import Result
 from poncif.text import plural
-from poncif.ui.main_screen import MainScreen
+from poncif.ui.main_screen import MainScreen, Undo
 from poncif.ui.screens.base import Overlay
 from poncif.ui.screens.dialogs import Confirm
-from poncif.ui.undo import Undo
 from poncif.ui.view import View
 
 T = TypeVar("T")
@@ -102,8 +102,8 @@ async def ask_consent(screen: MainScreen) -> bool:
     workspace = screen.live.workspace
     if workspace is None or not (pending := workspace.project.pending):
         return False
-    wishes = "".join(f"\n  • {permission.description}" for permission in pending)
-    message = f"{workspace.path.name} asks to:{wishes}\n\nAllow it only if you trust this file."
+    asked = "".join(f"\n  • {permission.description}" for permission in pending)
+    message = f"{workspace.path.name} asks to:{asked}\n\nAllow it only if you trust this file."
     if not await ask(screen, Confirm("Allow?", message)):
         return False
     allow(workspace.path, pending)

@@ -7,8 +7,8 @@ from rich.console import Group
 from rich.text import Text
 
 from poncif.analysis.versions.prompt_diff import word_diff
-from poncif.display.contrasts import prompt_diff
-from poncif.display.figures import plain
+from poncif.display.diff import prompt_diff
+from poncif.display.style import plain
 from poncif.errors import PoncifError
 from poncif.improve import propose as proposing
 from poncif.improve.estimate import estimate_loop
@@ -40,7 +40,7 @@ def insert_draft(screen: MainScreen) -> None:
     if (advice := screen.panes.advice.advice) is None:
         raise PoncifError("There is no advice to try.", hint="It comes with a classifier's errors.")
     if not advice.insertable:
-        raise PoncifError("There is no draft for this one.", hint=advice.evidence)
+        raise PoncifError("This advice has no wording to insert.", hint=advice.evidence)
     editor = screen.panes.prompt.editor
     before = editor.text.split("\n")
     editor.rewrite(apply_advice(advice, editor.text, view_of(screen).report.results))
@@ -48,7 +48,7 @@ def insert_draft(screen: MainScreen) -> None:
     edit(screen)
     first_change = next((at for at, (old, new) in enumerate(pairs) if old != new), len(before))
     editor.move_cursor(editor.clamp_visitable((first_change, 0)), center=True)
-    screen.tell(f"A draft is in the prompt. Edit it, then press {screen.key('save')}.")
+    screen.tell(f"The advice is in the prompt. Edit it, then press {screen.key('save')}.")
 
 
 async def propose(screen: MainScreen) -> None:

@@ -127,16 +127,16 @@ async def _start(screen: MainScreen, options: RunOptions) -> None:
 async def stop(screen: MainScreen) -> None:
     if not screen.live.is_running:
         raise PoncifError("Nothing is running.")
-    screen.live.agreed_model = ""
+    screen.live.go_ahead.model = ""
     await screen.live.stop()
     await screen.live.reload("never")
 
 
 async def toggle_watching(screen: MainScreen) -> None:
     live = screen.live
-    live.watching = not live.watching
+    live.files.is_on = not live.files.is_on
     screen.changed("status")
-    if live.watching:
+    if live.files.is_on:
         await live.reload(live.on_outside_save)
 
 

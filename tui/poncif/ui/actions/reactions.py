@@ -54,8 +54,10 @@ async def _open_case(screen: MainScreen) -> None:
         return
     view = screen.live.view
     patterns = [cliche.pattern for cliche in view.report.cliches] if view else []
-    wish = await ask(screen, Detail(sheet_of(screen), screen.panes.cases, patterns, screen.do))
-    if wish and wish.command == "flag":
-        await type_pattern(screen, wish.selected)
-    elif wish:
-        screen.do(wish.command)
+    next_command = await ask(
+        screen, Detail(sheet_of(screen), screen.panes.cases, patterns, screen.do)
+    )
+    if next_command and next_command.command == "flag":
+        await type_pattern(screen, next_command.selected)
+    elif next_command:
+        screen.do(next_command.command)

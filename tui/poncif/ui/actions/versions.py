@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from poncif.display.ceiling import CeilingReport
-from poncif.display.comparison import SetsReport
 from poncif.engine.comparing import (
     blind_pairs,
     ceiling_of,
@@ -21,6 +20,8 @@ from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.restore import restored_source
 from poncif.project.tables import SUFFIXES
+from poncif.report.comparison import comparison_document
+from poncif.report.terminal import Printed
 from poncif.store.versions import Version
 from poncif.ui.actions.common import (
     agrees_to_pay,
@@ -54,7 +55,7 @@ async def compare(screen: MainScreen) -> None:
 
 
 async def _show_comparison(screen: MainScreen, a: Sheet, b: Sheet) -> None:
-    comparison = await asyncio.to_thread(compare_versions, workspace_of(screen), a, b)
+    comparison = await asyncio.to_thread(compare_versions, a, b)
     if await ask(screen, ComparePage(comparison)) == "blind":
         await _pick_blind(screen, a, b)
 
@@ -159,7 +160,7 @@ async def second_cases(screen: MainScreen) -> None:
     path = own.parent / name if name in nearby else Path(name).expanduser()
     if second := await _run_with(screen, replace(screen.live.overrides, cases=path)):
         sets = await asyncio.to_thread(compare_case_sets, first, second, path.name)
-        screen.app.push_screen(Reader(" and ".join(sets.names), SetsReport(sets)))
+        screen.app.push_screen(Reader(" and ".join(sets.names), Printed(comparison_document(sets))))
 
 
 async def _run_with(screen: MainScreen, overrides: Overrides) -> Sheet | None:

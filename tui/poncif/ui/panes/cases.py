@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.fields import text_fields
-from poncif.display.figures import ACCENT, MUTED, line
+from poncif.display.style import ACCENT, MUTED, line
+from poncif.scoring.fields import text_fields
 from poncif.ui.case_lines import CaseLines
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.row_order import Arranger, Order, orders_for
@@ -16,7 +16,8 @@ from poncif.ui.row_order import Arranger, Order, orders_for
 if TYPE_CHECKING:
     from poncif.analysis.report import Report
     from poncif.display.entry import Selection
-    from poncif.engine.sheet import Row, Sheet
+    from poncif.engine.rows import Row
+    from poncif.engine.sheet import Sheet
 
 _MANY_ROWS = 10_000
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.display.figures import MUTED, line
 from poncif.display.matrix import ClassTable
+from poncif.display.style import MUTED, line
 from poncif.ui.panes.entry_list import EntryList
 from poncif.ui.panes.line_list import LineList
 

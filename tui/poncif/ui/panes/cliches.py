@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.analysis.fields import text_fields
 from poncif.display.cliches import cliche_line, count_width, matching
-from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line, percent
+from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line
+from poncif.scoring.fields import text_fields
 from poncif.ui.panes.line_list import LineList
+from poncif.units import percent
 
 if TYPE_CHECKING:
     from poncif.analysis.run_cliches import Cliche

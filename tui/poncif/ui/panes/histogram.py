@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.display.figures import line
 from poncif.display.histogram import histogram_entries
+from poncif.display.style import line
 from poncif.ui.panes.entry_list import EntryList
 
 if TYPE_CHECKING:

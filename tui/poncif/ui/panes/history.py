@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from poncif.display.entry import cell
-from poncif.display.figures import ACCENT, MUTED, WARN, dotted, in_units, line, sparkline
+from poncif.display.style import ACCENT, MUTED, WARN, dotted, line, sparkline
 from poncif.text import plural
 from poncif.ui.panes.line_list import LineList
 
@@ -68,8 +68,12 @@ class HistoryPane(LineList):
         self.set_count(len(versions), ids.index(wanted) if wanted in ids else 0)
         self.reveal_cursor()
         plateaus = history.summary.plateaus if history else []
-        remarks = [Text(f"plateau: keep v{plateaus[0].keep}", WARN)] if plateaus else []
-        remarks += [Text(plural(len(drafts), "draft"), MUTED)] * bool(drafts)
+        remarks = [Text(plural(len(drafts), "draft") if drafts else "", MUTED)]
+        if plateaus:
+            keep, metric = plateaus[0].keep, plateaus[0].metric
+            remarks.insert(
+                0, line(f"plateau: keep v{keep}" if keep else f"plateau: {metric}", WARN)
+            )
         self.set_titles(Text("History"), dotted(remarks))
 
     def on_resize(self) -> None:
@@ -112,7 +116,7 @@ class HistoryPane(LineList):
         if report is None or not any(metric.size for metric in report.metrics.values()):
             return name
         metrics = [report.metrics.get(column) for column in self._columns]
-        return self._row(name, [Text(in_units(m, m.value) if m else "–") for m in metrics])
+        return self._row(name, [Text(m.written if m else "–") for m in metrics])
 
     def _remarks(self, version: Version) -> Text:
         rows = self._history.summary.rows if self._history else []
@@ -124,6 +128,7 @@ class HistoryPane(LineList):
             line(model if self._current and model != _model_of(self._current) else "", ACCENT),
             line(version.note, "italic"),
             line(version.reason, "italic"),
+            Text("not ranked" if row and row.unranked and not row.missing else "", WARN),
             line(row.problem if row else "" if version.number else _last_words(version), MUTED),
         ]
         return Text.assemble("  ", dotted(remarks))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from poncif.display.figures import MUTED, line
-from poncif.display.matrix import Matrix, in_cell, pair_entries
+from poncif.display.matrix import MatrixLayout, in_cell, pair_entries
+from poncif.display.style import MUTED, line
 from poncif.ui.panes.line_list import LineList
 
 if TYPE_CHECKING:
@@ -29,14 +29,14 @@ class MatrixPane(LineList):
     def __init__(self) -> None:
         super().__init__("matrix")
         self._figures: Classification | None = None
-        self._matrix: Matrix | None = None
+        self._matrix: MatrixLayout | None = None
         self._pairs: list[Entry] = []
         self._column = 0
         self._first = 0
 
     def show(self, figures: Classification) -> None:
         self._figures = figures
-        self._matrix = matrix = Matrix(figures, self.width)
+        self._matrix = matrix = MatrixLayout(figures, self.width)
         self._pairs = (
             [] if matrix.fits else pair_entries(figures.pairs[:_LEADING_PAIRS], self.width)
         )

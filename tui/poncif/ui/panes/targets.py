@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from poncif.display.figures import ACCENT, BAD, GOOD, MUTED, WARN, in_units, sparkline
+from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, dotted, sparkline
 from poncif.display.summary import cliche_entry, target_entries
 from poncif.ui.panes.entry_list import EntryList
+from poncif.units import signed
 
 if TYPE_CHECKING:
     from poncif.analysis.targets import TargetStatus
@@ -36,7 +37,9 @@ class TargetsPane(EntryList):
         total = len(report.results) + report.missing
         partial = f"partial: {len(report.results):,} of {total:,}" if report.missing else ""
         title = Text("Targets" if report.targets else "Figures")
-        self.set_titles(title, Text(partial, WARN) if report.results else None)
+        against = f"changes since {view.previous}" if view.changes else ""
+        remarks = dotted([Text(against, MUTED), Text(partial, WARN)])
+        self.set_titles(title, remarks if report.results else None)
         self.redraw()
 
     def lay_out(self) -> list[Entry]:
@@ -60,11 +63,9 @@ class TargetsPane(EntryList):
         if self._history and len(series := self._history.series(metric.name)) > 1:
             remarks.append(Text(sparkline(series[-_SPARKS:]), ACCENT))
         if (change := view.changes.get(metric.name)) and change.b != change.a:
-            step = in_units(metric, abs(change.b - change.a))
-            words = (
-                f"{'+' if change.b > change.a else '−'}{step} {change.outcome or change.verdict}"
-            )
-            words += " so far" * bool(view.report.missing)
+            words = f"{signed(metric.spec.unit, change.delta)} {change.outcome or change.verdict}"
+            if view.report.missing:
+                words += " so far"
             remarks.append(Text(words, _OUTCOME_STYLES.get(change.outcome, MUTED)))
         if self._history and any(p.metric == metric.name for p in self._history.plateaus):
             remarks.append(Text("plateau", WARN))

@@ -13,7 +13,7 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from poncif.display.figures import line
+from poncif.display.style import line
 from poncif.ui.panes.bars import Bar, key_hint
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from poncif.display.figures import line, plain
 from poncif.display.picture import picture
+from poncif.display.style import line, plain
 from poncif.engine.comparing import BlindPair, Winner
 from poncif.engine.sheet import Sheet
 from poncif.errors import PoncifError

@@ -8,13 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from poncif.analysis.result import Result
 from poncif.analysis.versions.compare import Comparison
 from poncif.analysis.versions.contrasts import Pair
-from poncif.display.comparison import ComparisonReport
+from poncif.display.answers import input_of
 from poncif.display.entry import cell, widest
-from poncif.display.figures import BAD, GOOD, MUTED, line
-from poncif.ui.answer_text import answer_text, input_of
+from poncif.display.style import BAD, GOOD, MUTED, line
+from poncif.report.comparison import comparison_document
+from poncif.report.terminal import Printed
+from poncif.scoring.result import Result
+from poncif.ui.answer_text import answer_text
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.screens.base import Page, Scroll
 
@@ -64,7 +66,7 @@ class ComparePage(Page[str]):
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__()
-        self._figures = Scroll(" → ".join(comparison.names), ComparisonReport(comparison))
+        self._figures = Scroll("Comparison", Printed(comparison_document(comparison)))
         self._list = _Pairs(comparison.pairs)
         self._sides = [Scroll(name) for name in comparison.names]
         self._answers = Vertical(self._list, Horizontal(*self._sides, classes="columns"))

@@ -11,18 +11,21 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static, TextArea
 
-from poncif.analysis.result import Result
+from poncif.display.answers import field_texts, outcome_mark, score_lines
 from poncif.display.cliches import highlighted
-from poncif.display.figures import ACCENT, MUTED, WARN, dollars, line, outcome_mark, plain, tick
 from poncif.display.picture import picture
-from poncif.engine.sheet import Row, Sheet
+from poncif.display.style import ACCENT, MUTED, WARN, line, plain
+from poncif.engine.rows import Row
+from poncif.engine.sheet import Sheet
 from poncif.errors import PoncifError
-from poncif.records import Request
+from poncif.records import Image, Request
+from poncif.scoring.result import Result
 from poncif.store.versions import settings_of
 from poncif.text import printable
-from poncif.ui.answer_text import clipped, fields_of
+from poncif.ui.answer_text import clipped
 from poncif.ui.panes.cases import CasesPane
 from poncif.ui.screens.base import Page, Scroll
+from poncif.units import dollars
 
 _ROW_COMMANDS = {
     "plus,equals_sign": "rate_up",
@@ -32,7 +35,7 @@ _ROW_COMMANDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class NextCommand:
     """What the user left the page to do."""
 
     command: str
@@ -64,7 +67,7 @@ class _AnswerText(TextArea):
         return highlighted(text, self.patterns)
 
 
-class Detail(Page[Wish]):
+class Detail(Page[NextCommand]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right_square_bracket", "step(1)"),
         Binding("left_square_bracket", "step(-1)"),
@@ -133,7 +136,7 @@ class Detail(Page[Wish]):
 
     def action_leave(self, command: str) -> None:
         if command == "flag" or self._holds_the_cursor():
-            self.dismiss(Wish(command, self._answer.selected_text))
+            self.dismiss(NextCommand(command, self._answer.selected_text))
 
     def action_on_row(self, command: str) -> None:
         if self._holds_the_cursor():
@@ -159,13 +162,18 @@ class Detail(Page[Wish]):
         for part in request.parts:
             if isinstance(part, str):
                 yield plain(clipped(part))
-            else:
+            elif isinstance(part, Image):
                 caption = line(part.source.rpartition("/")[2], MUTED)
                 yield picture(part.path, width // 2 - 6, height // 2).append(caption)
 
     def _show_answer(self) -> None:
         row = self._row
-        state = (row, row.result, row.preview, row.result and row.result.rating)
+        state = (
+            row,
+            row.result,
+            row.preview,
+            row.result and (row.result.rating, row.result.scores),
+        )
         if state == self._drawn:
             return
         self._drawn = state
@@ -185,7 +193,10 @@ def _sections(row: Row) -> Iterator[tuple[str, str]]:
     if (result := row.result) is None:
         yield "so far", row.preview or ""
         return
-    yield from fields_of(result)
+    yield from field_texts(result)
+    if result.reasoning:
+        yield "answer", result.text
+        yield "reasoning", result.reasoning
     yield "raw answer", result.answer.text
 
 
@@ -193,8 +204,7 @@ def _verdict(row: Row) -> Iterator[Text]:
     if (result := row.result) is None:
         yield Text("Not run yet." if row.preview is None else "Running…", MUTED)
         return
-    status = f"{result.status}: {result.cause}" if result.cause else result.status
-    status = "wrong label" if result.status == "ok" and result.correct is False else status
+    status = result.fault if result.status != "ok" else "fails" if result.fails else "ok"
     yield Text.assemble(outcome_mark(result), " ", plain(status, "bold"))
     if result.answer.detail and result.answer.detail != result.cause:
         yield plain(result.answer.detail)
@@ -214,7 +224,4 @@ def _verdict(row: Row) -> Iterator[Text]:
 def _opinions(result: Result) -> Iterator[Text]:
     if rating := result.rating:
         yield plain(f"{'▲ rated up' if rating.up else '▼ rated down'}  {rating.note}")
-    if result.judge is not None:
-        yield Text(f"judge's score {result.judge:g}")
-    for name, passed in result.checks.items():
-        yield Text.assemble(tick(passed), " ", plain(f"check {name}"))
+    yield from score_lines(result)

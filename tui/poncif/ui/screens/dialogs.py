@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from poncif.display.figures import MUTED, line, plain
+from poncif.display.style import MUTED, line, plain
 from poncif.text import fold, printable
 from poncif.ui.screens.base import Overlay
 

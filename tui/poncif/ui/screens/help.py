@@ -16,7 +16,7 @@ _IN_LISTS = {
     "enter": "Open a case, or list a figure's cases",
 }
 _SIGNS = {
-    "✓ ✗": "Valid or right; wrong label or target missed",
+    "✓ ✗": "Passes; fails a score, or target missed",
     "? ⊘ !": "Unparsed; refused; no answer after retries",
     "▲ ▼": "Rated up; rated down",
     "⚑": "A pattern that you flagged",

@@ -1,0 +1,48 @@
+"""Whether one class has really moved, when there are many and each has few cases."""
+
+import math
+from dataclasses import replace
+from statistics import fmean
+
+from poncif.analysis.intervals import fisher_tail
+from poncif.analysis.report import Report
+from poncif.analysis.versions.change import Change, compare_metric, on_shared_cases
+
+
+def share_the_risk(
+    a: Report, b: Report, changes: dict[str, Change], confidence: float
+) -> dict[str, Change]:
+    """A class is better or worse only if chance would not do as much to any one of the classes."""
+    targeted = b.targeted
+    classes = [c for c in changes.values() if c.spec.role == "class" and c.name not in targeted]
+    moving = {change.spec.label for change in classes if not _is_still(a, b, change)}
+    risk = (1 - confidence) / max(len(moving), 1)
+    doubt = f"could be chance, among {len(moving):,} classes"
+    settled = {
+        change.name: replace(change, outcome=None, note=doubt)
+        for change in classes
+        if change.outcome and not _stands_out(a, b, change, risk)
+    }
+    return changes | settled
+
+
+def _is_still(a: Report, b: Report, change: Change) -> bool:
+    if change.constant:
+        return True
+    if change.a != change.b:
+        return False
+    first, second = a.table.column(change.name), b.table.column(change.name)
+    return (first.keys, first.values) == (second.keys, second.values)
+
+
+def _stands_out(a: Report, b: Report, change: Change, risk: float) -> bool:
+    """By the paired interval, which is the stronger on many cases, or exactly, as on few."""
+    again = compare_metric(a, b, change.name, confidence=1 - risk / 2)
+    if again and again.outcome:
+        return True
+    if change.spec.statistic != "recall":
+        return False
+    *sides, _ = on_shared_cases(a.table.column(change.name), b.table.column(change.name))
+    right = (round(math.fsum(map(fmean, side.by_case().values()))) for side in sides)
+    fewer, more = sorted(right)
+    return fisher_tail(more, fewer, change.cases) <= risk

@@ -1,0 +1,46 @@
+"""A row is one sample of one case, answered or not, with its place in the store."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from poncif.records import Case
+from poncif.scoring.result import Result
+from poncif.store.answers import Slot, Stored
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    case: Case
+    slot: Slot
+    result: Result | None = None
+    preview: str | None = None
+    """The text so far while a call is in flight; None otherwise."""
+
+    @property
+    def needs_call(self) -> bool:
+        return self.result is None or self.result.status == "error"
+
+
+def number_twins(requests: Mapping[str, bytes], stored: Mapping[Slot, Stored]) -> dict[str, int]:
+    """Cases that make the same request are separate samples: this says which is whose.
+
+    `requests` and the result are both by the case's key. A case keeps the number under which it
+    was answered, so that sorting, inserting or leaving out rows moves no answer. The others take
+    the lowest free ones, with any answers left there.
+    """
+    twins: dict[str, int] = {}
+    taken: defaultdict[bytes, set[int]] = defaultdict(set)
+    for (request, twin, _), answer in stored.items():
+        owner = answer.case_key
+        if requests.get(owner) == request and owner not in twins and twin not in taken[request]:
+            twins[owner] = twin
+            taken[request].add(twin)
+    lowest: dict[bytes, int] = {}
+    for key in sorted(requests.keys() - twins.keys()):
+        request = requests[key]
+        used = taken.get(request, ())
+        twins[key] = next(twin for twin in count(lowest.get(request, 0)) if twin not in used)
+        lowest[request] = twins[key] + 1
+    return twins

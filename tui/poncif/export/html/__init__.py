@@ -1,1 +1,0 @@
-"""One self-contained page: no script, and nothing fetched."""

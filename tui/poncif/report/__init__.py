@@ -1,0 +1,1 @@
+"""Reports, worded once as blocks, and drawn for the terminal, Markdown and HTML."""

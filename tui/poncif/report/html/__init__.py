@@ -1,0 +1,1 @@
+"""Draws reports as one self-contained page: no script, and nothing fetched."""

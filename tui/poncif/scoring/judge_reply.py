@@ -1,0 +1,67 @@
+"""Reads a judge's reply. A mark counts only when the reply states one, and no other."""
+
+import re
+from collections.abc import Iterator
+
+from poncif.analysis.json_finder import objects_in
+from poncif.records import Answer
+from poncif.scoring.reasoning import split_reasoning
+from poncif.scoring.score import Score
+from poncif.text import one_line
+
+_NUMBER = r"(-?\d{1,9}(?:[.,]\d+)?)"
+_SCALE = r"(?:\s*\([^()\n]{1,30}\))?"  # as in "Score (1-5): 4"
+_NAMED_SCORE = re.compile(
+    rf"\b(?:score|rating|grade|note)\b{_SCALE}[\s*\"':=>\[]*(?:is |of )?{_NUMBER}", re.I
+)
+_FRACTION = re.compile(rf"{_NUMBER}[\s*]*(?:/|out of|sur)\s*{_NUMBER}", re.I)
+# Not the first item of a list, nor a count as in "3 things stand out".
+_LEADING_SCORE = re.compile(
+    rf"[\s*]*{_NUMBER}\**(?:\.?[ \t]*(?:\n|$)|\s*[-–—:(]\s*\D|\. (?!.*\n2\.))", re.S
+)
+_LONGEST_PROSE = 20_000
+_LONGEST_REASON = 600
+
+
+def read_mark(reply: Answer, low: float, high: float, judged: str = "") -> Score:
+    """`judged` is the answer that the reply is about, and may quote."""
+    if reply.stop != "end":
+        return Score(None, reason=f"The judge's reply was {reply.stop.replace('_', ' ')}.")
+    text = prose = split_reasoning(reply.text)[0].strip()
+    marks: set[float | None] = set()
+    reason = ""
+    for found, source in objects_in(text):
+        prose = prose.replace(source, " ")
+        if "score" in found and (source == text or source not in judged):
+            marks.add(_as_mark(found["score"], high))
+            reason = reason or str(found.get("reason") or "")
+    if len(prose) <= _LONGEST_PROSE:
+        marks.update(_stated_marks(prose, high))
+    said = one_line(reason or prose, _LONGEST_REASON)
+    mark = marks.pop() if len(marks) == 1 else None
+    if mark is None or not low <= mark <= high:
+        problem = f"The judge gave no one score from {low:g} to {high:g}"
+        return Score(None, reason=f"{problem}: {one_line(text, _LONGEST_REASON)}")
+    return Score(mark, reason=said)
+
+
+def _as_mark(value: object, highest: float) -> float | None:
+    if isinstance(value, str):
+        stated = set(_stated_marks(value, highest))
+        return stated.pop() if len(stated) == 1 else None
+    return float(value) if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def _stated_marks(text: str, highest: float) -> Iterator[float | None]:
+    """None stands for a mark on another scale: "Score: 4/10" is not a 4 out of 5."""
+    fractions = {match.start(): match for match in _FRACTION.finditer(text)}
+    for match in _NAMED_SCORE.finditer(text):
+        fraction = fractions.get(match.start(1))
+        yield None if fraction and _number(fraction[2]) != highest else _number(match[1])
+    yield from (_number(match[1]) for match in fractions.values() if _number(match[2]) == highest)
+    if leading := _LEADING_SCORE.match(text):
+        yield _number(leading[1])
+
+
+def _number(written: str) -> float:
+    return float(written.replace(",", "."))
