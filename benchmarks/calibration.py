@@ -6,20 +6,25 @@ may pull all of its answers the same way. Run with `--detail` for a row a design
 
 import argparse
 import functools
+import json
 import math
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from poncif.analysis.metrics import statistic
-from poncif.analysis.versions.goals import Goal
-
-from poncif.analysis.columns import Column
-from poncif.analysis.report import build_report
+from poncif.analysis.columns import Column, statistic
+from poncif.analysis.report import Report, build_report
+from poncif.analysis.targets import Goal
+from poncif.analysis.versions.ceiling import ceiling
 from poncif.analysis.versions.change import Change, change_between, compare_metric
-from poncif.records import Answer, Case, FieldSpec
-from poncif.scoring.result import Reading, Result
+from poncif.analysis.versions.compare import compare, regressions
+from poncif.analysis.versions.digest import digest
+from poncif.analysis.versions.history import summarise
+from poncif.records import Answer, Case, FieldSpec, Target
+from poncif.scoring.grader import Grader
+from poncif.scoring.result import Result
+from poncif.scoring.score import MetricSpec
 from poncif.scoring.settings import Scoring
 
 Shape = Callable[[float], float]
@@ -125,7 +130,7 @@ def simulate(scenario: Scenario, design: Design, size: int, trials: int) -> Tall
         return Column(scenario.kind, keys, [shape(z) for z in draws])
 
     def change(a: Column, b: Column) -> Change:
-        return change_between("metric", a, b, Goal(), 0.95, size)
+        return change_between(a, b, Goal(MetricSpec("metric", "score", scenario.kind)), 0.95)
 
     alarms = covered = found = 0
     for _ in range(trials):
@@ -143,20 +148,92 @@ def other_false_alarms(size: int, trials: int) -> dict[str, float]:
     dice, alarms = random.Random(size), dict.fromkeys(OTHERS, 0)
     specs = (FieldSpec("n", "number"), FieldSpec("text", "text"))
     scoring = Scoring(task="classify", labels=tuple(CLASSES), fields=specs)
+    grader = Grader(scoring)
 
     def result(case: Case) -> Result:
         label = case.expected[0] if dice.random() < 0.7 else dice.choice(scoring.labels)
         fields = {"n": dice.expovariate(1), "text": "x" * round(dice.lognormvariate(4, 0.4))}
-        return Result(case, 0, Answer(""), "ok", fields=fields, reading=Reading(label, ""))
+        return grader.grade(case, 0, Answer(json.dumps({"label": label, **fields})))
 
     for _ in range(trials):
         labels = dice.choices(scoring.labels, list(CLASSES.values()), k=size)
         cases = [Case(str(at), str(at), "", expected=(label,)) for at, label in enumerate(labels)]
-        a, b = (build_report([result(case) for case in cases], scoring) for _ in range(2))
+        a, b = (build_report([result(case) for case in cases], grader) for _ in range(2))
         for name in OTHERS:
             change = compare_metric(a, b, name)
             alarms[name] += change is not None and change.verdict != "noise"
     return {name: count / trials for name, count in alarms.items()}
+
+
+class Classifier:
+    """Versions of one classifier. `kinship` is the case's own share of a draw's variance."""
+
+    def __init__(self, dice: random.Random, classes: int, each: int, kinship: float) -> None:
+        self._dice, self._kinship = dice, kinship
+        self._labels = [f"c{number}" for number in range(classes)]
+        expected = enumerate(self._labels * each)
+        self._cases = [Case(str(at), str(at), "", expected=(label,)) for at, label in expected]
+        self._hardness = [dice.gauss(0, math.sqrt(kinship)) for _ in self._cases]
+
+    def version(self, accuracy: float, target: float | None = None, lost: str = "") -> Report:
+        """The class `lost` is never right."""
+        targets = (Target("accuracy", "accuracy", ">=", target),) if target else ()
+        grader = Grader(Scoring("classify", labels=tuple(self._labels), targets=targets))
+        results, edge = [], NORMAL.inv_cdf(accuracy)
+        for case, hardness in zip(self._cases, self._hardness, strict=True):
+            label = case.expected[0]
+            if self._dice.gauss(hardness, math.sqrt(1 - self._kinship)) > edge or label == lost:
+                label = self._dice.choice([other for other in self._labels if other != label])
+            results.append(grader.grade(case, 0, Answer(label)))
+        return build_report(results, grader)
+
+
+def gate_fails(dice: random.Random, kinship: float, accuracy: float, lost: str = "") -> bool:
+    model = Classifier(dice, 20, 10, kinship)
+    return bool(regressions(compare(model.version(accuracy), model.version(accuracy, lost=lost))))
+
+
+def plateau_told(dice: random.Random, kinship: float, step: float, each: int = 10) -> bool:
+    model = Classifier(dice, 4, each, kinship)
+    versions = (model.version(0.63 + step * number, 0.9) for number in range(6))
+    return bool(summarise(dict(enumerate(map(digest, versions), 1))).plateaus)
+
+
+def given_up(dice: random.Random, kinship: float, accuracies: tuple[float, ...]) -> bool:
+    model = Classifier(dice, 4, 15, kinship)
+    versions = [model.version(accuracy, 0.9) for accuracy in accuracies]
+    best = max(versions, key=lambda report: report.value("accuracy"))
+    return bool(ceiling(best, versions).out_of_reach)
+
+
+RISING = tuple(0.63 + 0.04 * number for number in range(6))
+CLAIMS: dict[str, tuple[Callable[..., bool], tuple, float, float]] = {
+    "the gate fails: one class of 20 falls from 90% to 0%": (gate_fails, (0.9, "c0"), 0.95, 1),
+    "the gate fails: pure noise at 90%": (gate_fails, (0.9,), 0, 0.07),
+    "the gate fails: pure noise at 60%": (gate_fails, (0.6,), 0, 0.07),
+    "a plateau: six versions gain 4 points each, 40 cases": (plateau_told, (0.04,), 0, 0.1),
+    "a plateau: six versions gain nothing, 40 cases": (plateau_told, (0,), 0, 1),
+    "a plateau: six versions gain nothing, 200 cases": (plateau_told, (0, 50), 0, 1),
+    "out of reach: three rewordings at 65%": (given_up, ((0.65,) * 3,), 0, 0.1),
+    "out of reach: eight rewordings at 65%": (given_up, ((0.65,) * 8,), 0, 0.1),
+    "out of reach: six versions gain 4 points each": (given_up, (RISING,), 0, 0.1),
+}
+"""Each with its trial, the trial's arguments, and the least and most often that it may be made."""
+KINSHIPS = (0.0, 0.7, 0.95)
+
+
+def claim_rate(name: str, kinship: float, trials: int) -> float:
+    trial, arguments, *_ = CLAIMS[name]
+    dice = random.Random(f"{name} {kinship}")
+    return sum(trial(dice, kinship, *arguments) for _ in range(trials)) / trials
+
+
+def print_claims(trials: int) -> None:
+    print("\n| Claim | Independent | Paired | Nearly fixed |\n|---|--:|--:|--:|")
+    for name, (*_, least, most) in CLAIMS.items():
+        rates = (claim_rate(name, kinship, trials) for kinship in KINSHIPS)
+        shown = (f"{rate:.1%}" if least <= rate <= most else f"**{rate:.1%}**" for rate in rates)
+        print(f"| {name} | {' | '.join(shown)} |", flush=True)
 
 
 def worst(tallies: list[Tally]) -> Tally:
@@ -180,7 +257,7 @@ def cells(tally: Tally, kind: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
-    parser.add_argument("--kind", choices=["mean", "variance", "rate", "other"])
+    parser.add_argument("--kind", choices=["mean", "variance", "rate", "other", "claims"])
     parser.add_argument("--detail", action="store_true")
     options = parser.parse_args()
     titles = [f"{title}, {size}" for size in SIZES for title in ("False", "Covered", "Found")]
@@ -198,6 +275,8 @@ def main() -> None:
         print("\n| Metric | False, 30 | False, 100 |\n|---|--:|--:|")
         for name in OTHERS:
             print(f"| `{name}` | {' | '.join(f'{rates[name]:.1%}' for rates in found)} |")
+    if options.kind in (None, "claims"):
+        print_claims(options.trials // 4)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from poncif.analysis.labels.reader import LabelReader
+from poncif.reading.labels import LabelReader
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_SETS = sorted((ROOT.parent / "shared" / "data").glob("labels*.jsonl"))

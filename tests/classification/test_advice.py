@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from poncif.analysis.answer_reader import AnswerReader
 
 from poncif.analysis.classification.advice import Advice, advise
 from poncif.analysis.classification.examples import cases_in_prompt
@@ -10,6 +9,7 @@ from poncif.project.front_matter import parse_prompt
 from poncif.project.templates import Template
 from poncif.records import Answer, Case
 from poncif.rewriting.advice import apply_advice
+from poncif.scoring.grader import Grader
 from poncif.scoring.settings import Scoring
 
 LABELS = ("BUG", "FEATURE", "QUESTION")
@@ -21,14 +21,14 @@ MISTAKES = (("BUG", "BUG", 10), ("QUESTION", "QUESTION", 10), ("FEATURE", "QUEST
 
 
 def results_of(*groups, text="{label} ticket number {number} about {topic}", stop="end"):
-    reader = AnswerReader(Scoring("classify", labels=LABELS))
+    grader = Grader(Scoring("classify", labels=LABELS))
     rows = [(label, answer) for label, answer, count in groups for _ in range(count)]
     topics = {"BUG": "crashes", "FEATURE": "wishes", "QUESTION": "settings"}
     results = []
     for number, (label, answer) in enumerate(rows):
         words = text.format(label=label.lower()[:3], number=number, topic=topics[label])
         case = Case(str(number), str(number), words, expected=(label,))
-        results.append(reader.read(case, 0, Answer(answer, stop)))
+        results.append(grader.grade(case, 0, Answer(answer, stop)))
     return results
 
 

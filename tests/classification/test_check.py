@@ -8,9 +8,11 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from poncif.display.health import HealthReport
-from poncif.display.report import BoxedReport
 from poncif.engine.health import examine
+from poncif.engine.sheet import Measured
 from poncif.engine.workspace import Workspace
+from poncif.report.terminal import Printed
+from poncif.report.version import version_document
 from support.claude_cli import cli_processes, isolated_claude, needs_claude
 from support.cli import make_project, poncif, poncif_json, write_prompt
 
@@ -175,7 +177,10 @@ def test_77_odd_classes_fit_any_width_and_stay_text(tmp_path, server, width):
     poncif("run", prompt)
     workspace = Workspace(prompt)
     sheet = workspace.sheet(workspace.version())
-    for report in (HealthReport(examine(workspace)), BoxedReport(sheet, sheet.report())):
+    for report in (
+        HealthReport(examine(workspace)),
+        Printed(version_document(Measured(sheet, sheet.report())), boxed=True),
+    ):
         console = Console(width=width, color_system=None)
         with console.capture() as capture:
             console.print(report)

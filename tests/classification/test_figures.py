@@ -11,7 +11,8 @@ from poncif.analysis.classification.agreement import agreements
 from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.classification.figures import NO_LABEL, classify
 from poncif.records import Answer, Case
-from poncif.scoring.result import Reading, Result
+from poncif.scoring.grader import Grader
+from poncif.scoring.settings import Scoring
 from support.cli import make_project, poncif, poncif_json, write_prompt
 from support.shared_data import DATA, needs_data
 
@@ -19,10 +20,11 @@ LABELS = list("ABCDE")
 label = st.sampled_from(LABELS)
 
 
+GRADER = Grader(Scoring("classify", labels=tuple(LABELS)))
+
+
 def result(expected, answered):
-    case = Case("1", "key", "", expected=tuple(expected))
-    status = "ok" if answered else "unparsed"
-    return Result(case, 0, Answer(answered or ""), status, reading=Reading(answered, ""))
+    return GRADER.grade(Case("1", "key", "", expected=tuple(expected)), 0, Answer(answered or "?"))
 
 
 @given(

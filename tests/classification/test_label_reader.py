@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poncif.analysis.labels.reader import LabelReader
-from poncif.analysis.labels.reading import Reading
-from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError
+from poncif.reading.labels import LabelReader
+from poncif.reading.reading import Reading
+from poncif.reading.spelling import label_key
 from support.label_answers import BATCHES, misread, read_batch, read_jsonl
 from support.shared_data import DATA, needs_data
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poncif.analysis.labels.label_sets import LabelSetReader
+from poncif.reading.label_sets import LabelSetReader
 
 LABELS = ("joy", "anger", "fear", "sadness", "lost or stolen", "food, drink")
 READER = LabelSetReader(LABELS)

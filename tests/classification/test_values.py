@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from poncif.analysis.labels.matching import Tolerance, same_value
-from poncif.analysis.labels.values import read_value
+from poncif.reading.matching import Tolerance, same_value
+from poncif.reading.values import read_value
 
 WORKING = "She starts with {other} eggs.\nThen {other} + 1 = {wrong}, and she sells some.\n"
 ENDINGS = [

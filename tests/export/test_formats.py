@@ -121,7 +121,7 @@ def test_junit_tells_failures_from_errors_and_cases_not_run(tickets):
     assert counts == {"tests": "7", "failures": "3", "errors": "1", "skipped": "1"}
     assert [failure.get("message") for failure in root.iter("failure")] == [
         "accuracy is 33%",
-        "answered IDEA, expected BUG",
+        "label: answered IDEA, expected BUG",
         "unparsed: empty",
     ]
 
@@ -130,8 +130,8 @@ def test_junit_tells_failures_from_errors_and_cases_not_run(tickets):
 def test_a_classifiers_report_says_what_it_rests_on(tickets, kind):
     text = export(tickets, kind)
     words = (Page(text) if kind == "html" else rendered(text)).text
-    assert "5 cases: 2 ok, 1 unparsed, 1 failed call, 1 not run" in words
-    assert "1 of 3 right" in words
+    assert "5 cases: 1 pass, 2 fail, 1 failed call, 1 not run" in words
+    assert "33% (6–79%) 1/3" in words
 
 
 def test_each_figure_in_the_page_leads_to_its_cases(tickets):

@@ -11,13 +11,13 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from poncif.analysis.json_finder import find_object
 from poncif.errors import PoncifError
 from poncif.project.cases import cases_in
 from poncif.project.loader import load_project
 from poncif.project.notation import parse_budget, parse_field, parse_target
 from poncif.project.settings import Settings
 from poncif.project.tables import parse_table
+from poncif.reading.json_finder import find_object
 
 
 def strung(*pieces, most=25):

@@ -100,7 +100,7 @@ def test_measuring_keys_rescore_with_no_call(folder):
 
 def test_a_judge_may_be_a_rubric_alone(folder):
     folder.write(front="judge: Funny.")
-    judge = load_project(folder.prompt).judge
+    (judge,) = load_project(folder.prompt).judges
     assert (judge.rubric, judge.generation.model, judge.high) == ("Funny.", "openai:test", 5)
 
 

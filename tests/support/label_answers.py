@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from poncif.analysis.labels.reader import LabelReader
+from poncif.reading.labels import LabelReader
 
 BATCHES = sorted((Path(__file__).parents[1] / "classification" / "answers").glob("*.txt"))
 

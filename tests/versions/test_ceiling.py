@@ -42,12 +42,17 @@ def test_repeats_and_versions_both_recover_the_split(between, within):
 
 def test_cases_that_are_too_alike():
     found = ceiling(scored(repeated(0.1, 0.7)))
-    assert "cases_alike" in found.out_of_reach[0].reasons
+    assert found.out_of_reach == []  # one version proves nothing of the next
+    assert "cases_alike" in found.verdicts[0].reasons
     assert found.wants_other_cases
 
 
 def test_a_model_that_avoids_part_of_the_scale():
-    found = verdict(scored([[n] * 3 for n in (5, 6, 7, 8)] * 10, "score.variance > 2.4"))
+    first, later = (
+        scored([[n] * 3 for n in marks] * 10, "score.variance > 2.4")
+        for marks in ((6, 6, 7, 7), (5, 6, 7, 8))
+    )
+    found = verdict(first, *[later] * 4, at=1)
     assert found.state == "out_of_reach"
     assert list(found.reasons) == ["scale_unused"]
     assert "only 5 to 8, on a scale of 1 to 10" in found.reasons["scale_unused"]
@@ -94,9 +99,10 @@ def test_unstable_cases_come_worst_first():
 def test_a_classifier_is_capped_by_the_cases_that_are_never_right():
     scoring = {"task": "classify", "labels": ("A", "B"), "targets": (target("accuracy > 0.95"),)}
     answers = [["A"] * 3] * 31 + [["A", "B", "A"]] + [["B"] * 3] * 8
-    versions = [report_of(answers, expected="A" * 40, **scoring) for _ in range(3)]
-    assert verdict(versions[0]).state == "open"  # a first wording may be all that is wrong
-    found = ceiling(versions[0], versions)
+    versions = [report_of(answers, expected="A" * 40, **scoring) for _ in range(6)]
+    assert "little has been tried" in verdict(*versions).sentence  # mere rewordings
+    weak = report_of([["A"] * 3] * 15 + [["B"] * 3] * 25, expected="A" * 40, **scoring)
+    found = ceiling(versions[0], [weak, *versions])
     assert "8 cases, which caps accuracy at 80%" in found.out_of_reach[0].reasons["always_wrong"]
     assert [unstable.case.id for unstable in found.unstable] == ["32"]
 

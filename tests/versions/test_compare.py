@@ -85,7 +85,9 @@ def test_a_classifier_shows_cases_fixed_and_broken_and_the_matrix(tmp_path, serv
     assert found["metrics"]["accuracy"]["outcome"] == "better"
     assert [side[0]["text"] for side in map(found["answers"][0].get, "ab")] == ["BUG", "QUESTION"]
     assert "Cases: 10 fixed, 1 broken" in words(poncif("compare", takes.prompt))
-    assert "v1 ✓ BUG v2 ✗ QUESTION" in words(poncif("compare", takes.prompt, "--answers"))
+    assert "1 ✗ broken ticket 0 ✓ BUG ✗ QUESTION" in words(
+        poncif("compare", takes.prompt, "--answers")
+    )
 
 
 def test_only_the_cases_that_both_answered_count(tmp_path, server):
@@ -114,7 +116,7 @@ def test_no_shared_case_is_a_sentence(tmp_path, server):
         ([5] * 4, [5] * 4, "Every answer of both versions has the same score."),
         ([{"n": 1}, {"n": 2}], [{"n": 1, "tier": "A"}, {"n": 3, "tier": "B"}], "Only v2 has tier"),
         ([{"n": 1}, {"n": 2}], [{"n": "one"}, {"n": "two"}], "Only v1 has"),
-        ([1, 2, 3], [" ", " ", " "], "Only v1 has score"),
+        ([1, 2, 3], [" ", " ", " "], "Only v1 has cliche_share, flagged_share, score"),
     ],
 )
 def test_degenerate_comparisons_are_sentences(tmp_path, server, first, second, sentence):

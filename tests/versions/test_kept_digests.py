@@ -1,7 +1,6 @@
 """A long history is read from the cache, and never says anything that the answers do not."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -28,13 +27,7 @@ def history(prompt):
     sheet = workspace.sheet
     workspace.sheet = lambda version: read.append(version) or sheet(version)
     with closing(workspace.store):
-        return [plain(found) for found in Histories(workspace).load().digests.values()], len(read)
-
-
-def plain(found):
-    histograms = [replace(h, observe=None) for h in found.figures.histograms]
-    figures = replace(found.figures, histograms=histograms)
-    return replace(found, figures=figures, answered=set(found.answered))
+        return list(Histories(workspace).load().digests.values()), len(read)
 
 
 def execute(prompt, sql):

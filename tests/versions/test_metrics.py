@@ -68,7 +68,13 @@ def test_p95_is_the_nearest_rank_and_shares_are_of_valid_answers():
 def test_a_small_scale_has_a_bucket_for_each_integer_and_rounds_half_up():
     report = report_of([2.5, 3.49, 4.5, 10], fields=(FieldSpec("score", "number", 1, 10),))
     assert counts(report) == {str(n): 0 for n in range(1, 11)} | {"3": 2, "5": 1, "10": 1}
-    assert counts(report_of([6.5, 7, 7.5])) == {"7": 2, "8": 1}
+
+
+def test_marks_in_halves_are_drawn_where_they_are_and_json_keeps_integers():
+    report = report_of([6.5, 7, 7.5])
+    assert counts(report) == {"6.5": 1, "7": 1, "7.5": 1}
+    histogram = report.histograms[0]
+    assert histogram.scale.by_label(histogram.counts) == {"7": 2, "8": 1}
 
 
 def test_other_ranges_are_binned():
@@ -80,5 +86,5 @@ def test_other_ranges_are_binned():
 @given(st.lists(st.floats(-1e99, 1e99), min_size=1, max_size=10))
 def test_any_numbers_fit_a_few_distinct_buckets(values):
     scale = scale_for(values, FieldSpec("n", "number"))
-    assert len(set(scale.labels)) == scale.size <= 22
+    assert len(set(scale.labels)) == scale.size <= 41
     assert sum(scale.count(values)) == len(values)

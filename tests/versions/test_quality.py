@@ -1,13 +1,12 @@
 """Ratings, blind picks, the judge and the user's own checks."""
 
 import pytest
-from poncif.engine.judge import read_score
 
 from poncif.engine.comparing import blind_pairs, compare_versions, record_pick
 from poncif.engine.workspace import Workspace
-from poncif.project.project import Judge
 from poncif.project.trust import allow
 from poncif.records import Answer, Rating
+from poncif.scoring.judge_reply import read_mark
 from support.cli import make_project, poncif, poncif_json
 from support.messages_server import Reply, last_user_text
 from support.versions import SCORED, Takes
@@ -109,7 +108,7 @@ def test_the_judge_sees_every_input_and_no_label(tmp_path, server):
     ],
 )
 def test_reading_a_judge(text, score):
-    assert read_score(Judge("rubric", None, None), Answer(text)) == score
+    assert read_mark(Answer(text), 1, 5).value == score
 
 
 def test_contains_and_regex_checks_rescore_with_no_call(tmp_path, server):

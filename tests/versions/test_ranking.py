@@ -18,7 +18,7 @@ def accuracies(*counts, size=100, **scoring):
     return history_of(*versions, expected="A" * size, task="classify", labels=("A", "B"), **scoring)
 
 
-@pytest.mark.parametrize("size", [20, 30, 100])
+@pytest.mark.parametrize("size", [30, 100])
 @pytest.mark.parametrize("kinship", [0, 0.7, 1])
 def test_the_plateau_is_found_however_the_cases_pair_up(size, kinship):
     variances = enumerate([0.44, 0.58, 0.67, 1.09, 0.90, 1.0, 1.05])

@@ -3,7 +3,6 @@
 import io
 
 import pytest
-from poncif.display.comparison import ComparisonReport
 from rich.cells import cell_len
 from rich.console import Console
 
@@ -12,12 +11,14 @@ from poncif.display.history import HistoryReport, TimelineTable
 from poncif.engine.comparing import ceiling_of, compare_versions
 from poncif.engine.history import Histories, cliche_timeline
 from poncif.engine.workspace import Workspace
+from poncif.report.comparison import comparison_document
+from poncif.report.terminal import Printed
 from support.messages_server import MessagesServer
 from support.versions import Takes
 
 FRONT = """
 repeats: 2
-targets: [standard.length.mean < 150, score.variance > 9, fallback_rate < 5%]
+targets: [standard.length.mean < 30, score.variance > 9, fallback_rate < 5%]
 """
 
 
@@ -51,11 +52,11 @@ def drawn(renderable, width):
 @pytest.mark.parametrize("width", [20, 60, 80, 160])
 def test_everything_fits_and_reads_without_colour(workspace, width):
     a, b = (workspace.sheet(workspace.version(number)) for number in (1, 2))
-    comparison = drawn(ComparisonReport(compare_versions(a, b), answers=True), width)
+    comparison = drawn(Printed(comparison_document(compare_versions(a, b), answers=True)), width)
     history = drawn(HistoryReport(Histories(workspace).load()), width)
     timeline = drawn(TimelineTable(cliche_timeline(workspace)), width)
     ceiling = drawn(CeilingReport(ceiling_of(workspace, b)), width)
-    assert "out of reach" in ceiling
+    assert "little has been tried" in ceiling
     if width >= 60:
         assert all(sign in comparison for sign in ("✓ better", "✗ worse", "↑ higher", "− gone"))
         assert "v2 ★" in history

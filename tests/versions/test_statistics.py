@@ -124,7 +124,8 @@ def test_only_a_real_loss_on_a_watched_metric_is_a_regression():
         return [change.name for change in regressions(compare(*reports))]
 
     goal = (target("score.mean > 5"),)
-    assert lost([5, 6] * 15, targets=goal) == ["score.mean"]
+    assert lost([4, 6] * 15, targets=goal) == ["score.mean"]
+    assert lost([6, 7] * 15, targets=goal) == []  # the target holds, with room
     assert lost([7, 8] * 14 + [6, 6], targets=goal) == []
     assert lost([5, 6] * 15) == []
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from poncif.analysis.labels.spelling import label_key
 from poncif.analysis.table import Metric
 from poncif.errors import PoncifError, suggest
+from poncif.reading.spelling import label_key
 from poncif.records import FieldSpec, Target
 from poncif.scoring.fields import Fields
 from poncif.scoring.score import Direction, MetricSpec

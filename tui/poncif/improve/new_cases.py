@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from json import dumps
 
 from poncif.analysis.classification.figures import Mistake
-from poncif.analysis.labels.spelling import label_key
 from poncif.engine.events import Listener, Notice, ignore
 from poncif.engine.meter import Meter
 from poncif.engine.workspace import Workspace
@@ -21,6 +20,7 @@ from poncif.improve.writer import Form, OutOfBudget, Writer
 from poncif.project.case_edits import input_columns
 from poncif.project.project import Project
 from poncif.project.values import as_text
+from poncif.reading.spelling import label_key
 from poncif.text import fold, one_line
 
 NewCase = dict[str, str]

@@ -2,8 +2,8 @@
 
 import re
 
-from poncif.analysis.json_finder import find_object
 from poncif.errors import PoncifError
+from poncif.reading.json_finder import find_object
 from poncif.text import fold, one_line
 
 _REASON = re.compile(r"<reason>(.*?)</reason>", re.DOTALL | re.IGNORECASE)

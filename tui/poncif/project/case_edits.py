@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from poncif import limits
-from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError, suggest
 from poncif.project.cases import cases_in, split_labels
 from poncif.project.columns import find_column, is_bookkeeping, label_column
@@ -21,6 +20,7 @@ from poncif.project.identity import row_ids
 from poncif.project.project import Project
 from poncif.project.tables import Table, parse_table
 from poncif.project.values import as_text, is_blank, number_as_typed
+from poncif.reading.spelling import label_key
 from poncif.records import Case
 from poncif.text import encodable
 

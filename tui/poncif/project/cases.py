@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from poncif import limits
-from poncif.analysis.labels.spelling import label_key
 from poncif.errors import PoncifError, suggest
 from poncif.project import columns
 from poncif.project.attachments import Attachments, source_of
@@ -17,6 +16,7 @@ from poncif.project.files import read_bytes
 from poncif.project.identity import row_ids, row_keys
 from poncif.project.tables import Table, parse_table, read_table
 from poncif.project.values import as_text, is_blank
+from poncif.reading.spelling import label_key
 from poncif.records import Case, Header
 from poncif.text import plural
 from poncif.turns import transcript

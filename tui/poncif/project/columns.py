@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from poncif.analysis.labels.spelling import name_key
+from poncif.reading.spelling import name_key
 from poncif.records import BOOKKEEPING
 
 _SAME_AS = {

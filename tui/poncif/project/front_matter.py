@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from poncif.analysis.labels.spelling import label_key
 from poncif.analysis.prompt_text import body_start
 from poncif.errors import PoncifError, suggest
 from poncif.expressions import expression
 from poncif.project.notation import parse_field, parse_target
 from poncif.project.settings import CheckSettings, JudgeSettings, Settings
 from poncif.project.yaml_reader import Document, read_yaml
+from poncif.reading.spelling import label_key
 from poncif.records import FieldSpec, Target
 
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*(?:#.*\n\s*)*\w+ ?:")

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from poncif.analysis.labels.spelling import label_key
 from poncif.analysis.prompt_text import without_tags
 from poncif.errors import PoncifError, suggest
 from poncif.project.cases import CaseFile, some_cases, split_labels
+from poncif.reading.spelling import label_key
 from poncif.records import Case
 from poncif.text import fold
 

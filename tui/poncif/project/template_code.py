@@ -15,8 +15,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from poncif.analysis.labels.numbers import as_number
 from poncif.project.values import as_text
+from poncif.reading.numbers import as_number
 from poncif.text import one_line
 
 STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from poncif.errors import PoncifError
+from poncif.reading.reasoning import split_reasoning
 from poncif.records import Answer, Case
 from poncif.scoring.checks import Checks
 from poncif.scoring.fields import Fields, ShapeError
 from poncif.scoring.judge import Judging
 from poncif.scoring.label import Label
 from poncif.scoring.ratings import Ratings
-from poncif.scoring.reasoning import split_reasoning
 from poncif.scoring.result import Result
 from poncif.scoring.scorer import Scorer
 from poncif.scoring.settings import Scoring

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
-from poncif.analysis.labels.spelling import name_key
+from poncif.reading.spelling import name_key
 from poncif.records import BOOKKEEPING, Answer, Case, FieldSpec, Request
 from poncif.scoring.judge_reply import read_mark
 from poncif.scoring.result import Result

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from poncif.analysis.json_finder import objects_in
+from poncif.reading.json_finder import objects_in
+from poncif.reading.reasoning import split_reasoning
 from poncif.records import Answer
-from poncif.scoring.reasoning import split_reasoning
 from poncif.scoring.score import Score
 from poncif.text import one_line
 

@@ -18,7 +18,7 @@ _BASELINE = "majority_baseline"
 
 class Label(Scorer):
     def __init__(self, scoring: Scoring) -> None:
-        from poncif.analysis.labels.reader import LabelReader
+        from poncif.reading.labels import LabelReader
 
         super().__init__(scoring)
         self._reader = LabelReader(scoring.labels, scoring.extract)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal
 
-from poncif.analysis.labels.reading import Reading
+from poncif.reading.reading import Reading
 from poncif.records import Answer, Case, Rating
 from poncif.scoring.score import Score
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from poncif import limits
-from poncif.analysis.json_finder import find_object
+from poncif.reading.json_finder import find_object
 from poncif.records import FieldSpec
 from poncif.scoring.fields import ShapeError, conform, flatten
 from poncif.scoring.result import Result

@@ -8,7 +8,7 @@ from typing import Literal
 from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.classification.instructions import Instructions
-from poncif.analysis.labels.spelling import label_key
+from poncif.reading.spelling import label_key
 from poncif.scoring.result import Result
 from poncif.text import one_line, plural
 

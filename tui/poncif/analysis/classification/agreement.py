@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from poncif.analysis.labels.spelling import label_key
+from poncif.reading.spelling import label_key
 from poncif.records import Case
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.tokens import tokens_of
 from poncif.analysis.prompt_text import body_start, without_tags
+from poncif.reading.index import LabelIndex
+from poncif.reading.keys import Role, role_of
+from poncif.reading.tokens import tokens_of
 from poncif.text import fold
 
 _SYSTEM = re.compile(r"^system *:(.*(?:\n(?:[ \t].*)?$)*)", re.MULTILINE)

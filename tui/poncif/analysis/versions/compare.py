@@ -72,10 +72,14 @@ class Comparison:
         if not real:
             return "No metric moved by more than noise."
         usage = [c for c in real if c.spec.role == "usage" and c not in self.watched]
+        # Beside a watched metric that went the same way, a detail adds nothing.
+        told = {change.outcome for change in self.watched}
+        minor = [c for c in real if c.spec.role == "detail" and c not in self.watched]
+        unsaid = [*usage, *(change for change in minor if change.outcome in told)]
         parts = [
             f"{outcome} on {listed(names)}"
             for outcome in ("better", "worse")
-            if (names := [c.name for c in real if c.outcome == outcome and c not in usage])
+            if (names := [c.name for c in real if c.outcome == outcome and c not in unsaid])
         ]
         if not parts:
             return f"No target or measure of quality changed for good or ill. What moved: {moved}."
@@ -229,7 +233,7 @@ def _valued(report: Report) -> dict[str, str]:
     fields = {spec.name for spec in report.fields}
     subjects = {}
     for name, metric in report.metrics.items():
-        if metric.value is not None and metric.spec.role != "count":
+        if metric.value is not None and metric.spec.role != "count" and not metric.spec.label:
             owner = name.rpartition(".")[0]
             owner = owner if owner in fields else owner.removesuffix(".length")
             subjects[name] = owner if owner in fields else name

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.passage import LABEL, Mention, Passage
-from poncif.analysis.labels.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
-from poncif.analysis.labels.stance import (
+from poncif.reading import words
+from poncif.reading.index import LabelIndex
+from poncif.reading.keys import Role, role_of
+from poncif.reading.passage import LABEL, Mention, Passage
+from poncif.reading.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
+from poncif.reading.stance import (
     Stance,
     clause_of,
     is_approved,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.conclusions import Conclusion
-from poncif.analysis.labels.keys import Role, role_of_words
-from poncif.analysis.labels.passage import LABEL, Mention, Passage
-from poncif.analysis.labels.tokens import BOX
+from poncif.reading import words
+from poncif.reading.conclusions import Conclusion
+from poncif.reading.keys import Role, role_of_words
+from poncif.reading.passage import LABEL, Mention, Passage
+from poncif.reading.tokens import BOX
 
 _NEGATION_REACH = 9
 

@@ -2,10 +2,10 @@
 
 import re
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.index import WRAPPING, LabelIndex
-from poncif.analysis.labels.passage import Passage
-from poncif.analysis.labels.tokens import Phrases, words_of
+from poncif.reading import words
+from poncif.reading.index import WRAPPING, LabelIndex
+from poncif.reading.passage import Passage
+from poncif.reading.tokens import Phrases, words_of
 
 NONE = Phrases("none, nothing, n / a, null, aucun, aucune, neant, rien")
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from poncif.analysis.labels import structured, words
-from poncif.analysis.labels.index import WRAPPING, LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.label_lists import NONE, is_none, names_listed
-from poncif.analysis.labels.passage import Mention, Passage
-from poncif.analysis.labels.prose import Claim, are_joined, since_correction
-from poncif.analysis.labels.reader import compiled, extracted
-from poncif.analysis.labels.reading import NO_LABEL
-from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.stance import Stance, stance_of
-from poncif.analysis.labels.tokens import without_middle, words_of
-from poncif.analysis.labels.words import TRUTHS
+from poncif.reading import structured, words
+from poncif.reading.index import WRAPPING, LabelIndex
+from poncif.reading.keys import Role, role_of
+from poncif.reading.label_lists import NONE, is_none, names_listed
+from poncif.reading.labels import compiled, extracted
+from poncif.reading.passage import Mention, Passage
+from poncif.reading.prose import Claim, are_joined, since_correction
+from poncif.reading.reading import NO_LABEL
+from poncif.reading.spelling import label_key
+from poncif.reading.stance import Stance, stance_of
+from poncif.reading.tokens import without_middle, words_of
+from poncif.reading.words import TRUTHS
 
 _SINGULARS = {"tags": "label", "topics": "label", "classes": "class", "class": "class"}
 _SINGULARS |= {word: word for word in ("analysis", "options", "choices", "previous", "keywords")}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from poncif.analysis.labels.spelling import label_key
+from poncif.reading.spelling import label_key
 from poncif.text import fold
 
 BOX = "□"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from poncif.analysis.json_finder import find_object
-from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.prose import read_prose
-from poncif.analysis.labels.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
-from poncif.analysis.labels.spelling import name_key
-from poncif.analysis.labels.words import TRUTHS
+from poncif.reading.index import LabelIndex
+from poncif.reading.json_finder import find_object
+from poncif.reading.keys import Role, role_of
+from poncif.reading.prose import read_prose
+from poncif.reading.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
+from poncif.reading.spelling import name_key
+from poncif.reading.words import TRUTHS
 
 _ELEMENT = re.compile(
     r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>((?:[^<]|<(?![/\w]))*+)(?:</\1\s*>|\Z)"

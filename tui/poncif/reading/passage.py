@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.conclusions import conclusions_in, own_part
-from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.tokens import BOX, Token, tokens_of, without_middle, words_of
+from poncif.reading import words
+from poncif.reading.conclusions import conclusions_in, own_part
+from poncif.reading.index import LabelIndex
+from poncif.reading.keys import Role, role_of
+from poncif.reading.tokens import BOX, Token, tokens_of, without_middle, words_of
 
 LABEL = "§"
 

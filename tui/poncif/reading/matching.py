@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from poncif.analysis.labels.index import WRAPPING
-from poncif.analysis.labels.numbers import Number, as_number
-from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.words import TRUTHS
+from poncif.reading.index import WRAPPING
+from poncif.reading.numbers import Number, as_number
+from poncif.reading.spelling import label_key
+from poncif.reading.words import TRUTHS
 
 _NOTHING = ("", "null", "none", "n/a")
 # Two floats that differ only by the rounding of binary arithmetic are one number.

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from poncif.analysis.labels import structured, words
-from poncif.analysis.labels.index import LabelIndex
-from poncif.analysis.labels.prose import read_prose
-from poncif.analysis.labels.reading import Reading
-from poncif.analysis.labels.tokens import without_middle, words_of
 from poncif.errors import PoncifError
+from poncif.reading import structured, words
+from poncif.reading.index import LabelIndex
+from poncif.reading.prose import read_prose
+from poncif.reading.reading import Reading
+from poncif.reading.tokens import without_middle, words_of
 
 
 def compiled(extract: str | None) -> re.Pattern[str] | None:

@@ -2,10 +2,10 @@
 
 import re
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.index import WRAPPING
-from poncif.analysis.labels.numbers import Number, as_number, numbers_in
-from poncif.analysis.labels.tokens import Phrases, words_of
+from poncif.reading import words
+from poncif.reading.index import WRAPPING
+from poncif.reading.numbers import Number, as_number, numbers_in
+from poncif.reading.tokens import Phrases, words_of
 
 HEDGE = ""
 """In place of a number, where a sentence has numbers and settles on none."""

@@ -7,9 +7,9 @@ There are three ways: a sentence (`the answer is …`), a field (`Label: …`) a
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from poncif.analysis.labels import words
-from poncif.analysis.labels.keys import Role, role_of_words
-from poncif.analysis.labels.tokens import BOX
+from poncif.reading import words
+from poncif.reading.keys import Role, role_of_words
+from poncif.reading.tokens import BOX
 
 _COPULAS = ("is", "est", "are", "sont")
 _LONGEST_BARE_ANSWER = 5

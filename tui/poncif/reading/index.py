@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.tokens import Token, tokens_of
+from poncif.reading.spelling import label_key
+from poncif.reading.tokens import Token, tokens_of
 
 Spelling = tuple[str, ...]
 Key = TypeVar("Key", str, Spelling)

@@ -3,7 +3,7 @@
 They are written as tokens: no case or accents, `c est` for `c'est`, `isn 't`, `§` for a label.
 """
 
-from poncif.analysis.labels.tokens import Phrases
+from poncif.reading.tokens import Phrases
 
 # What a field is called.
 _ITSELF = "answer, reponse, verdict, label, etiquette, category, categorie, classification"

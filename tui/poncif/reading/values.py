@@ -8,17 +8,17 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from poncif.analysis.labels import structured, words
-from poncif.analysis.labels.closing import closing_number, closing_words, concluded_number
-from poncif.analysis.labels.conclusions import conclusions_in, own_part
-from poncif.analysis.labels.index import WRAPPING
-from poncif.analysis.labels.keys import Role, role_of
-from poncif.analysis.labels.matching import EXACT, Tolerance, bare, same_value
-from poncif.analysis.labels.numbers import as_number
-from poncif.analysis.labels.reader import LabelReader
-from poncif.analysis.labels.spelling import label_key
-from poncif.analysis.labels.tokens import BOX, tokens_of, without_middle, words_of
-from poncif.analysis.labels.words import TRUTHS
+from poncif.reading import structured, words
+from poncif.reading.closing import closing_number, closing_words, concluded_number
+from poncif.reading.conclusions import conclusions_in, own_part
+from poncif.reading.index import WRAPPING
+from poncif.reading.keys import Role, role_of
+from poncif.reading.labels import LabelReader
+from poncif.reading.matching import EXACT, Tolerance, bare, same_value
+from poncif.reading.numbers import as_number
+from poncif.reading.spelling import label_key
+from poncif.reading.tokens import BOX, tokens_of, without_middle, words_of
+from poncif.reading.words import TRUTHS
 
 _TRUTH_READER = LabelReader([*TRUTHS[True], *TRUTHS[False]])
 _GLOSS = re.compile(

@@ -1,1 +1,0 @@
-"""Reads the label that a classifier's answer states."""

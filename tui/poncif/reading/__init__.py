@@ -1,0 +1,1 @@
+"""Reads what an answer's text states: its reasoning, its JSON, its labels or its value."""
