@@ -77,7 +77,7 @@ def test_the_star_names_the_versions_that_new_cases_left_out(tmp_path, server):
     write_cases(tmp_path / "cases" / "demo.csv", takes.cases)
     takes.run([2] * 6)
     printed = " ".join(poncif("history", takes.prompt).stdout.split())
-    assert "Not ranked, for lack of answers on these cases: v1" in printed
+    assert "Not ranked, since it lacks answers on these cases: v1" in printed
 
 
 def test_a_comparison_of_classifiers_always_lists_accuracy(tmp_path, server):

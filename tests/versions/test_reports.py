@@ -59,7 +59,7 @@ def test_everything_fits_and_reads_without_colour(workspace, width):
     assert "little has been tried" in ceiling
     if width >= 60:
         assert all(sign in comparison for sign in ("✓ better", "✗ worse", "↑ higher", "− gone"))
-        assert "v2 ★" in history
+        assert "v1 ★" in history
         assert "证件照 new 100% gone" in timeline
     if width >= 80:
         assert "standard.length.mean 5 33 +28" in comparison

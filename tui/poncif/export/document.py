@@ -21,12 +21,7 @@ def summary(version: Version, report: Figures) -> Json:
         "metrics": {name: metric.value for name, metric in report.metrics.items()},
         "sizes": {name: metric.size for name, metric in report.metrics.items()},
         "targets": [
-            {
-                "target": status.target.text,
-                "value": status.value,
-                "met": status.met,
-                "size": status.metric.size if status.metric else 0,
-            }
+            {"target": status.target.text, "value": status.value, "met": status.met}
             for status in report.targets
         ],
         "missing": report.missing,

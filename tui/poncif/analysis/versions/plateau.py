@@ -1,9 +1,10 @@
 """Whether a metric has stopped improving. That is a claim, and needs evidence as a gain does."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
+from poncif.analysis.columns import Column
 from poncif.analysis.targets import Goal
 from poncif.analysis.versions.change import change_between
 from poncif.analysis.versions.digest import Digest
@@ -46,6 +47,8 @@ def stall_of(digests: Mapping[int, Digest], goal: Goal) -> Stall | None:
         # The later versions count as repeats of one, which evens out their noise.
         for column in others:
             pooled = pooled.plus(column.keys, column.values)
+    if base.statistic in ("rate", "mean"):
+        base, pooled = _case_means(base), _case_means(pooled)
     change = change_between(base, pooled, goal, LEAD_CONFIDENCE)
     if change is None:
         return Stall(goal, since, value, len(later), base.cases, False)
@@ -56,6 +59,11 @@ def stall_of(digests: Mapping[int, Digest], goal: Goal) -> Stall | None:
     return Stall(
         goal, since, value, len(later), change.cases, hope < _worth(goal, value, change.cases)
     )
+
+
+def _case_means(column: Column) -> Column:
+    cases = column.by_case()
+    return replace(column, keys=list(cases), values=list(map(fmean, cases.values())))
 
 
 def _worth(goal: Goal, value: float, cases: int) -> float:
