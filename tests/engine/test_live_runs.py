@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from poncif.engine.priority import likely_to_change
 from poncif.engine.run import RunOptions
 from poncif.engine.watcher import changes, watched_paths
 from poncif.engine.workspace import Workspace
@@ -41,7 +40,7 @@ async def test_the_last_failures_run_first_after_an_edit(workspace, server):
     sheet = workspace.live_sheet()
     await workspace.run(sheet).execute()
     write_prompt(workspace.path, "{{text}}!", server, "concurrency: 1")
-    options = RunOptions(first=likely_to_change(sheet.report()))
+    options = RunOptions(first=sheet.report().likely_to_change())
     await workspace.run(workspace.live_sheet(workspace.load()), options).execute()
     assert sent(server)[3:] == ["c!", "a!", "b!"]
 

@@ -6,7 +6,7 @@ import pytest
 
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
-from poncif.improve.new_cases import draft_cases
+from poncif.improve.new_cases import write_new_cases
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.trust import allow
@@ -132,7 +132,7 @@ async def test_no_writer_reads_outside_files_before_consent(folder, tmp_path):
     write_prompt(folder.prompt, "{{text}}", front=front)
     workspace = Workspace(folder.prompt)
     with pytest.raises(PoncifError, match="asks to send files"):
-        await draft_cases(workspace, 1, writer="cmd:true")
+        await write_new_cases(workspace, 1, writer="cmd:true")
     await workspace.close()
 
 

@@ -59,11 +59,11 @@ def command(
 
 async def _generate(workspace: "Workspace", count: int, writer: str | None) -> "Project":
     from poncif.cli.rounds import Log
-    from poncif.improve.new_cases import write_cases
+    from poncif.improve.new_cases import write_new_cases
     from poncif.improve.waiting_cases import read_waiting, write_waiting
 
     waiting = read_waiting(workspace.project)
-    drafts = await write_cases(workspace, count, writer, Log(), waiting)
+    drafts = await write_new_cases(workspace, count, writer, Log(), waiting)
     write_waiting(workspace.project, waiting + drafts)
     return workspace.project
 

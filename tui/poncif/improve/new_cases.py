@@ -48,7 +48,7 @@ class _Order:
     """The label that this one is confused with."""
 
 
-async def write_cases(
+async def write_new_cases(
     workspace: Workspace,
     count: int,
     writer: str | None = None,
