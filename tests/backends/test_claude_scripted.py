@@ -13,6 +13,7 @@ from poncif.backends.claude import worker
 from poncif.errors import PoncifError
 from support.backends import ask, descendants, failure, opened
 from support.claude_cli import isolated_claude
+from support.replies import text as block
 
 SCRIPTED = Path(__file__).parents[1] / "support" / "scripted_claude.py"
 
@@ -67,6 +68,21 @@ async def test_a_spent_quota_stops_the_run(script, said, before):
         error = await failure(claude, "case")
     assert error.kind == "fatal"
     assert f"quota is spent: {said}" in str(error)
+
+
+async def test_a_second_reply_never_replaces_one_that_was_cut_off(script):
+    replies = [("1", "Half", "max_tokens"), ("2", "and the rest", "end_turn")]
+    lines = [
+        {
+            "type": "assistant",
+            "message": {"id": name, "content": [block(words)], "stop_reason": end},
+        }
+        for name, words, end in replies
+    ]
+    script(lines=[*lines, {"type": "result", "is_error": False, "num_turns": 1}])
+    async with opened("claude:sonnet") as claude:
+        answer = await ask(claude, "case")
+    assert (answer.stop, answer.text) == ("cut_off", "Half")
 
 
 async def test_thinking_is_left_out_and_text_blocks_are_joined(script):

@@ -81,6 +81,9 @@ class Exchange:
             self._failure = failures.dropped_part(self._error_words)
             return
         if message.get("id", "") != self._reply_id:
+            if self._stop:  # the first one had ended
+                self._asked_again = True
+                return
             self._reply_id, self._reply, self._stop = message.get("id", ""), Answer(""), None
             self._on_reply()
             if self._previewed:
