@@ -72,6 +72,26 @@ def test_a_photo_is_sent_upright_small_and_without_its_metadata(folder):
     assert (image.size, dict(image.getexif())) == ((784, 1568), {})
 
 
+@pytest.mark.parametrize(
+    ("mode", "name"), [("L", "a.jpg"), ("CMYK", "a.jpg"), ("RGBA", "a.png"), ("L", "a.tiff")]
+)
+def test_any_kind_of_picture_is_turned_upright(folder, mode, name):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.new(mode, (40, 20)).save(folder.path / "cases" / name, exif=exif)
+    folder.write("Roast.", cases=[{"image": name}])
+    folder.run()
+    assert parts(folder.bodies[0])[0].size == (20, 40)
+
+
+def test_each_image_size_is_a_version_and_the_default_is_the_unset_one(folder):
+    save(folder.path / "cases" / "a.jpg", (4000, 2000))
+    for front in ("", "image_size: 2576", "image_size: 1568"):
+        folder.write("Roast.", front, [{"image": "a.jpg"}])
+        folder.run()
+    assert [parts(body)[0].size for body in folder.bodies] == [(1568, 784), (2576, 1288)]
+
+
 def test_only_a_changed_image_runs_again(folder):
     for name, colour in (("a.png", "red"), ("b.png", "green")):
         save(folder.path / "cases" / name, colour=colour)

@@ -51,8 +51,9 @@ def _decoded(data: bytes, side: int) -> tuple[Image.Image, bool]:
         original.draft(None, size)
         held = original.width * original.height if reducible else pixels
         with _ONE_LARGE_AT_A_TIME if held > _LARGE_PIXELS else nullcontext():
-            ImageOps.exif_transpose(original, in_place=True)
-            picture = _on_white(_reduced(original, side))
+            picture = _reduced(original, side)
+            ImageOps.exif_transpose(picture, in_place=True)
+            picture = _on_white(picture)
             lossy = original.format in _LOSSY
             original.close()  # frees its pixels before the next large one is decoded
     picture.info = {}
