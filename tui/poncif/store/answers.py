@@ -16,6 +16,10 @@ from poncif.store.versions import settings_of
 KEY_BYTES = 16
 _CHUNK = 500
 _ANSWER = "text, stop, detail, duration, tokens_in, tokens_out, cost, model, reasoning, tool_calls"
+_STORED = (
+    f"id, up, case_key, note, tags, {_ANSWER} FROM answers"
+    " LEFT JOIN ratings ON ratings.answer = id LEFT JOIN notes ON notes.answer = id"
+)
 _INSERT = (
     f"INSERT INTO answers (request, twin, sample, case_key, version, created, identity, {_ANSWER})"
     f" VALUES ({', '.join('?' * 17)})"
@@ -37,6 +41,8 @@ class Stored(NamedTuple):
     rating: Rating | None = None
     case_key: str = ""
     """The case that it was drawn for, where that is known."""
+    note: str = ""
+    tags: tuple[str, ...] = ()
 
 
 def request_key(request: Request) -> bytes:
@@ -85,15 +91,21 @@ class Answers:
         found = {}
         for chunk, marks in _chunks(requests):
             rows = self._database.query(
-                f"SELECT request, twin, sample, id, up, note, case_key, {_ANSWER}"
-                f" FROM answers LEFT JOIN ratings ON answer = id WHERE request IN ({marks})"
+                f"SELECT request, twin, sample, {_STORED} WHERE request IN ({marks})"
                 " ORDER BY request, twin, sample, id",
                 chunk,
             )
             for row in rows:
-                rating = None if row[4] is None else Rating(bool(row[4]), row[5])
-                found[Slot(*row[:3])] = Stored(row[3], _decode(row[7:]), rating, row[6])
+                found[Slot(*row[:3])] = _stored(row[3:])
         return found
+
+    def reviewed(self) -> list[tuple[Slot, Stored]]:
+        """Every answer with a rating, a note or a tag, even one that a newer sample replaced."""
+        rows = self._database.query(
+            f"SELECT request, twin, sample, {_STORED}"
+            " WHERE id IN (SELECT answer FROM ratings UNION SELECT answer FROM notes) ORDER BY id"
+        )
+        return [(Slot(*row[:3]), _stored(row[3:])) for row in rows]
 
     def any_from(self, version_id: int) -> bool:
         """Whether a run of this version has stored anything."""
@@ -124,8 +136,22 @@ class Answers:
         if rating is None:
             self._database.query("DELETE FROM ratings WHERE answer = ?", [answer_id])
         else:
-            sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?)"
-            self._database.query(sql, [answer_id, rating.up, rating.note])
+            sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?)"
+            self._database.query(sql, [answer_id, rating.up])
+            self.annotate(answer_id, rating.note, self.annotation(answer_id)[1])
+
+    def annotate(self, answer_id: int, note: str, tags: Sequence[str]) -> None:
+        """Replace an answer's note and tags."""
+        if note or tags:
+            sql = "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)"
+            self._database.query(sql, [answer_id, note, json.dumps([*tags])])
+        else:
+            self._database.query("DELETE FROM notes WHERE answer = ?", [answer_id])
+
+    def annotation(self, answer_id: int) -> tuple[str, tuple[str, ...]]:
+        """An answer's note and tags as they are now: another process may have changed them."""
+        rows = self._database.query("SELECT note, tags FROM notes WHERE answer = ?", [answer_id])
+        return (rows[0][0], tuple(json.loads(rows[0][1]))) if rows else ("", ())
 
     def pick(self, one: int, other: int, winner: int | None) -> None:
         """Record a blind choice between two answers; no winner is a tie."""
@@ -161,6 +187,13 @@ def _encode(answer: Answer) -> tuple[object, ...]:
     calls = [(call.name, call.arguments) for call in answer.tool_calls]
     written = json.dumps(calls) if calls else ""
     return (answer.text, answer.stop, answer.detail, *usage, answer.reasoning, written)
+
+
+def _stored(row: Sequence[Any]) -> Stored:
+    answer_id, up, case_key, note, tags = row[:5]
+    rating = None if up is None else Rating(bool(up), note or "")
+    names = tuple(json.loads(tags)) if tags else ()
+    return Stored(answer_id, _decode(row[5:]), rating, case_key, note or "", names)
 
 
 def _decode(row: Sequence[Any]) -> Answer:

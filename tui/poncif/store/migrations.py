@@ -73,6 +73,13 @@ _SECOND = (
     "ALTER TABLE answers ADD COLUMN identity BLOB NOT NULL DEFAULT x''",
     "UPDATE answers SET identity = answer_identity(request, twin, sample, created, text)",
     "ALTER TABLE versions ADD COLUMN edited_from INTEGER",
+    """CREATE TABLE notes (
+        answer INTEGER PRIMARY KEY REFERENCES answers (id),
+        note TEXT NOT NULL,
+        tags TEXT NOT NULL
+    )""",
+    "INSERT INTO notes SELECT answer, note, '[]' FROM ratings WHERE note != ''",
+    "ALTER TABLE ratings DROP COLUMN note",
     "DELETE FROM cache",
 )
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from poncif.store.database import FILE_NAME, Database
 
 _SPOKEN_FOR = (
-    "SELECT answer FROM ratings UNION SELECT first FROM picks UNION SELECT second FROM picks"
+    "SELECT answer FROM ratings UNION SELECT answer FROM notes"
+    " UNION SELECT first FROM picks UNION SELECT second FROM picks"
 )
 _LISTED = "SELECT value FROM json_each(?)"
 _ROW_BYTES = 110  # numbers, keys and the index's entry
@@ -26,14 +27,14 @@ class Removable:
 
 
 class Pruning:
-    """Never offers or removes an answer that was rated or picked."""
+    """Never offers or removes an answer that was rated, noted, tagged or picked."""
 
     def __init__(self, database: Database, prompt: str) -> None:
         self._database = database
         self._prompt = prompt
 
     def versions_spoken_for(self) -> set[int]:
-        """Those that made or reused an answer that was rated or picked."""
+        """Those that made or reused an answer that was rated, noted, tagged or picked."""
         rows = self._database.query(
             f"WITH chosen AS (SELECT request, version FROM answers WHERE id IN ({_SPOKEN_FOR}))"
             " SELECT version FROM chosen"
