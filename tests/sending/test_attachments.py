@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 
 from poncif import limits
-from support.cli import write_prompt
+from poncif.engine.watcher import watched_paths
+from poncif.project.loader import load_project
+from support.cli import poncif, write_prompt
 
 PDF = b"%PDF-1.4\nfirst"
 
@@ -103,3 +105,18 @@ def test_a_model_that_reads_no_pdf_says_so(folder, docs):
     folder.write("{{doc}}", cases=[{"doc": "file://a.pdf"}])
     write_prompt(folder.prompt, "{{doc}}", front="model: local")
     assert "line 2: local cannot read PDFs" in folder.refusal()
+
+
+def test_files_tools_and_schemas_are_watched(folder, docs):
+    (tools := folder.prompt.with_name("tools.json")).write_text('[{"name": "a"}]')
+    folder.write("{{doc}}", "tools: tools.json", [{"doc": "file://a.pdf"}])
+    assert watched_paths(load_project(folder.prompt)) >= {docs / "a.pdf", tools}
+
+
+def test_a_file_outside_the_project_needs_consent(folder):
+    (private := folder.path.parent / "private.txt").write_text("SECRET")
+    folder.write(cases=[f"file://{private}"])
+    assert "--allow" in folder.refusal()
+    assert "SECRET" not in poncif("render", folder.prompt, "--case", 1).output
+    folder.run("--allow")
+    assert folder.sent == ["SECRET"]

@@ -50,3 +50,9 @@ def test_examples_are_added_as_turns_in_the_prompts_own_form():
     assert sent(add_example_turns(PAIR, [("Hi", "BUG")], ["BUG"]))[1][2] == ("user", "Hi")
     in_json = PAIR.replace("BUG", '{"label": "BUG"}') + LAST
     assert add_example_turns(in_json, [("Hi", "BUG")], ["BUG"]) is None
+
+
+def test_a_case_that_is_an_example_turn_is_left_out_of_the_score(folder):
+    cases = [{"text": text, "label": "BUG"} for text in ("Crash", "Slow")]
+    folder.write("Slow or not:\n<!-- user -->\nCrash\n<!-- assistant -->\nBUG", cases=cases)
+    assert [result.get("in_prompt") for result in folder.run()["results"]] == [True, None]

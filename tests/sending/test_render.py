@@ -1,15 +1,21 @@
 """`render` gives the body that `run` sends."""
 
 import json
+import re
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import poncif
-from support.cli import write_prompt
+from poncif.store.store import Store
+from support.cli import poncif as cli
+from support.cli import poncif_json, write_prompt
 
+SHIPPING = Path(__file__).parents[2] / "docs" / "shipping.md"
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}}
 TOOLS = f"tools: {json.dumps([{'name': 'weather', 'input_schema': CITY}])}"
 SHOTS = "You sort.\n<!-- user -->\nIt crashes.\n<!-- assistant -->\nBUG\n"
@@ -45,6 +51,69 @@ def run_job(folder, kind, job, monkeypatch):
 def test_the_body_is_the_one_that_was_tested(folder, kind, job, monkeypatch):
     values, tested = run_job(folder, kind, job, monkeypatch)
     assert poncif.render(folder.prompt, **values) == tested
+    given = cli("render", folder.prompt, "--values", "-", "--json", stdin=json.dumps(values))
+    assert json.loads(given.stdout) == tested
+    assert poncif_json("render", folder.prompt, "--case", 1) == tested
+
+
+@pytest.mark.parametrize("kind", ["openai", "anthropic"])
+@pytest.mark.parametrize("job", JOBS)
+def test_the_vendors_sdk_sends_the_body_as_the_docs_show(folder, kind, job, monkeypatch):
+    values, tested = run_job(folder, kind, job, monkeypatch)
+    url = folder.server.url + ("/v1" if kind == "openai" else "")
+    monkeypatch.setenv(f"{kind.upper()}_BASE_URL", url)
+    monkeypatch.setenv(f"{kind.upper()}_API_KEY", "dummy")
+    examples = re.findall(r"```python\n(.*?)```", SHIPPING.read_text("utf-8"), re.DOTALL)
+    example = next(code for code in examples if f"import {kind}" in code)
+    code = re.sub(r"render\(.*\)", "render(path, **values)", example)
+    exec(code, names := {"path": folder.prompt, "values": values})
+    assert names["reply"].model == "test"
+    assert folder.bodies[1:] == [tested]
+
+
+def test_a_tagged_version_brings_its_own_text_and_tools_and_needs_no_cases(folder):
+    tools = folder.prompt.with_name("tools.json")
+    for word in ("one", "two"):
+        tools.write_text(json.dumps([{"name": word}]))
+        folder.write(word + " {{text}}", "tools: tools.json", ["a=b"])
+        folder.run()
+    with closing(Store(folder.path / "runs", folder.prompt)) as store:
+        store.versions.annotate(store.versions.numbered()[0], "", ["live"])
+    tested = without_streaming(folder.bodies[0])
+    assert poncif_json("render", folder.prompt, "live", "--case", 1) == tested
+    changes = poncif_json("compare", folder.prompt, "v1", "v2")["settings"]
+    assert {"name": "tools.two.input_schema.type", "a": None, "b": "object"} in changes
+    (folder.path / "cases" / "demo.csv").unlink()
+    tools.unlink()
+    for name in ("v1", "live"):
+        assert poncif_json("render", folder.prompt, name, "--set", "text=a=b") == tested
+
+
+def test_without_json_the_request_reads_turn_by_turn(folder):
+    folder.write(SHOTS, TOOLS, ["\x1b[31m[b]hello"])
+    words = cli("render", folder.prompt, "--case", 1).stdout
+    assert "\x1b" not in words
+    assert "weather(city) system You sort. user It crashes. assistant BUG user" in " ".join(
+        words.split()
+    )
+    assert not (folder.path / "runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "Pass either --case ID"),
+        (["--case", "1", "--set", "text=a"], "Pass either --case ID"),
+        (["--case", "11"], "There is no case '11'. Did you mean '1'?"),
+        (["--set", "text"], "Write --set as NAME=VALUE"),
+        (["--values", "-"], "--values is not JSON"),
+        (["v1", "--set", "text=a"], "no stored run"),
+    ],
+)
+def test_wrong_flags(folder, flags, message):
+    done = cli("render", folder.prompt, *flags, stdin="{")
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
 
 
 def test_inputs_with_empty_cells_are_laid_out_as_in_the_run(folder):

@@ -31,6 +31,7 @@ from poncif.project.trust import Consent
 from poncif.project.values import is_blank
 from poncif.records import Case, Generation, Recipe, Request
 
+NO_MODEL = "No model is chosen, and the body depends on it."
 _MOST_KEPT = 256
 _NO_IMAGES = ImageStore(Path(os.devnull))
 
@@ -95,7 +96,7 @@ class Renderer:
             generation = ModelChoice(file, structure, overrides or Overrides(), consent).generation
             if generation is None:
                 hint = "Add 'model:' to the front matter, or set PONCIF_MODEL."
-                raise PoncifError("No model is chosen, and the body depends on it.", hint=hint)
+                raise PoncifError(NO_MODEL, hint=hint)
         except PoncifError as error:
             error.path = error.path or path
             raise

@@ -31,6 +31,7 @@ _COMMANDS = (
     "improve",
     "cases",
     "export",
+    "render",
     "prune",
     "schema",
     "completion",

@@ -94,6 +94,7 @@ def _overrides(*names: str) -> Callable[[Command], Command]:
 
 reading_options = _overrides("cases", "allow")
 """For commands that read stored answers."""
+rendering_options = _overrides("cases", "model", "base_url", "allow")
 calling_options = _overrides(
     "cases", "model", "base_url", "concurrency", "repeats", "budget", "allow"
 )

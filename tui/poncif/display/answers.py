@@ -39,9 +39,11 @@ def score_lines(result: Result) -> Iterator[Text]:
 
 
 def input_of(case: Case) -> str:
-    """Its text, after the names of its images."""
-    names = [source.rpartition("/")[2] for source in case.images.values()]
-    return " ".join(filter(None, [*names, case.text]))
+    """Its text, after the names of its images and files."""
+    files = [file.source for file in case.files.values()]
+    names = [source.rpartition("/")[2] for source in (*case.images.values(), *files)]
+    is_path = any(case.text.endswith(name) for name in names[len(case.images) :])
+    return " ".join(filter(None, [*names, "" if is_path else case.text]))
 
 
 def field_texts(result: Result) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,6 @@ from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.columns import find_column, is_bookkeeping
 from poncif.project.project import Project
-from poncif.project.requests import sent_columns
 from poncif.records import Case
 
 _FEWEST_VERSIONS = 2
@@ -49,7 +48,7 @@ def _columns(project: Project) -> tuple[list[str], list[str]]:
     """The text columns that reach the model, and those that are there for nothing."""
     images = {name for case in project.cases for name in case.images}
     names = [name for name in project.cases[0].inputs if name not in images]
-    sent = sent_columns(project) - images
+    sent = project.sent_columns - images
     inputs = [n for n in names if n != find_column("id", names) and not is_bookkeeping(n)]
     return sorted(sent), [name for name in inputs if name not in sent]
 

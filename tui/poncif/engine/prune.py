@@ -9,7 +9,7 @@ from poncif.engine.sheet import has_text_of
 from poncif.engine.submitted import Submitted, submitted_batches
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
-from poncif.project.cases import is_url
+from poncif.project.attachments import is_url
 from poncif.store.pruning import Pruning, Removable
 from poncif.store.versions import Version
 from poncif.text import plural

@@ -13,10 +13,9 @@ _SECONDS_BETWEEN_LOOKS = 2.0
 
 
 def watched_paths(project: Project) -> frozenset[Path]:
-    """The prompt, its flags, cases, images and checks. A folder stands for all that is in it."""
+    """The prompt, all that it sends, its flags and its checks. A folder stands for all in it."""
     paths = {project.path, project.flags_path, project.cases_path}
-    sources = {source for case in project.cases for source in case.images.values()}
-    paths |= {Path(source) for source in sources if "://" not in source}
+    paths |= project.sent_files
     scripts = (check.argument for check in project.checks if check.kind == "python")
     paths |= {Path(script.rpartition(":")[0]) for script in scripts}
     return frozenset(paths)

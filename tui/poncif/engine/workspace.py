@@ -63,20 +63,12 @@ class Workspace:
             self.validate_targets(sheet.project, report)
 
     def version(self, name: str | int | None = None) -> Version:
-        """`v3` or `3`; by default the last one run."""
-        versions = self.store.versions.all()
-        if name is None or not versions:
-            if last_run := self.last_run():
-                return last_run
-            hint = f"Run it first: poncif run {self.path}"
-            raise PoncifError("This prompt has no stored run.", hint=hint, path=self.path)
-        wanted = f"v{str(name).lower().removeprefix('v')}"
-        for version in versions:
-            if version.name == wanted:
-                return version
-        last = self.store.versions.next_number() - 1
-        hint = f"The last version is v{last}." if last else "No run has finished yet."
-        raise PoncifError(f"There is no version '{name}'.", hint=hint, path=self.path)
+        """`v3`, `3` or a tag; by default the last one run."""
+        if name is not None:
+            return named_version(self.store, name, self.path)
+        if last_run := self.last_run():
+            return last_run
+        raise _never_run(self.path)
 
     def last_run(self) -> Version | None:
         """Preferring the versions with the file's text."""
@@ -125,6 +117,26 @@ class Workspace:
             await self.backends.close()
         finally:
             self.store.close()
+
+
+def named_version(store: Store, name: str | int, path: Path) -> Version:
+    """`v3` or `3`, or else the latest version with that tag. `path` is the prompt's."""
+    if not (versions := store.versions.all()):
+        raise _never_run(path)
+    wanted = f"v{str(name).lower().removeprefix('v')}"
+    tagged = [version for version in versions if name in version.tags]
+    if found := [version for version in versions if version.name == wanted] or tagged:
+        return max(found, key=lambda version: version.number or 0)
+    last = store.versions.next_number() - 1
+    hint = f"The last version is v{last}." if last else "No run has finished yet."
+    if tags := sorted({tag for version in versions for tag in version.tags}):
+        hint += f" The tags are: {', '.join(tags)}."
+    raise PoncifError(f"There is no version '{name}'.", hint=hint, path=path)
+
+
+def _never_run(path: Path) -> PoncifError:
+    hint = f"Run it first: poncif run {path}"
+    return PoncifError("This prompt has no stored run.", hint=hint, path=path)
 
 
 def _no_model(path: Path) -> PoncifError:

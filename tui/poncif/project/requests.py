@@ -11,7 +11,6 @@ from poncif.errors import PoncifError
 from poncif.project.columns import find_column, holds_labels, input_column, is_bookkeeping
 from poncif.project.conversations import holds_turns, read_conversation
 from poncif.project.images import ImageStore
-from poncif.project.project import Project
 from poncif.project.templates import Template, words_in_tags
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case, Document, Message, Part, Recipe, Request, ToolResult
@@ -40,10 +39,6 @@ def default_inputs(case: Case) -> tuple[str, ...]:
         return (main,)
     notes = {name for name in names if is_bookkeeping(name) and name != case.header.main}
     return tuple(name for name in names if not holds_labels(name) and name not in notes)
-
-
-def sent_columns(project: Project) -> set[str]:
-    return set(project.sent_columns)
 
 
 class Turn(NamedTuple):

@@ -77,6 +77,8 @@ def _extraction(
         return Advice("extraction", "Read the refusals", f"{evidence}. Say why the task is safe.")
     if prompt.setting("extract"):
         return Advice("extraction", "Check `extract` against the answers", f"{evidence}.")
+    if prompt.setting("tools"):
+        return Advice("extraction", "Read the calls that failed", f"{evidence}.")
     if not prompt.named.issuperset(figures.labels):
         return Advice("extraction", "List every label", f"{evidence}.", figures.labels)
     if not prompt.asks_for_one_label:
@@ -137,14 +139,17 @@ def _definitions(figures: Classification, prompt: Instructions) -> Advice | None
 
 def _reasoning(figures: Classification, prompt: Instructions) -> Advice | None:
     wrong = sum(pair.count for pair in figures.pairs)
-    if wrong < _FEWEST_ERRORS or prompt.asks_for_reasoning:
+    # A call has no place for a reason, and asking for JSON would stop the calls.
+    if wrong < _FEWEST_ERRORS or prompt.asks_for_reasoning or prompt.setting("tools"):
         return None
     evidence = (
         f"{plural(wrong, 'wrong label')} in {plural(len(figures.pairs), 'pair')}."
         " A reason shows why, but costs tokens."
     )
     title = "Ask for a reason before the label"
-    if obstacle := next((key for key in ("prefill", "extract") if prompt.setting(key)), None):
+    if obstacle := next(
+        (key for key in ("prefill", "extract", "schema") if prompt.setting(key)), None
+    ):
         return Advice("reasoning", title, f"{evidence} Change `{obstacle}` to match.")
     return Advice("reasoning", title, evidence, figures.labels)
 

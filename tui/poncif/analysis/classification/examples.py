@@ -7,6 +7,7 @@ from poncif.analysis.prompt_text import without_tags
 from poncif.records import Case
 from poncif.scoring.result import Result
 from poncif.text import fold, printable
+from poncif.turns import example_turns
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
@@ -56,6 +57,11 @@ def choose_examples(label: str, results: Sequence[Result]) -> list[Case]:
 class _Prompt:
     def __init__(self, text: str) -> None:
         self._size = len(text)
+        # An example turn stands apart, and is an input, as the line `user: …` would be.
+        lines = text.split("\n")
+        for asked, _ in example_turns(text):
+            lines[asked.start - 1] = "user: " + " ".join(lines[asked.start : asked.stop - 1])
+        text = "\n".join(lines)
         text = without_tags(printable(text))
         text = fold(text.replace("\\n", " ").replace('\\"', '"'))
         words = _words(text)

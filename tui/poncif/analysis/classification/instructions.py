@@ -9,6 +9,7 @@ from poncif.reading.index import LabelIndex
 from poncif.reading.keys import Role, role_of
 from poncif.reading.tokens import tokens_of
 from poncif.text import fold
+from poncif.turns import example_turns
 
 _SYSTEM = re.compile(r"^system *:(.*(?:\n(?:[ \t].*)?$)*)", re.MULTILINE)
 _BULLET = re.compile(r"^\s*+(?:[-*•+|]|#++|\d++[.)])\s++")
@@ -56,6 +57,11 @@ class Instructions:
             if not self._example_label(line)
             for sentence in _SENTENCE_BREAK.split(line.text)
         ]
+        lines = source.split("\n")
+        self._replies = [
+            self._read(" ".join(lines[reply.start : reply.stop - 1])).labels
+            for _, reply in example_turns(source)
+        ]
         self.named = {label for line in self._lines for label in line.labels}
 
     def setting(self, key: str) -> str:
@@ -71,7 +77,9 @@ class Instructions:
 
     @property
     def asks_for_json(self) -> bool:
-        return bool(self.setting("fields")) or any("json" in text for text in self._folded())
+        return bool(self.setting("fields") or self.setting("schema")) or any(
+            "json" in text for text in self._folded()
+        )
 
     @property
     def asks_for_reasoning(self) -> bool:
@@ -94,7 +102,8 @@ class Instructions:
         return self._has_rule({one, other})
 
     def examples_of(self, label: str) -> int:
-        return sum(self._example_label(line) == label for line in self._lines)
+        listed = sum(self._example_label(line) == label for line in self._lines)
+        return listed + self._replies.count((label,))
 
     def unknown_labels(self) -> list[str]:
         """The names that stand in a list of labels, and that are not labels."""

@@ -1,15 +1,18 @@
 """What changed in the prompt, word by word, and in its settings."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from poncif.records import Recipe
+from poncif.scoring.fields import flatten
 
 _WORDS = re.compile(r"\w+|[^\S\n]+|.", re.DOTALL)
+_STRUCTURES = ("tools", "schema", "params")
 _MOST_WORD_PAIRS = 4_000_000  # matching is quadratic; a larger rewrite is shown as whole lines
 
 
@@ -34,10 +37,28 @@ def word_diff(before: str, after: str) -> list[Piece]:
 
 
 def changed_settings(a: Recipe, b: Recipe) -> list[Setting]:
-    before, after = asdict(a.generation), asdict(b.generation)
-    return [
-        Setting(name, before[name], after[name]) for name in before if before[name] != after[name]
-    ]
+    """Tools, a schema and params are compared member by member: `tools.refund.description`."""
+    before, after = _settings(a), _settings(b)
+    pairs = (Setting(name, before.get(name), after.get(name)) for name in before | after)
+    changed = [setting for setting in pairs if setting.a != setting.b]
+    for key in _STRUCTURES:
+        differs = getattr(a.generation, key) != getattr(b.generation, key)
+        if differs and not any(setting.name.startswith(f"{key}.") for setting in changed):
+            changed.append(Setting(key, "one order", "another"))
+    return changed
+
+
+def _settings(recipe: Recipe) -> dict[str, Any]:
+    settings = asdict(recipe.generation)
+    settings["inputs"] = ", ".join(recipe.inputs) or None
+    settings["files"] = ", ".join(recipe.files) or None
+    for key in _STRUCTURES:
+        value = json.loads(settings.pop(key) or "{}")
+        if isinstance(value, list):
+            value = {tool.pop("name"): tool for tool in value}
+        for name, item in flatten(value, f"{key}.").items():
+            settings[name] = item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
+    return settings
 
 
 def _aligned(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[str, str]]:
