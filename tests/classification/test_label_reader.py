@@ -181,7 +181,7 @@ def test_extract_alone_decides():
     assert reader.read("Answer: BUG => billing").label == "BILLING"
     assert reader.read("BUG").label is None
     assert reader.read("=> SHIPPING").label is None
-    with pytest.raises(PoncifError, match="not a regular expression"):
+    with pytest.raises(PoncifError, match="Invalid regular expression"):
         LabelReader(TICKETS, "(")
 
 

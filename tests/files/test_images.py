@@ -8,6 +8,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from poncif import limits
+from support.cli import poncif
 from support.shared_data import DATA, needs_data
 
 
@@ -108,6 +109,21 @@ def test_a_url_is_downloaded_once(folder, site):
         folder.run()
     assert [parts(body)[0].size for body in folder.bodies] == [(40, 20)] * 4
     assert len(site.paths) == 1
+
+
+def test_nothing_is_downloaded_before_a_run(folder, site, tmp_path):
+    folder.write("{{image}} Roast.", cases=[{"id": "a", "image": f"{site.url}/été 1.png"}])
+    folder.run()
+    folder.write(
+        "{{image}} Roast.", cases=[{"id": n, "image": f"{site.url}/été 1.png?{n}"} for n in "ab"]
+    )
+    for command in (["check"], ["show"], ["history"], ["export", "-o", tmp_path / "page.html"]):
+        done = poncif(command[0], folder.prompt, *command[1:])
+        assert done.exit_code in (0, 1), done.output
+    assert len(site.paths) == 1
+    # Both addresses give the picture that was answered already: one more sample is needed.
+    assert [result["status"] for result in folder.run()["results"]] == ["ok", "ok"]
+    assert (len(site.paths), len(folder.bodies)) == (3, 2)
 
 
 def test_a_url_that_gives_no_image_stops_the_run(folder, site, monkeypatch):

@@ -100,6 +100,8 @@ def test_cases_outside_the_project_need_consent_whatever_the_model(folder, tmp_p
     private.write_text("mine")
     folder.write(front=f"cases: {private}")
     assert f"asks to send files from {private} to its model" in folder.refusal()
+    checked = poncif("check", folder.prompt, "--json")
+    assert (checked.exit_code, "asks to send files" in checked.stdout) == (2, True)
     folder.run("--cases", private)
     folder.run("--allow")
     assert folder.sent == ["mine"]

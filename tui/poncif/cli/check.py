@@ -45,12 +45,17 @@ def _examine(prompt: Path, overrides: "Overrides") -> "Health":
     import asyncio
     from dataclasses import replace
 
+    from poncif.analysis.classification.health import Health
     from poncif.cli.session import reading
     from poncif.engine.health import examine
     from poncif.engine.readiness import examine_backends
 
     with reading(prompt, overrides) as workspace:
-        health = examine(workspace)
+        if any(permission.kind == "files" for permission in workspace.project.pending):
+            # Its findings would quote those files.
+            health = Health(prompt.stem, len(workspace.project.cases), ())
+        else:
+            health = examine(workspace)
         backends = asyncio.run(examine_backends(workspace))
     return replace(health, findings=(*health.findings, *backends))
 

@@ -10,6 +10,8 @@ from rich.text import Text
 def picture(path: Path, columns: int, rows: int) -> Text:
     from PIL import Image
 
+    if not path.exists():
+        return Text("(a run will download this image)\n", "dim")
     with Image.open(path) as opened:
         opened.thumbnail((columns, rows * 2))
         image = opened.convert("RGB")

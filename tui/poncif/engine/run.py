@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 
 from poncif.backends.protocol import Backend, Connection
+from poncif.engine.addresses import fetch_images
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Call, Caller, Halt
 from poncif.engine.events import Answered, Listener, Notice, Preparing, Ready, ignore
@@ -93,6 +94,7 @@ class Run:
         self._listener = listener
         outcome = Outcome("done")
         try:
+            await fetch_images(self.sheet, self.pending)
             await self._claim()
             await self._answer_rows()
             await self._ask_scorers()

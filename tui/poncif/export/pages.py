@@ -23,7 +23,11 @@ def html_page(versions: Sequence[Measured]) -> str:
     project = sheet.project
 
     def pictures(case: Case) -> list[Image]:
-        return [sheet.images.get(source) for source in case.images.values()]
+        side = sheet.version.recipe.generation.image_size
+        fetched = (
+            source for source in case.images.values() if not sheet.images.lacks(source, side)
+        )
+        return [sheet.images.get(source, side) for source in fetched]
 
     own = [version_document(version, every_case=True) for version in reversed(versions)]
     footer = f"poncif {poncif.__version__} · {project.cases_path.name}"

@@ -29,8 +29,6 @@ class ImageStore:
         Nothing is downloaded. Until `fetch`, a URL gives a stand-in that matches no stored answer.
         """
         side = side or limits.IMAGE_SIDE
-        if self.lacks(source, side):
-            self.fetch(source, side)
         with self._locks.setdefault(source, threading.Lock()):
             stamp = None if is_url(source) else stamp_of(source)
             known = self._known.get((source, side))

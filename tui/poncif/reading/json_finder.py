@@ -8,15 +8,12 @@ from contextlib import suppress
 from typing import Any
 
 from poncif import limits
+from poncif.text import encodable_json
 
 _OPENING = re.compile(r'(?:\[\s*+)?\{\s*+"')
 # A string, possibly unterminated, or a bracket: enough to find where an object ends.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
-# A whole pair or another escape, to keep; or else half a pair, which no encoding can write.
-_HALF_PAIR = re.compile(
-    r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\[^u])|\\u[dD][89a-fA-F][0-9a-fA-F]{2}"
-)
 _MOST_OBJECTS = 200
 _MOST_RETRIES = 4
 _LONGEST_INTEGER = 100
@@ -42,7 +39,7 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
     # Most answers are the object alone, and need no scanning.
     if text[:1] + text[-1:] == "{}" and text.count("{") + text.count("[") <= limits.NESTING:
         with suppress(ValueError):
-            whole: dict[str, Any] = _DECODER.decode(without_half_pairs(text))
+            whole: dict[str, Any] = _parsed(text)
             return whole
     best, best_rank = None, -1
     for candidate, _ in objects_in(text):
@@ -50,13 +47,6 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
         if rank >= best_rank:
             best, best_rank = candidate, rank
     return best
-
-
-def without_half_pairs(source: str) -> str:
-    """JSON text in which half an emoji, as a cut text can hold, is the replacement character."""
-    if "\\ud" not in source and "\\uD" not in source:
-        return source
-    return _HALF_PAIR.sub(lambda match: match[1] or "\\ufffd", source)
 
 
 def objects_in(text: str) -> Iterator[tuple[dict[str, Any], str]]:
@@ -67,7 +57,7 @@ def objects_in(text: str) -> Iterator[tuple[dict[str, Any], str]]:
             return
         start = opening.start()
         position = _end_of(text, start)
-        match _decode(without_half_pairs(text[start:position])) if position else None:
+        match _decode(text[start:position]) if position else None:
             case (dict() as found) | [dict() as found]:
                 yield found, text[start:position]
             case None:
@@ -93,9 +83,15 @@ def _end_of(text: str, start: int) -> int:
     return 0
 
 
+def _parsed(source: str) -> Any:
+    """Only an escape can hold half an emoji, as a text that was cut does."""
+    value = _DECODER.decode(source)
+    return encodable_json(value) if "\\u" in source else value
+
+
 def _decode(source: str) -> Any:
     with suppress(ValueError):
-        return _DECODER.decode(source)
+        return _parsed(source)
     with suppress(ValueError):
-        return _DECODER.decode(_STRING_OR_TRAILING_COMMA.sub(r"\1", source))
+        return _parsed(_STRING_OR_TRAILING_COMMA.sub(r"\1", source))
     return None

@@ -1,10 +1,9 @@
 """Reads the label that an answer states, and never guesses."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from poncif.errors import PoncifError
+from poncif.expressions import Expression, expression
 from poncif.reading import structured, words
 from poncif.reading.index import LabelIndex
 from poncif.reading.prose import read_prose
@@ -12,20 +11,17 @@ from poncif.reading.reading import Reading
 from poncif.reading.tokens import without_middle, words_of
 
 
-def compiled(extract: str | None) -> re.Pattern[str] | None:
-    try:
-        return re.compile(extract) if extract else None
-    except re.error as error:
-        raise PoncifError(f"`extract` is not a regular expression: {error}.") from None
+def compiled(extract: str | None) -> Expression | None:
+    return expression(extract) if extract else None
 
 
-def extracted(pattern: re.Pattern[str], text: str) -> str | None:
+def extracted(pattern: Expression, text: str) -> str | None:
     """The first match's group `label`, or else its first group that took part, or all of it."""
     match = pattern.search(text)
     if match is None:
         return None
-    groups = (number for number in range(1, pattern.groups + 1) if match[number] is not None)
-    return match[pattern.groupindex.get("label") or next(groups, 0)] or ""
+    groups = (number for number in range(1, match.re.groups + 1) if match[number] is not None)
+    return match[match.re.groupindex.get("label") or next(groups, 0)] or ""
 
 
 class LabelReader:
@@ -42,7 +38,7 @@ class LabelReader:
             return self._extracted(self._extract, text)
         return self._exact.get(text) or self._read(text)
 
-    def _extracted(self, pattern: re.Pattern[str], text: str) -> Reading:
+    def _extracted(self, pattern: Expression, text: str) -> Reading:
         if (piece := extracted(pattern, text)) is None:
             return Reading(None, "`extract` does not match")
         reading = self._read(piece)
