@@ -1,10 +1,24 @@
 """Which runs make a version, and which answers are reused."""
 
+import sys
+from shlex import quote
+
 import pytest
+from PIL import Image
 
 from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
 from support.messages_server import Fault, MessagesServer, Reply
-from support.runs import Numbered, by_id, sent, stored, texts
+from support.runs import (
+    Numbered,
+    by_id,
+    numbered_cases,
+    sent,
+    started,
+    stored,
+    texts,
+    totals,
+    wait_until,
+)
 
 CASES = ["red", "green", "blue"]
 
@@ -225,3 +239,43 @@ def test_show_explains_what_it_cannot_show(prompt, server, cases):
     write_cases(cases, [{"colour": "red"}])
     write_prompt(prompt, "{{colour}}", server)
     assert "text" in refusal("v1")
+
+
+def test_a_run_says_that_an_edited_program_is_not_called_again(tmp_path):
+    prompt, model = make_project(tmp_path, ["one"]), f"cmd:{quote(sys.executable)} -c print(1)"
+    assert "Reusing" not in poncif("run", prompt, "--model", model).stderr
+    said = poncif("run", prompt, "--model", model).stderr
+    assert "Reusing 1 stored answer. If the program has changed, pass --fresh." in said
+
+
+def test_repeats_over_stored_answers_are_separate_samples(tmp_path, server):
+    server.replies = [Numbered()]
+    prompt = make_project(tmp_path, ["x"], server)
+    poncif_json("run", prompt)
+    for _ in range(2):
+        report = poncif_json("run", prompt, "--repeats", 3)
+        assert sorted(texts(report)) == ["sample 1", "sample 2", "sample 3"]
+    assert texts(poncif_json("show", prompt)) == texts(report)
+
+
+def test_an_image_changed_under_the_same_name_runs_again(tmp_path, server):
+    rows = [{"image": f"{name}.png", "text": name} for name in ("one", "two")]
+    prompt = make_project(tmp_path, rows, server, body="{{image}} {{text}}")
+    for name in ("one", "two"):
+        Image.new("RGB", (8, 8), "red").save(tmp_path / "cases" / f"{name}.png")
+    poncif_json("run", prompt)
+    Image.new("RGB", (8, 8), "blue").save(tmp_path / "cases" / "two.png")
+    poncif_json("run", prompt)
+    assert [text.strip() for text in sent(server)[2:]] == ["two"]
+
+
+def test_a_resumed_run_has_the_totals_of_an_uninterrupted_one(tmp_path, server):
+    cases = numbered_cases(30)
+    whole = poncif_json("run", make_project(tmp_path / "whole", cases, server))
+    prompt = make_project(tmp_path / "resumed", cases, server)
+    server.faults = [Fault("hang", match="002.")]
+    with started("run", prompt):
+        wait_until(lambda: len(server.requests) == 30 + 20 + 8)
+    server.faults = []
+    assert totals(poncif_json("run", prompt)) == totals(whole)
+    assert sorted(sent(server)[58:]) == cases[20:]

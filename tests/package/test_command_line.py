@@ -1,5 +1,6 @@
 """Starting up, starters, completion and the examples."""
 
+import json
 import os
 import subprocess
 import sys
@@ -69,3 +70,25 @@ def test_completion_offers_commands_flags_and_files(line, offer):
     asking["COMP_CWORD"] = str(len(line.split()) - 1)
     done = subprocess.run(PONCIF, env=os.environ | asking, capture_output=True, text=True)
     assert offer in done.stdout.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--model", "sonnet"], "Did you mean 'claude:sonnet'?"),
+        (["--model", "gpt-4o"], "Did you mean 'openai:gpt-4o'?"),
+        (["--model", "openai:x", "--base-url", "localhost:1"], "not an http or https one"),
+        (["--model", "openai:x", "--base-url", " "], "not an http or https one"),
+    ],
+)
+def test_a_mistyped_flag_says_what_to_write(tmp_path, flags, words):
+    done = poncif("check", make_project(tmp_path, ["one"]), *flags)
+    assert (done.exit_code, words in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("row", [str, lambda text: json.dumps({"text": text})])
+def test_cliches_are_found_in_piped_texts(tmp_path, row):
+    things = ["a wet dog", "lost luggage", "my uncle", "old bread", "tax forms", "cold soup"]
+    lines = "".join(row(f"You have the quiet dignity of {thing}") + "\n" for thing in things)
+    found = json.loads(poncif("cliches", "-", "--json", stdin=lines).stdout)
+    assert (found["texts"], found["cliches"][0]["ids"]) == (6, list("123456"))

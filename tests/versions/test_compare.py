@@ -165,3 +165,10 @@ def test_an_unknown_version_is_an_error(tmp_path, server):
     done = poncif("compare", takes.prompt, "v1", "v9")
     assert (done.exit_code, done.stdout) == (2, "")
     assert "There is no version 'v9'" in done.stderr
+
+
+def test_a_comparison_of_classifiers_always_lists_accuracy(tmp_path, server):
+    takes = Takes(tmp_path, server, [{"text": f"case {n}", "label": n} for n in "xyz"])
+    for _ in range(2):
+        takes.run(list("xyz"))
+    assert "\naccuracy " in poncif("compare", takes.prompt).stdout

@@ -142,3 +142,13 @@ def test_versions_that_share_a_request_share_its_new_answer(tmp_path, server):
     poncif("run", takes.prompt, "--fresh")
     assert histories.load().summary.series("score.mean") == [9, 9]
     workspace.store.close()
+
+
+def test_the_star_names_the_versions_that_new_cases_left_out(tmp_path, server):
+    takes = Takes(tmp_path, server, 4, SCORED + "targets: [score.mean > 9]")
+    takes.run([9] * 4)
+    takes.cases += ["case 5", "case 6"]
+    write_cases(tmp_path / "cases" / "demo.csv", takes.cases)
+    takes.run([2] * 6)
+    printed = " ".join(poncif("history", takes.prompt).stdout.split())
+    assert "Not ranked, since it lacks answers on these cases: v1" in printed

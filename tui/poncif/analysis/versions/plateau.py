@@ -8,9 +8,10 @@ from poncif.analysis.columns import Column
 from poncif.analysis.targets import Goal
 from poncif.analysis.versions.change import change_between
 from poncif.analysis.versions.digest import Digest
-from poncif.analysis.versions.ranking import LEAD_CONFIDENCE, best_of
+from poncif.analysis.versions.ranking import best_of
 from poncif.scoring.score import EXTREMES
 
+_CONFIDENCE = 0.85
 _FEWEST_LATER = 3
 _MOST_POOLED = 8
 _WORTH_OF_A_SCALE = 0.05
@@ -49,7 +50,7 @@ def stall_of(digests: Mapping[int, Digest], goal: Goal) -> Stall | None:
             pooled = pooled.plus(column.keys, column.values)
     if base.statistic in ("rate", "mean"):
         base, pooled = _case_means(base), _case_means(pooled)
-    change = change_between(base, pooled, goal, LEAD_CONFIDENCE)
+    change = change_between(base, pooled, goal, _CONFIDENCE)
     if change is None:
         return Stall(goal, since, value, len(later), base.cases, False)
     ends = [change.a + change.low, change.a + change.high]
