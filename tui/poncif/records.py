@@ -75,6 +75,8 @@ class Case:
     """The column that is sent as turns. `inputs` holds its transcript, less any closing reply."""
     header: Header = field(default=Header(), compare=False, repr=False)
     cells: Sequence[Any] = field(default=(), compare=False, repr=False)
+    wanted: Any = None
+    """What is expected, as typed: a label, a list, a value, an object or a reference text."""
 
     @property
     def row(self) -> dict[str, Any]:

@@ -111,17 +111,20 @@ class ScoreTable:
                 keys = list(compress(keys, (value is not None for value in values)))
                 lacking = compress(self.results, (value is None for value in values))
                 if spec.role not in ("opinion", "usage"):
-                    lost = [result.case.key for result in lacking if not result.in_prompt]
+                    covers = self._owners[spec.score].covers
+                    cases = (result.case for result in lacking if not result.in_prompt)
+                    lost = [case.key for case in cases if covers(spec.score, case)]
             self._columns[spec.score] = Column("mean", keys, array("d", known), lost=lost)
         return self._columns[spec.score]
 
     def _unscored(self, spec: MetricSpec) -> int:
         kept = ((r, r.scores.get(spec.score)) for r in self.results if r.counts)
         unscored = sum(1 for _, score in kept if score and score.value is None)
-        if self._owners[spec.score].connection:
+        if (owner := self._owners[spec.score]).connection:
             # A judge sees only valid answers, and must not pass a run that has few.
-            invalid = sum(result.counts and result.status != "ok" for result in self.results)
-            if 2 * invalid > len(self.results):
+            due = [result for result in self.results if owner.covers(spec.score, result.case)]
+            invalid = sum(result.counts and result.status != "ok" for result in due)
+            if 2 * invalid > len(due):
                 return unscored + invalid
         return unscored
 

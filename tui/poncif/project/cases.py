@@ -186,13 +186,12 @@ def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line
     if roles.votes:
         cast = ((name, split_labels(row[places[name]])) for name in roles.votes)
         votes = {name: labels[0] for name, labels in cast if labels}
-    expected = split_labels(row[places[roles.label]]) if roles.label else ()
+    wanted = row[places[roles.label]] if roles.label else None
+    expected = split_labels(wanted)
     text = as_text(values[roles.text]) if roles.text else ""
     meta = {name: row[places[name]] for name in roles.hidden} if roles.hidden else _NOTHING
-    labels = (expected or _most_voted(votes), votes)
-    return Case(
-        shown, key, text, values, images, *labels, line, meta, _NOTHING, "", roles.header, row
-    )
+    own = (shown, key, text, values, images, expected or _most_voted(votes), votes)
+    return Case(*own, line, meta, _NOTHING, "", roles.header, row, wanted)
 
 
 def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:

@@ -1,14 +1,17 @@
 """The `checks` of the front matter."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from poncif import limits
 from poncif.errors import PoncifError, suggest
+from poncif.project.case_texts import CaseTemplate
 from poncif.project.files import read_bytes
 from poncif.project.front_matter import PromptFile, checked_regex
 from poncif.project.settings import CheckSettings
 from poncif.project.trust import Consent
+from poncif.records import Case
 from poncif.scoring.settings import Check
 
 _FUNCTION = re.compile(r"(.+\.py):(\w+)")
@@ -24,6 +27,16 @@ def read_checks(file: PromptFile, folder: Path, consent: Consent) -> tuple[Check
                 raise PoncifError(message, hint=suggest(settings.field, fields))
             checks.append(_check(name, settings, folder, consent))
     return tuple(checks)
+
+
+def check_templates(file: PromptFile, cases: Sequence[Case]) -> None:
+    settings = file.settings
+    if settings.judge:
+        with file.at("judge", "rubric"):
+            CaseTemplate(settings.judge.rubric).check(cases, "The judge's rubric")
+    for name, judge in settings.judges.items():
+        with file.at("judges", name, "rubric"):
+            CaseTemplate(judge.rubric).check(cases, f"The judge '{name}'")
 
 
 def _check(name: str, settings: CheckSettings, folder: Path, consent: Consent) -> Check:

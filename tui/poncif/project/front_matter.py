@@ -27,7 +27,11 @@ _TOP_KEY = re.compile(r"^([a-z_]+)[ \xa0]?:", re.MULTILINE)
 _PROSE_KEYS = frozenset({"task", "system", "labels"})
 _LEADING_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _KEY_AND_INDENT = re.compile(r"^[ \t\xa0]*+(?:-\xa0|[a-z_]++\xa0?:\xa0?)?", re.MULTILINE)
-_NESTED_KEYS: dict[object, type[BaseModel]] = {"judge": JudgeSettings, "checks": CheckSettings}
+_NESTED_KEYS: dict[object, type[BaseModel]] = {
+    "judge": JudgeSettings,
+    "judges": JudgeSettings,
+    "checks": CheckSettings,
+}
 _SHAPES = {
     "string_type": "must be text. Put quotes around it",
     "list_type": "must be a list, with '- ' before each item",

@@ -90,7 +90,7 @@ def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
     # Not `replace`, which takes three times as long for each of 100,000 cases.
     own = (case.id, case.key, case.text, case.inputs, case.images, expected, votes)
     rest = (case.line, case.meta, case.files, case.conversation, case.header, case.cells)
-    return Case(*own, *rest)
+    return Case(*own, *rest, case.wanted)
 
 
 def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Iterator[str]:

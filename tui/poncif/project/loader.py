@@ -12,7 +12,7 @@ from poncif.errors import PoncifError
 from poncif.project.attachments import is_url
 from poncif.project.case_finder import find_cases
 from poncif.project.cases import CaseFile, read_cases
-from poncif.project.checks import read_checks
+from poncif.project.checks import check_templates, read_checks
 from poncif.project.files import Decoded, missing_file_hint, read_decoded
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
@@ -84,7 +84,7 @@ def _without_cases(
     consent: Consent,
 ) -> Project:
     settings = file.settings
-    judge, checks = choice.judge(), read_checks(file, path.parent, consent)
+    judges, checks = choice.judges(), read_checks(file, path.parent, consent)
     with file.at("budget"):
         budget = parse_budget(settings.budget) if settings.budget else None
     with file.at("cases"):
@@ -108,7 +108,7 @@ def _without_cases(
         fields=file.fields() or structure.fields,
         targets=file.targets(),
         flags=read_flags(path.with_suffix(".cliches")),
-        judges=(judge,) if judge else (),
+        judges=judges,
         checks=checks,
         repeats=overrides.repeats or settings.repeats,
         timeout=settings.timeout or kind.timeout,
@@ -139,6 +139,7 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
         with file.at("task"):
             raise PoncifError("A classification needs labels.", hint=hint)
     labelled = apply_labels(cases, labels)
+    check_templates(file, labelled.cases)
     return replace(
         project,
         cases=labelled.cases,

@@ -15,14 +15,15 @@ from poncif.backends.catalog import (
 )
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
+from poncif.project.case_texts import CaseTemplate
 from poncif.project.front_matter import PromptFile
 from poncif.project.notation import parse_range
 from poncif.project.project import Overrides
-from poncif.project.settings import MODEL_KEYS, STRUCTURE_KEYS
+from poncif.project.settings import MODEL_KEYS, STRUCTURE_KEYS, JudgeSettings, NamedJudgeSettings
 from poncif.project.structure import Structure
 from poncif.project.trust import Consent
 from poncif.records import Generation
-from poncif.scoring.settings import Judge
+from poncif.scoring.settings import JUDGE, Judge
 
 _KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
@@ -52,15 +53,29 @@ class ModelChoice:
             with file.at("model"):
                 self._settle(self._own_model(file.settings.model), own=True)
 
-    def judge(self) -> Judge | None:
-        if (settings := self._file.settings.judge) is None:
-            return None
-        with self._file.at("judge", "scale"):
-            low, high = parse_range(settings.scale)
-            if low is None or high is None:
-                raise PoncifError("The judge's scale needs both ends.", hint="Write it as 1..5.")
+    def judges(self) -> tuple[Judge, ...]:
+        """That of `judge`, then those of `judges`. One that has no model is left out."""
+        settings = self._file.settings
+        judges = [self._judge(settings.judge, "judge")] if settings.judge else []
+        for name, named in settings.judges.items():
+            with self._file.at("judges", name):
+                if settings.judge and name == "mean":
+                    message = "The metric judge.mean is already that of `judge`."
+                    raise PoncifError(message, hint="Give this judge another name.")
+            judges.append(self._judge(named, "judges", name))
+        return tuple(filter(None, judges))
+
+    def _judge(self, settings: JudgeSettings | NamedJudgeSettings, *at: str) -> Judge | None:
+        scale = None
+        with self._file.at(*at, "scale"):
+            if settings.scale is not None:
+                low, high = parse_range(settings.scale)
+                if low is None or high is None:
+                    hint = "Write it as 1..5."
+                    raise PoncifError("The judge's scale needs both ends.", hint=hint)
+                scale = (low, high)
         connection = self.connection
-        with self._file.at("judge", "model"):
+        with self._file.at(*at, "model"):
             if settings.model:
                 model = self._own_model(settings.model)
                 shared = connection if connection and _same_kind(connection.model, model) else None
@@ -70,14 +85,17 @@ class ModelChoice:
                 )
         if connection is None:
             return None
-        with self._file.at("judge", "base_url"):
+        with self._file.at(*at, "base_url"):
             if settings.base_url and self._honoured(
                 "base_url", connection.model, own=bool(settings.model)
             ):
                 connection = self._at_own_url(connection, settings.base_url)
         generation = Generation(connection.model, endpoint_of(connection))
-        sees = "images" in kind_of(connection.model).honours
-        return Judge("judge", settings.rubric.strip(), generation, connection, low, high, sees)
+        honours = kind_of(connection.model).honours
+        name, rubric = ".".join((JUDGE, *at[1:])), CaseTemplate(settings.rubric.strip())
+        return Judge(
+            name, rubric, generation, connection, scale, "images" in honours, "documents" in honours
+        )
 
     def _settle(self, model: str, *, own: bool) -> None:
         settings, overrides = self._file.settings, self._overrides

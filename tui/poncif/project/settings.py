@@ -60,6 +60,23 @@ class JudgeSettings(_Keys):
     scale: str = Field("1..5", description="The lowest and highest score.")
 
 
+class NamedJudgeSettings(_Keys):
+    """A model that passes or fails each valid answer, or marks it on a scale."""
+
+    rubric: str = Field(
+        min_length=1, description="What a good answer is. It may hold placeholders."
+    )
+    model: str | None = Field(None, description="The prompt's own model by default.")
+    base_url: str | None = Field(None, description="The judge's server.")
+    scale: str | None = Field(None, description="Such as 1..5; pass or fail by default.")
+
+
+_NamedJudge = Annotated[
+    NamedJudgeSettings,
+    BeforeValidator(_rubric_alone, json_schema_input_type=NamedJudgeSettings | str),
+]
+
+
 class CheckSettings(_Keys):
     """A test of each valid answer: one of `contains`, `regex` and `python`."""
 
@@ -115,6 +132,7 @@ class Settings(_Keys):
         JudgeSettings | None,
         BeforeValidator(_rubric_alone, json_schema_input_type=JudgeSettings | str | None),
     ] = Field(None, description="A rubric, alone or with a model and a scale.")
+    judges: dict[str, _NamedJudge] = Field({}, description="Name → a rubric, judged pass or fail.")
     checks: dict[str, CheckSettings] = Field({}, description="Name → a test of each answer.")
     repeats: int = Field(1, ge=1, le=limits.REPEATS, description="Samples for each case.")
     concurrency: int | None = Field(None, ge=1, le=limits.CONCURRENCY, description="Calls at once.")

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import json
-import re
 import sys
 import types
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from poncif.errors import PoncifError
+from poncif.expressions import expression
 from poncif.records import Answer, FieldSpec
 from poncif.scoring.fields import text_of
 from poncif.scoring.result import Result
@@ -57,13 +57,13 @@ def _test_for(check: Check) -> Callable[[Result], Score]:
     if check.kind == "python":
         return _PythonCheck(check)
     words = fold(check.argument)
-    expression = re.compile(check.argument) if check.kind == "regex" else None
-    verbs = ("does not match", "matches") if expression else ("lacks", "contains")
+    pattern = expression(check.argument) if check.kind == "regex" else None
+    verbs = ("does not match", "matches") if pattern else ("lacks", "contains")
     failed = Score(0.0, False, reason=f"{verbs[check.negate]} “{check.argument}”")
 
     def test(result: Result) -> Score:
         text = _tested_text(check.field, result)
-        found = bool(expression.search(text)) if expression else words in fold(text)
+        found = bool(pattern.search(text)) if pattern else words in fold(text)
         return failed if found == check.negate else _PASSED
 
     return test

@@ -62,6 +62,9 @@ class Grader:
                     scorer.read(result)
             except ShapeError as error:
                 result.status, result.cause = "unparsed", str(error)
+            except PoncifError as error:  # a slow `extract` must not cost a paid answer
+                scorer.failure = scorer.failure or error
+                result.status, result.cause = "unparsed", error.message
         for scorer in self._markers:
             add_scores(result, scorer, ())
         return result

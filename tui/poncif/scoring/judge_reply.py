@@ -19,6 +19,16 @@ _FRACTION = re.compile(rf"{_NUMBER}[\s*]*(?:/|out of|sur)\s*{_NUMBER}", re.I)
 _LEADING_SCORE = re.compile(
     rf"[\s*]*{_NUMBER}\**(?:\.?[ \t]*(?:\n|$)|\s*[-–—:(]\s*\D|\. (?!.*\n2\.))", re.S
 )
+_VERDICTS = {"true": True, "pass": True, "yes": True, "false": False, "fail": False, "no": False}
+_VERDICTS |= {"passed": True, "failed": False}
+# A line that is only the word, `PASS: because…`, or `Verdict: pass` and then no other word.
+_STATED_VERDICT = re.compile(
+    r"^[ *#]*((?i:pass|fail)(?=[*.! ]*$)"
+    r"|(?:PASS|FAIL)(?=\**(?:[.,]| [-–—]|: (?!(?i:true|false|yes|no)\b))))"
+    r'|(?i:\b(?:verdict|result|pass)[*"]*:[ *"]*'
+    r"(pass|fail|true|false|yes|no)(?:ed)?\b(?! *[\w/|]))",
+    re.MULTILINE,
+)
 _LONGEST_PROSE = 20_000
 _LONGEST_REASON = 600
 
@@ -26,7 +36,7 @@ _LONGEST_REASON = 600
 def read_mark(reply: Answer, low: float, high: float, judged: str = "") -> Score:
     """`judged` is the answer that the reply is about, and may quote."""
     if reply.stop != "end":
-        return Score(None, reason=f"The judge's reply was {reply.stop.replace('_', ' ')}.")
+        return _unfinished(reply)
     text = prose = split_reasoning(reply.text)[0].strip()
     marks: set[float | None] = set()
     reason = ""
@@ -43,6 +53,31 @@ def read_mark(reply: Answer, low: float, high: float, judged: str = "") -> Score
         problem = f"The judge gave no one score from {low:g} to {high:g}"
         return Score(None, reason=f"{problem}: {one_line(text, _LONGEST_REASON)}")
     return Score(mark, reason=said)
+
+
+def read_verdict(reply: Answer, judged: str = "") -> Score:
+    """Pass or fail. `judged` is the answer that the reply is about, and may quote."""
+    if reply.stop != "end":
+        return _unfinished(reply)
+    text = prose = split_reasoning(reply.text)[0].strip()
+    words, reason = [], ""
+    for found, source in objects_in(text):
+        prose = prose.replace(source, " ")
+        if "pass" in found and (source == text or source not in judged):
+            words.append(str(found["pass"]))
+            reason = reason or str(found.get("reason") or "")
+    if len(prose) <= _LONGEST_PROSE:
+        stated = _STATED_VERDICT.finditer(prose)
+        words += [m[1] or m[2] for m in stated if m[0] == text or m[0] not in judged]
+    verdicts = {_VERDICTS.get(word.strip().lower()) for word in words}
+    if len(verdicts) != 1 or (passed := verdicts.pop()) is None:
+        problem = "The judge gave no one verdict"
+        return Score(None, reason=f"{problem}: {one_line(text, _LONGEST_REASON)}")
+    return Score(float(passed), passed, reason=one_line(reason or prose, _LONGEST_REASON))
+
+
+def _unfinished(reply: Answer) -> Score:
+    return Score(None, reason=f"The judge's reply was {reply.stop.replace('_', ' ')}.")
 
 
 def _as_mark(value: object, highest: float) -> float | None:

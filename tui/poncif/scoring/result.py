@@ -35,6 +35,9 @@ class Result:
     """The prompt quotes this case as an example, so being right does not count."""
     answer_id: int = 0
     rating: Rating | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    """These two are what a person wrote on it, with or without a rating."""
     scores: Mapping[str, Score] = field(default_factory=lambda: _NO_SCORES)
     """Replaced whole, never changed, since other threads read it."""
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
-from poncif.records import Answer, FieldSpec, Request
+from poncif.records import Answer, Case, FieldSpec, Request
 from poncif.scoring.result import Result
 from poncif.scoring.score import MetricSpec, Score
 from poncif.scoring.settings import Scoring
@@ -41,6 +41,10 @@ class Scorer:
     def score(self, result: Result, replies: Sequence[Answer]) -> Mapping[str, Score]:
         """By name, for any answer but an error. `replies` are those to its requests so far."""
         return {}
+
+    def covers(self, score: str, case: Case) -> bool:
+        """False for a case that never gets this score, since it expects nothing of the kind."""
+        return True
 
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
         """One for each result. Plain facts, such as lengths, are read here and never kept."""

@@ -1,23 +1,46 @@
 """The settings that affect measuring only: changing one never asks for an answer again."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 from poncif.backends.protocol import Connection
-from poncif.records import FieldSpec, Generation, Target, Task
+from poncif.records import Case, FieldSpec, Generation, Target, Task
+
+JUDGE = "judge"
+"""The score of the key `judge`. Those of `judges` are named `judge.NAME`."""
+
+
+class CaseText(Protocol):
+    """A rubric or a check's words, which may hold placeholders."""
+
+    @property
+    def source(self) -> str: ...
+
+    def fill(self, case: Case) -> tuple[str, ...]:
+        """One text; several for a cell that holds a list; none when a cell in it is empty."""
 
 
 @dataclass(frozen=True, slots=True)
 class Judge:
     name: str
     """That of its score."""
-    rubric: str
+    template: CaseText
     generation: Generation
     connection: Connection = field(repr=False)
     """Out of its `repr`, which names cached figures: the connection changes no score."""
-    low: float = 1
-    high: float = 5
+    scale: tuple[float, float] | None = None
+    """The lowest and highest mark. None for a judge that says pass or fail."""
     sees_images: bool = False
+    sees_documents: bool = False
+
+    @property
+    def rubric(self) -> str:
+        """As typed."""
+        return self.template.source
+
+    @property
+    def metric(self) -> str:
+        return f"{JUDGE}.mean" if self.name == JUDGE else self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,5 +67,9 @@ class Scoring:
     dismissed: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     judges: tuple[Judge, ...] = ()
+    slices: tuple[str, ...] = ()
+    """The columns by which every figure is also given."""
+    answer_columns: tuple[str, ...] = ()
+    """Those that hold what is expected under another name than `expected` or `label`."""
     may_run_code: bool = True
     """False leaves the Python checks out, until the user has allowed them."""

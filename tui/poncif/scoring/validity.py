@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from poncif import limits
+from poncif.expressions import Expression, expression
 from poncif.reading.json_finder import find_object
 from poncif.records import FieldSpec
 from poncif.scoring.fields import ShapeError, conform, flatten
@@ -34,7 +35,7 @@ class Validity(Scorer):
         self._is_classifier = scoring.task == "classify"
         self._extract = None
         if scoring.extract and not self._is_classifier:
-            self._extract = re.compile(scoring.extract)
+            self._extract = expression(scoring.extract)
 
     def metrics(self, fields: Sequence[FieldSpec]) -> Iterator[MetricSpec]:
         yield MetricSpec("cases", "answers", "cases", role="count")
@@ -81,7 +82,7 @@ class Validity(Scorer):
         return {"text": text.strip()}
 
 
-def _extracted(pattern: re.Pattern[str], text: str) -> str:
+def _extracted(pattern: Expression, text: str) -> str:
     if (match := pattern.search(text)) is None:
         raise ShapeError(cause_of(text, "`extract` does not match"))
     return next((group for group in match.groups() if group is not None), match[0])
