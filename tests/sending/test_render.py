@@ -54,6 +54,8 @@ def test_the_body_is_the_one_that_was_tested(folder, kind, job, monkeypatch):
     given = cli("render", folder.prompt, "--values", "-", "--json", stdin=json.dumps(values))
     assert json.loads(given.stdout) == tested
     assert poncif_json("render", folder.prompt, "--case", 1) == tested
+    exported = cli("export", folder.prompt, "-f", "jsonl", "--requests").stdout
+    assert json.loads(exported)["request"] == tested
 
 
 @pytest.mark.parametrize("kind", ["openai", "anthropic"])

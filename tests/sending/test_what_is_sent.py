@@ -61,6 +61,9 @@ def test_a_version_that_laid_out_every_column_stays_readable_and_lends_its_answe
     store.versions.give_number(store.versions.begin_run(older))
     store.close()
     assert len(poncif_json("show", folder.prompt, "v2")["results"]) == 3
+    folder.write("Sort.", cases=TICKETS)
+    assert len(poncif_json("show", folder.prompt, "v2")["results"]) == 3
+    assert "inputs: [subject, body]" in folder.refusal()
     assert len(folder.bodies) == 3
 
 

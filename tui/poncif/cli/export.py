@@ -31,12 +31,14 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Write here in place of standard output.",
 )
+@click.option("--requests", is_flag=True, help="Add the body of each request, in JSONL or CSV.")
 @reading_options
 def command(
     prompt: Path,
     versions: tuple[str, ...],
     chosen: str | None,
     output: Path | None,
+    requests: bool,
     overrides: "Overrides",
 ) -> None:
     """Write stored results as CSV, JSONL, Markdown, HTML or JUnit, with no model call.
@@ -52,7 +54,7 @@ def command(
     with reading(prompt, overrides, browsing=True) as workspace:
         if file:
             refuse_own_files(file, workspace)
-        text = render(kind, _measured(workspace, versions))
+        text = render(kind, _measured(workspace, versions), requests=requests)
     if file:
         write_export(file, text, kind)
         say(f"Wrote {file}.")

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from poncif.errors import PoncifError
 from poncif.project.case_finder import NoCasesError
+from poncif.project.files import read_text
+from poncif.project.inputs import UnchosenInputs
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides, Project
+from poncif.project.restore import with_inputs
 from poncif.store.store import Store
 
 
@@ -24,10 +27,20 @@ def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Proje
 
 def _with_some_cases(path: Path, overrides: Overrides, store: Store) -> Project:
     try:
-        return load_project(path, overrides)
+        return _loaded(path, overrides)
     except NoCasesError:
         if not ((cases := store.last_cases()) and cases.exists()):
             raise
-    project = load_project(path, replace(overrides, cases=cases))
+    project = _loaded(path, replace(overrides, cases=cases))
     notice = f"The cases are those of the last run, {cases}."
     return replace(project, notices=(notice, *project.notices))
+
+
+def _loaded(path: Path, overrides: Overrides) -> Project:
+    """A prompt that cannot run until it names its inputs still shows its stored versions."""
+    try:
+        return load_project(path, overrides)
+    except UnchosenInputs as error:
+        source, notice = read_text(path), f"{error.message} {error.hint}"
+        project = load_project(path, overrides, source=with_inputs(source, error.columns))
+    return replace(project, source=source, inputs=(), notices=(notice, *project.notices))

@@ -27,7 +27,11 @@ class Measured(NamedTuple):
 
 
 def has_text_of(version: Version, project: Project) -> bool:
-    return (version.recipe.template, version.recipe.system) == (project.template, project.system)
+    recipe, today = (
+        version.recipe,
+        (project.template, project.system, project.inputs, project.files),
+    )
+    return (recipe.template, recipe.system, recipe.inputs, recipe.files) == today
 
 
 def source_of(version: Version, project: Project) -> str:

@@ -33,6 +33,10 @@ def format_of(path: Path) -> str:
     raise PoncifError("The file's ending does not tell the format.", hint=hint, path=path)
 
 
-def render(name: str, versions: "Sequence[Measured]") -> str:
-    text: str = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")(versions)
+def render(name: str, versions: "Sequence[Measured]", *, requests: bool = False) -> str:
+    """`requests` adds each answer's request, in the formats that have a row for each."""
+    if requests and not FORMATS[name].writer.startswith("rows:"):
+        raise PoncifError("Only JSONL and CSV can hold the requests.", hint="Pass --format jsonl.")
+    write = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")
+    text: str = write(versions, requests=True) if requests else write(versions)
     return text

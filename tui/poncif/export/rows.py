@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from poncif.engine.sheet import Measured
 from poncif.export.document import Json, result_entry
+from poncif.rendering import body_of
 from poncif.text import visible
 
 _LEADING = ("prompt", "version", "model", "id", "sample", "input", "status", "cause", "text")
@@ -16,14 +17,14 @@ _FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
 _NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
 
 
-def jsonl(versions: Sequence[Measured]) -> str:
+def jsonl(versions: Sequence[Measured], *, requests: bool = False) -> str:
     """Escaped to ASCII, which keeps every character of an answer exactly."""
-    lines = (json.dumps(record, allow_nan=False) for record in _records(versions))
+    lines = (json.dumps(record, allow_nan=False) for record in _records(versions, requests))
     return "".join(f"{line}\n" for line in lines)
 
 
-def spreadsheet(versions: Sequence[Measured]) -> str:
-    rows = [_columns(record) for record in _records(versions)]
+def spreadsheet(versions: Sequence[Measured], *, requests: bool = False) -> str:
+    rows = [_columns(record) for record in _records(versions, requests)]
     filled = (name for row in rows for name in row)
     header = list(dict.fromkeys([*_LEADING, *filled]))
     output = io.StringIO()
@@ -33,13 +34,14 @@ def spreadsheet(versions: Sequence[Measured]) -> str:
     return output.getvalue()
 
 
-def _records(versions: Sequence[Measured]) -> Iterator[Json]:
+def _records(versions: Sequence[Measured], requests: bool) -> Iterator[Json]:
     for sheet, report in versions:
         model = sheet.version.recipe.generation.model
         head = {"prompt": sheet.project.name, "version": sheet.version.number, "model": model}
+        rows = {row.case.key: row for row in sheet.rows}
         for result in report.results:
             answer, case = result.answer, result.case
-            yield {
+            record = {
                 **head,
                 **result_entry(result),
                 "input": case.text,
@@ -49,6 +51,9 @@ def _records(versions: Sequence[Measured]) -> Iterator[Json]:
                 "tokens_out": answer.tokens_out,
                 "cost": answer.cost,
             }
+            if requests:
+                record["request"] = body_of(sheet.request(rows[case.key]))
+            yield record
 
 
 def _columns(record: Json) -> Json:

@@ -1,6 +1,7 @@
 """Settles which columns are sent. poncif picks one input column at most; the rest is the user's."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from poncif.errors import PoncifError, suggest
@@ -30,6 +31,14 @@ class Sent:
     columns: frozenset[str]
     """All that reach the model, images included."""
     notices: tuple[str, ...]
+
+
+class UnchosenInputs(PoncifError):
+    """The prompt must say what to send. 0.1.0 sent `columns`, so it may have stored versions."""
+
+    def __init__(self, message: str, columns: Sequence[str], *, hint: str, line: int) -> None:
+        super().__init__(message, hint=hint, line=line)
+        self.columns = columns
 
 
 def declared_in(file: PromptFile) -> Declared:
@@ -154,8 +163,9 @@ def _only_input(file: PromptFile, cases: CaseFile, used: set[str]) -> tuple[str,
         spare = [name for name in left if name not in used and not is_bookkeeping(name)]
         left = spare if len(spare) == 1 else left
     if len(left) > 1:
-        raise PoncifError(
+        raise UnchosenInputs(
             f"The prompt has no placeholder, and the cases have several columns: {_some(left)}.",
+            left,
             hint=f"Add `inputs: [{', '.join(left)}]` to the front matter, leaving out any that "
             f"gives the answer away; or write placeholders, such as {{{{{left[0]}}}}}.",
             line=file.body_line,
@@ -178,8 +188,9 @@ def _refuse_nested(column: str, cases: CaseFile, line: int) -> None:
             how = f"Write what to send in a loop, {{% for item in {column} %}}"
         else:
             continue
-        raise PoncifError(
+        raise UnchosenInputs(
             f"The prompt has no placeholder, and '{column}' holds nested data (case {case.id}).",
+            [column],
             hint=f"{how}; or add `inputs: [{column}]` to send all of it, any answer in it too.",
             line=line,
         )
@@ -195,8 +206,9 @@ def _single_braces(file: PromptFile, cases: CaseFile, used: set[str], chose: boo
     hint = f"A placeholder is written {{{found[0]}}}."
     if chose or input_column(cases.roles.inputs) or cases.roles.conversation:
         return [f"{found[0]} is sent as it is. {hint}"]
-    raise PoncifError(
+    raise UnchosenInputs(
         f"{found[0]} is no placeholder, so it would be sent as it is.",
+        [name for name in cases.roles.inputs if not is_bookkeeping(name)] or [found[1]],
         hint=f"{hint} To keep it as text, put it between {{% raw %}} and {{% endraw %}}.",
         line=file.body_line + text.count("\n", 0, found.start()),
     )

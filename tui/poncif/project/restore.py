@@ -1,5 +1,6 @@
 """Rewrites parts of a prompt file's text, and keeps the rest with its comments."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +24,10 @@ def restored_source(current_source: str, version_source: str) -> str:
     if not head and body.lstrip().startswith("---"):
         head = _NO_KEYS
     return head + "\n" * (head[-1:] not in ("", "\n")) + body
+
+
+def with_inputs(source: str, columns: Sequence[str]) -> str:
+    return _with_value(source, "inputs", list(columns), written(list(columns)))
 
 
 def _keys(source: str) -> dict[str, Any]:
