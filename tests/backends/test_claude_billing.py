@@ -9,6 +9,7 @@ import pytest
 from poncif.backends.catalog import open_backend
 from poncif.backends.claude.billing import is_remote_gateway
 from poncif.backends.protocol import Connection
+from support.app import using
 from support.backends import Preview, ask, failure, opened
 from support.claude_cli import isolated_claude, needs_claude, subscribe
 from support.cli import make_project, poncif
@@ -123,3 +124,46 @@ def test_paid_extra_usage_stops_the_run_until_it_is_agreed_to(home, scripted, tm
     assert "PONCIF_EXTRA_USAGE=1" in stopped.stderr
     os.environ["PONCIF_EXTRA_USAGE"] = "1"
     assert (poncif("run", prompt).exit_code, len(scripted.requests)) == (0, 6)
+
+
+@pytest.mark.parametrize(("reply", "status", "calls"), [("y\n", 0, 4), ("\n", 3, 1)])
+def test_on_a_terminal_it_asks(home, scripted, tmp_path, monkeypatch, reply, status, calls):
+    monkeypatch.setattr("poncif.cli.session.is_interactive", lambda: True)
+    subscribe(home)
+    scripted.responses = [limits(**PAST)]
+    prompt = make_project(tmp_path, list("abcd"), front="model: claude:sonnet\nconcurrency: 2")
+    done = poncif("run", prompt, stdin=reply)
+    assert "as paid extra usage? [y/N]" in done.stderr
+    assert (done.exit_code, len(scripted.requests)) == (status, calls)
+
+
+def test_check_and_run_say_who_pays_and_json_repeats_the_warning(home, scripted, tmp_path):
+    subscribe(home)
+    scripted.responses = [limits(**NEAR)]
+    prompt = make_project(tmp_path, ["a"], front="model: claude:sonnet")
+    assert "paid by your Claude Max subscription" in " ".join(
+        poncif("check", prompt).output.split()
+    )
+    assert not scripted.requests
+    done = poncif("run", prompt, "--json")
+    assert "claude:sonnet is paid by your Claude Max subscription." in done.stderr
+    assert any("95%" in notice for notice in json.loads(done.stdout)["notices"])
+
+
+async def test_the_app_says_who_pays_before_a_run_and_asks_about_extra_usage(
+    home, scripted, tmp_path
+):
+    subscribe(home)
+    scripted.responses = [limits(**PAST)]
+    prompt = make_project(tmp_path, list("abc"), front="model: claude:sonnet\nconcurrency: 2")
+    async with using(prompt) as user:
+        await user.sees("on Claude Max subscription", "Press r to run")
+        await user.press("r")
+        await user.sees("Stopped: your Claude subscription is past its limit")
+        await user.press("r")
+        await user.sees("Pay?", "Go on, as paid extra")
+        assert len(scripted.requests) == 1
+        await user.press("y")
+        await user.settled()
+        await user.sees("calls are paid extra usage")
+    assert len(scripted.requests) == 3

@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING
 
 from poncif.cli.console import console, say
-from poncif.engine.events import Event, Notice, Preparing
+from poncif.engine.events import Event, Notice, Preparing, Ready
 from poncif.engine.run import Outcome, Run
 
 if TYPE_CHECKING:
@@ -32,11 +32,16 @@ class _Progress:
         self._last: Event | None = None
         self._logged = 0.0
         self._said = ""
+        self._announced: set[Ready] = set()
 
     def note(self, event: Event) -> None:
         self._last = event
+        if isinstance(event, Ready) and event.payer and event not in self._announced:
+            self._announced.add(event)
+            say(f"{event.model} is paid by {event.payer}.")
 
     def log(self, event: Event) -> None:
+        self.note(event)
         now = time.monotonic()
         if isinstance(event, Preparing | Notice):
             due, message = now - self._logged > 1, event.message

@@ -64,6 +64,7 @@ def command(prompt: Path, overrides: "Overrides", **flags: Any) -> None:
 async def _run(workspace: "Workspace", flags: _Flags) -> int:
     from poncif.cli.progress import run_with_progress
     from poncif.cli.reporting import exit_status, print_report, say_notices
+    from poncif.engine.run import RunOptions
 
     say_notices(workspace.project)
     run = _plan(workspace, flags)
@@ -73,6 +74,11 @@ async def _run(workspace: "Workspace", flags: _Flags) -> int:
         return INTERRUPTED
     _say_reuse(run)
     outcome = await run_with_progress(run, workspace.project.name)
+    if run.meter.unagreed and _accepts_extra_usage():
+        run = workspace.run(run.sheet, RunOptions(meter=run.meter))
+        outcome = await run_with_progress(run, workspace.project.name)
+    if run.meter.warning:
+        warn(run.meter.warning)
     problem = outcome.message
     if not problem and (unjudged := len(run.sheet.questions.load(run.rows))):
         problem = f"The judge's call failed for {plural(unjudged, 'answer')}. Run again to retry."
@@ -118,15 +124,25 @@ def _cost_is_accepted(workspace: "Workspace", run: "Run", *, ask: bool) -> bool:
     if expected.is_large:
         say(f"Estimate: {expected}.")
         if ask and is_interactive() and not run.meter.budget:
-            return _asks_to_start()
+            return _confirms("Start?", default=True)
     return True
 
 
-def _asks_to_start() -> bool:
+def _accepts_extra_usage() -> bool:
+    from poncif.backends.claude.billing import EXTRA_USAGE_QUESTION, agree_to_extra_usage
+    from poncif.cli.session import is_interactive
+
+    if not (is_interactive() and _confirms(EXTRA_USAGE_QUESTION, default=False)):
+        return False
+    agree_to_extra_usage()
+    return True
+
+
+def _confirms(question: str, *, default: bool) -> bool:
     # asyncio's own handler would put ctrl+c off until the question is answered.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return click.confirm("Start?", default=True, err=True)
+        return click.confirm(question, default=default, err=True)
     except click.Abort:
         return False
     finally:

@@ -18,6 +18,10 @@ class Preparing:
 class Ready:
     """The backend is ready, and calls start."""
 
+    model: str = ""
+    payer: str = ""
+    """Who pays for the model's calls, where its name leaves that open."""
+
 
 @dataclass(frozen=True, slots=True)
 class Notice:

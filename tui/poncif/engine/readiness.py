@@ -57,12 +57,14 @@ async def _readiness(connection: Connection) -> Finding:
         return _local_model()
     backend = open_backend(connection)
     try:
-        await backend.start(lambda message, fraction=None: None)
+        payer = await backend.start(lambda message, fraction=None: None)
     finally:
         await backend.close()
     if is_loopback(url := server_url(connection)):
         await _knock(url)
     words = _READY.get(split_model(model)[0], _NOT_TRIED)
+    if payer:
+        words += f" Calls are paid by {payer}."
     return Finding("backend", "ok", "ready", f"{model} is set up. {words}")
 
 

@@ -214,8 +214,8 @@ class Run:
     async def _ready(self, connection: Connection) -> Backend:
         self.sheet.project.require_consent()
         backend = await self._backends.get(connection)
-        await backend.start(self._report_setup)
-        self._listener(Ready())
+        payer = await backend.start(self._report_setup)
+        self._listener(Ready(connection.model, payer))
         return backend
 
     def _report_setup(self, message: str, fraction: float | None = None) -> None:

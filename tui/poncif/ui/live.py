@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from poncif.analysis.report import Report
+from poncif.backends.protocol import Connection
 from poncif.engine.estimate import Estimate, estimate
-from poncif.engine.events import Answered, Event, Notice, Preparing
+from poncif.engine.events import Answered, Event, Notice, Preparing, Ready
 from poncif.engine.history import LoadedHistory
+from poncif.engine.meter import Meter
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet
 from poncif.engine.watcher import other_writers, watched_paths
@@ -50,6 +52,10 @@ class Live:
         self.waiting: Estimate | None = None
         """Calls that wait for the user's word."""
         self.go_ahead = GoAhead()
+        self.meter = Meter()
+        """Of the last run."""
+        self.payers: dict[str, str] = {}
+        """Model → who pays for it, where its name leaves that open."""
         self.file_problem: PoncifError | None = None
         self.run_problem = ""
         self.on_outside_save: Start = "if_changed" if launch.run else "never"
@@ -151,6 +157,8 @@ class Live:
         self.activity = event if isinstance(event, Preparing | Notice) else None
         if isinstance(event, Answered):
             self._measuring.stale.set()
+        elif isinstance(event, Ready):
+            self.payers[event.model] = event.payer
         elif isinstance(event, Preparing):
             self.changed("status")
 
@@ -211,11 +219,25 @@ class Live:
             self._launch(run, by_request=start == "always")
         else:
             self.waiting = expected if expected.calls else None
+        connection = sheet.project.connection
+        if connection and connection.model.startswith("claude:") and not self.is_running:
+            self._tasks.spawn("payer", self._learn_payer(self.workspace, connection))
+
+    async def _learn_payer(self, workspace: Workspace, connection: Connection) -> None:
+        """So that the header says who pays before the user agrees to a run."""
+        if connection.model not in self.payers:
+            with suppress(PoncifError):  # the same fault shows at the next run
+                backend = await workspace.backends.get(connection)
+                self.payers[connection.model] = await backend.start(
+                    lambda message, fraction=None: None
+                )
+                self.changed("status")
 
     def _launch(self, run: Run, *, by_request: bool = True) -> None:
         if by_request:
             self.go_ahead.model = run.sheet.version.recipe.generation.model
         self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
+        self.meter = run.meter
         self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
         self.changed("rows")
         self._measuring.stale.set()

@@ -36,9 +36,19 @@ def header(live: Live, width: int) -> tuple[list[tuple[Text, str]], list[tuple[T
         model = line(sheet.version.recipe.generation.model, width=max(14, width // 6))
         left.append((Text(f" {name} ", "bold reverse" if live.past else "bold"), "show_history"))
         left.append((Text.assemble(" ", model, " "), "choose_model"))
+        if payer := live.payers.get(sheet.version.recipe.generation.model):
+            left.append((_payer(payer, width), ""))
     left.append((Text.assemble("  ", _progress(live, 20 if width >= _WIDE else 8)), ""))
     watching = Text(" watching ", MUTED) if live.files.is_on else Text(" paused ", f"bold {WARN}")
     return left, [(watching, "toggle_watching")] if width >= _WIDE or not live.run else []
+
+
+def _payer(payer: str, width: int) -> Text:
+    """A subscription is muted; whatever bills by the call stands out."""
+    words = payer.removeprefix("your ").partition(" (")[0]
+    if not words.endswith("subscription"):
+        return line(f"on {words}", WARN)
+    return line(f"on {words if width >= _WIDE else 'subscription'}", MUTED)
 
 
 def _progress(live: Live, bar_width: int) -> Text:
@@ -76,6 +86,9 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
     if problem := live.file_problem:
         kept = " The last results stay on show." if live.view else ""
         return Text.assemble(plain(f"✗ {_briefly(problem)}", BAD), (kept, MUTED))
+    if live.run_problem and live.meter.unagreed:
+        choice = f"{key('run')} asks whether to go on as paid extra usage."
+        return Text(f"⚠ Stopped: your Claude subscription is past its limit. {choice}", WARN)
     if live.run_problem:
         retry = f" ({key('run')} runs again)"
         return Text.assemble(plain(f"✗ {live.run_problem}", BAD), (retry, MUTED))
@@ -92,4 +105,4 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
         cause = next(r.cause for r in view.report.results if r.status == "error")
         words = f"! {plural(failed, 'call')} failed; {key('run')} makes them again. {cause}"
         return plain(words, BAD)
-    return Text()
+    return plain(f"⚠ {live.meter.warning}", WARN) if live.meter.warning else Text()

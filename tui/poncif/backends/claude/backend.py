@@ -25,12 +25,17 @@ class ClaudeBackend:
         self._pool = Pool(self._launch, connection.concurrency)
         self._allowance = Allowance()
         self._payer = ""
+        self._starting = asyncio.Lock()
         self._unexplained_limits = 0
         self._login_failed = False
         self._first_call_sent = False
         self._login_fresh = asyncio.Event()
 
     async def start(self, report: Setup) -> str:
+        async with self._starting:
+            return await self._start(report)
+
+    async def _start(self, report: Setup) -> str:
         if self._login_failed:
             self._pool.drain()
         if self._pool.warm:

@@ -10,6 +10,7 @@ from poncif.backends.catalog import is_loopback
 from poncif.backends.protocol import CallError
 
 EXTRA_USAGE = "PONCIF_EXTRA_USAGE"
+EXTRA_USAGE_QUESTION = "Your Claude subscription is past its limit. Go on, as paid extra usage?"
 
 _SUBSCRIPTION_TOKENS = (None, "claude.ai", "CLAUDE_CODE_OAUTH_TOKEN")
 _CLOUDS = {

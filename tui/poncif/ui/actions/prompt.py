@@ -9,6 +9,7 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from poncif.backends.catalog import available_models, split_model
+from poncif.backends.claude.billing import EXTRA_USAGE_QUESTION, agree_to_extra_usage
 from poncif.engine.estimate import estimate
 from poncif.engine.run import RunOptions
 from poncif.errors import PoncifError
@@ -106,6 +107,10 @@ async def _start(screen: MainScreen, options: RunOptions) -> None:
     live = screen.live
     require_idle(screen)
     await ask_consent(screen)
+    if live.meter.unagreed and live.run_problem:
+        if not await ask(screen, Confirm("Pay?", EXTRA_USAGE_QUESTION)):
+            return None
+        agree_to_extra_usage()
     await live.reload("never")
     workspace = workspace_of(screen)
     if workspace.project.recipe is None:
