@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from poncif.display.style import BAD, MUTED, WARN, plain, tick
+from poncif.scoring.result import LABEL
+from poncif.text import one_line
 from poncif.units import number
 
 if TYPE_CHECKING:
@@ -36,6 +38,16 @@ def score_lines(result: Result) -> Iterator[Text]:
         else:
             heading = Text.assemble(tick(score.passed), " ", plain(name))
         yield Text.assemble(heading, "  ", plain(score.reason, MUTED)) if score.reason else heading
+
+
+def remarks_on(result: Result) -> Iterator[Text]:
+    """What the answer's own mark leaves unsaid: why it is not valid, or its telling scores."""
+    if result.status != "ok":
+        yield plain(one_line(result.fault), WARN)
+        return
+    for (name, score), words in zip(result.scores.items(), score_lines(result), strict=True):
+        if not score.passed or score.reason:
+            yield plain(score.reason, MUTED) if name == LABEL else words
 
 
 def input_of(case: Case) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from poncif.display.answers import input_of, outcome_mark, score_lines
+from poncif.display.answers import input_of, outcome_mark, remarks_on
 from poncif.display.histogram import bar_lines
 from poncif.display.matrix import MatrixLayout
 from poncif.records import Case
@@ -107,8 +107,7 @@ def _cell(content: Cell) -> str:
     if isinstance(content, Answers):
         for result in content.results[:1]:
             parts.append(f"{outcome_mark(result).plain} {result.text}")
-            remarks = (words.plain for words in score_lines(result))
-            parts += remarks if result.status == "ok" else [result.fault]
+            parts += (words.plain for words in remarks_on(result))
     elif isinstance(content, Case):
         parts.append(input_of(content))
     else:

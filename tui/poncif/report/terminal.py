@@ -6,7 +6,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.panel import Panel
 from rich.text import Text
 
-from poncif.display.answers import field_texts, input_of, outcome_mark, score_lines
+from poncif.display.answers import field_texts, input_of, outcome_mark, remarks_on
 from poncif.display.cliches import highlighted
 from poncif.display.diff import prompt_diff
 from poncif.display.entry import cell, widest
@@ -16,7 +16,6 @@ from poncif.display.sections import open_table, stacked
 from poncif.display.style import ACCENT, MUTED, WARN, bar, line, plain
 from poncif.records import Case
 from poncif.report.blocks import Answers, Bars, Block, Cell, Diff, Document, Matrix, Span, Table
-from poncif.scoring.result import LABEL
 from poncif.text import one_line
 
 _WIDEST_BOX = 110
@@ -136,13 +135,7 @@ def _answers(answers: Answers, longest: int) -> Text:
         ]
         first, *rest = parts or [_words(result.text, answers, longest)]
         lines += [Text.assemble(outcome_mark(result), " ", first), *rest]
-        if result.status != "ok":
-            lines.append(plain(one_line(result.fault), WARN))
-            continue
-        # A score that simply passes adds nothing to the answer's own ✓.
-        for (name, score), words in zip(result.scores.items(), score_lines(result), strict=True):
-            if not score.passed or score.reason:
-                lines.append(plain(score.reason, MUTED) if name == LABEL else words)
+        lines += remarks_on(result)
     return Text("\n").join(lines)
 
 

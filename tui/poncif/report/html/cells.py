@@ -9,7 +9,7 @@ from pathlib import Path
 import htpy as h
 from rich.text import Text
 
-from poncif.display.answers import field_texts, input_of, outcome_mark, score_lines
+from poncif.display.answers import field_texts, input_of, outcome_mark, remarks_on
 from poncif.display.style import BAD, GOOD, MUTED, WARN
 from poncif.records import Case, Image
 from poncif.report.blocks import Answers, Cell, Span
@@ -59,10 +59,7 @@ def _answer(result: Result) -> Iterator[h.Node]:
         yield _prose(result.text)
     if fields or result.text != result.answer.text:
         yield h.details[h.summary["raw answer"], _prose(result.answer.text)]
-    if result.status != "ok":
-        yield h.p(".bad")[result.fault]
-    else:
-        yield [h.p[coloured(words)] for words in score_lines(result)]
+    yield [h.p[coloured(words)] for words in remarks_on(result)]
     remarks = []
     if result.label is not None and result.label != result.text.strip():
         remarks.append(f"read as {result.label}")
