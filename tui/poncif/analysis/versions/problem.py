@@ -45,6 +45,12 @@ def _commonest_texts(report: Report) -> list[tuple[str, int]]:
     """None where answers are graded against what each case expects."""
     fields = text_fields(report.fields)
     valid = [result for result in report.results if result.status == "ok"]
+    # Varied answers, the usual kind, show in the first few.
+    opening = valid[: int(len(valid) * (1 - _NEARLY_ALL)) + _FEW_TEXTS + 2]
+    if fields and len({text_of(result, fields[0]) for result in opening}) == len(opening) < len(
+        valid
+    ):
+        return []
     graded = any(score.wanted is not None for r in valid for score in r.scores.values())
     if not fields or graded or report.scoring.task != "generate":
         return []
