@@ -39,3 +39,4 @@ EXPRESSION_SECONDS = 2.0
 """What a user's regular expression may take beyond the usual, on one answer or over many."""
 EXPRESSION_ITEMS = 100_000
 """Its size once counted repeats, such as `a{1000}`, are written out."""
+SLICE_VALUES = 100

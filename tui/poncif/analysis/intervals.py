@@ -51,12 +51,13 @@ def _mass_within(angle: float, freedom: int) -> float:
     return (angle + series) * 2 / math.pi if odd else series
 
 
+def log_ways(count: int, among: int) -> float:
+    """The logarithm of how many ways there are to choose `count`."""
+    return math.lgamma(among + 1) - math.lgamma(count + 1) - math.lgamma(among - count + 1)
+
+
 def fisher_tail(before: int, after: int, size: int) -> float:
     """The chance of `after` successes or fewer, if two draws of `size` had the same rate."""
-
-    def log_ways(count: int, among: int) -> float:
-        return math.lgamma(among + 1) - math.lgamma(count + 1) - math.lgamma(among - count + 1)
-
     total = before + after
     whole = log_ways(total, 2 * size)
     counts = range(max(0, total - size), after + 1)

@@ -121,7 +121,7 @@ def build_report(
     fields = fields_of(results, scoring.fields)
     cliches = list_cliches(results, fields, discoveries or (), scoring, source)
     shares = ClicheShares(scoring, cliches, searched=searched)
-    table = ScoreTable(results, grader.with_scorer(shares), fields)
+    table = ScoreTable(results, grader.with_scorer(shares), fields, scoring.slices)
     metrics = table.metrics()
     return Report(
         metrics=metrics,

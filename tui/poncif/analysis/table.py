@@ -10,6 +10,7 @@ from poncif.records import FieldSpec
 from poncif.scoring.result import Result
 from poncif.scoring.score import OF_LABELS, MetricSpec
 from poncif.scoring.scorer import Scorer
+from poncif.scoring.slices import Slicing, values_in
 
 _MOST_UNSCORED = 0.1
 # For each label, the answers that want or give it: their case, whether wanted, whether given.
@@ -42,7 +43,11 @@ class Metric:
 
 class ScoreTable:
     def __init__(
-        self, results: Sequence[Result], scorers: Sequence[Scorer], fields: Sequence[FieldSpec]
+        self,
+        results: Sequence[Result],
+        scorers: Sequence[Scorer],
+        fields: Sequence[FieldSpec],
+        slices: Sequence[Slicing] = (),
     ) -> None:
         self.results = results
         self._scorers, self._fields = scorers, fields
@@ -52,19 +57,24 @@ class ScoreTable:
         self._values: dict[str, list[float | None]] = {}
         self._columns: dict[str, Column] = {}
         self._labelled: dict[str, _ByLabel] = {}
+        self.slices = {
+            (slicing.column, value): table
+            for slicing in slices
+            for value, table in self.by(slicing.column, slicing.values).items()
+        }
+        sliced = [spec.within(*where) for where in self.slices for spec in self.specs.values()]
+        self.specs |= {spec.name: spec for spec in sliced}
 
     def where(self, holds: Callable[[Result], bool]) -> "ScoreTable":
         return ScoreTable(list(filter(holds, self.results)), self._scorers, self._fields)
 
-    def by(self, column: str) -> dict[str, "ScoreTable"]:
-        """A table for each value that the cases have in that column. Empty cells are in none."""
-        groups: dict[str, list[Result]] = {}
+    def by(self, column: str, known: Sequence[str] = ()) -> dict[str, "ScoreTable"]:
+        """A table for each value in that column, and for those `known` even with no answer."""
+        groups: dict[str, tuple[str, list[Result]]] = {v.casefold(): (v, []) for v in known}
         for result in self.results:
-            case = result.case
-            value = case.inputs.get(column, case.meta.get(column))
-            if value is not None and (name := str(value).strip()):
-                groups.setdefault(name, []).append(result)
-        return {name: ScoreTable(own, self._scorers, self._fields) for name, own in groups.items()}
+            for key, value in {v.casefold(): v for v in values_in(result.case, column)}.items():
+                groups.setdefault(key, (value, []))[1].append(result)
+        return {name: ScoreTable(own, self._scorers, self._fields) for name, own in groups.values()}
 
     def values(self, score: str) -> list[float | None]:
         """One for each result; None where it has none."""
@@ -80,6 +90,8 @@ class ScoreTable:
 
     def metric(self, name: str) -> Metric:
         spec = self.specs[name]
+        if spec.slice:
+            return replace(self.slices[spec.slice].metric(spec.whole), spec=spec)
         if spec.label is not None:
             column = self._of_class(spec, spec.label)
             # With nothing to divide by, a class's figure is 0, as scikit-learn has it.
@@ -97,6 +109,8 @@ class ScoreTable:
 
     def column(self, name: str) -> Column:
         spec = self.specs[name]
+        if spec.slice:
+            return self.slices[spec.slice].column(spec.whole)
         if spec.label is not None:
             return self._of_class(spec, spec.label)
         if spec.statistic in OF_LABELS:

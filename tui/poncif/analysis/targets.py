@@ -7,7 +7,7 @@ from poncif.analysis.table import Metric
 from poncif.errors import PoncifError, suggest
 from poncif.reading.spelling import label_key
 from poncif.records import FieldSpec, Target
-from poncif.scoring.fields import Fields
+from poncif.scoring.fields import Fields, measured_field
 from poncif.scoring.score import Direction, MetricSpec
 from poncif.scoring.settings import Scoring
 
@@ -86,11 +86,12 @@ def refuse_unknown_metrics(
     """Refuse a target on an unknown metric. With `open_fields`, any field may yet be discovered."""
     for target in targets:
         name = target.metric
-        if resolve(name, known) or (open_fields and name.endswith(_FIELD_ENDINGS)):
+        whole = name.partition("[")[0] if name.endswith("]") else name
+        if resolve(name, known) or (open_fields and whole.endswith(_FIELD_ENDINGS)):
             continue
         choices = list(known)
         if open_fields and "." in name:
-            field = name.rpartition(".")[0].removesuffix(".length")
+            field = measured_field(name.rpartition(".")[0])
             choices += [field + ending for ending in _FIELD_ENDINGS]
         raise PoncifError(
             f"The target '{target.text}' names an unknown metric, '{name}'.",

@@ -11,6 +11,7 @@ from poncif.display.cliches import cliche_line, matching
 from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.style import BAD, MUTED, WARN, dotted, line, tick
 from poncif.scoring.result import LABEL
+from poncif.scoring.slices import is_in
 from poncif.text import plural
 from poncif.units import dollars, number, percent
 
@@ -59,6 +60,8 @@ def against(status: TargetStatus, report: Report) -> Selection | None:
         return None
 
     def misses(result: Result) -> bool:
+        if spec.slice and not is_in(result.case, *spec.slice):
+            return False
         if spec.label and (score := result.scores.get(spec.score)):
             sides = {"recall": score.wanted, "precision": score.got}
             if spec.label not in sides.get(spec.statistic, (*score.wanted, *score.got)):

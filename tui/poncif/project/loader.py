@@ -24,6 +24,7 @@ from poncif.project.notation import parse_budget
 from poncif.project.other_prompts import refuse_cases_as_prompt, refuse_other_tools_prompt
 from poncif.project.outside import Boundary
 from poncif.project.project import Overrides, Project
+from poncif.project.slices import read_slices
 from poncif.project.structure import Structure, read_structure
 from poncif.project.trust import Consent
 from poncif.records import Case
@@ -145,6 +146,7 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
         cases=labelled.cases,
         task="classify" if labels else "generate",
         labels=labels,
+        slices=read_slices(file, labelled.cases),
         notices=(*project.notices, *cases.notices, *labelled.notices, *sent.notices),
     )
 

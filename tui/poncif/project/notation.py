@@ -48,7 +48,8 @@ def parse_target(text: str, line: int | None = None) -> Target:
             line=line,
         )
     threshold = _number(match[3]) / (100 if match[4] == "%" else 1)
-    return Target(text, match[1], _COMPARATORS[match[2]], float(threshold), line)
+    metric = re.sub(r" ?([\[=]) ?| (?=\]$)", r"\1", match[1]) if match[1][-1] == "]" else match[1]
+    return Target(text, metric, _COMPARATORS[match[2]], float(threshold), line)
 
 
 def parse_field(name: str, text: str) -> FieldSpec:

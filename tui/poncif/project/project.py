@@ -9,6 +9,7 @@ from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
 from poncif.scoring.settings import Check, Judge, Scoring
+from poncif.scoring.slices import Slicing
 
 PermissionKind = Literal["command", "python", "base_url", "files"]
 
@@ -82,6 +83,7 @@ class Project:
     flags: Flags = Flags()
     judges: tuple[Judge, ...] = ()
     checks: tuple[Check, ...] = ()
+    slices: tuple[Slicing, ...] = ()
     repeats: int = 1
     timeout: float = 120.0
     budget: Budget | None = None
@@ -122,6 +124,7 @@ class Project:
             dismissed=self.flags.dismissed,
             checks=self.checks,
             judges=self.judges,
+            slices=self.slices,
             may_run_code=allowed,
         )
 

@@ -134,6 +134,7 @@ class Settings(_Keys):
     ] = Field(None, description="A rubric, alone or with a model and a scale.")
     judges: dict[str, _NamedJudge] = Field({}, description="Name → a rubric, judged pass or fail.")
     checks: dict[str, CheckSettings] = Field({}, description="Name → a test of each answer.")
+    slices: _Names = Field([], description="Columns by which every figure is also given.")
     repeats: int = Field(1, ge=1, le=limits.REPEATS, description="Samples for each case.")
     concurrency: int | None = Field(None, ge=1, le=limits.CONCURRENCY, description="Calls at once.")
     timeout: _Seconds | None = Field(None, description="Seconds for one call.")

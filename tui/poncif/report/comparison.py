@@ -90,6 +90,8 @@ def _prompt(comparison: Comparison) -> Iterator[Block]:
 
 def _is_minor(change: Change, comparison: Comparison) -> bool:
     spec = change.spec
+    if spec.slice and change.name not in comparison.b.targeted:
+        return change.outcome is None and spec.whole not in comparison.b.watched[:1]
     if change.verdict != "noise" or change.name in comparison.b.targeted:
         return False
     if spec.role == "class":

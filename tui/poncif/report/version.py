@@ -31,6 +31,7 @@ from poncif.report.blocks import (
     Span,
     Table,
 )
+from poncif.report.slices import slice_sections
 from poncif.scoring.fields import text_fields
 from poncif.scoring.result import Result
 from poncif.text import plural
@@ -54,6 +55,7 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
         sections.append(Section("Figures", [Table((), lines)]))
     if (figures := report.classification) and figures.scored:
         sections += _classification(report, figures)
+    sections += slice_sections(report)
     sections += map(_histogram, charted(report))
     if report.scoring.task == "generate" and report.count("ok") and text_fields(report.fields):
         sections.append(Section("Clichés", [_cliches(report)]))

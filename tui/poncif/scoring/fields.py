@@ -11,9 +11,12 @@ from poncif.scoring.score import MetricSpec, Role, Statistic
 from poncif.scoring.scorer import Scorer
 
 _NUMBER_IN_QUOTES = re.compile(r" *[-+]?[0-9]{1,15}(?:\.[0-9]+)? *")
+_LONE_MARKS = frozenset([*"!?:;«»-–—…*•/&", "..."])
 _LARGEST_NUMBER = 1e100  # its square, and so a variance, is still finite
 _MOST_DISCOVERED = 40
 _LENGTH = ".length"
+_WORDS = ".words"
+_OF_WORDS: tuple[Statistic, ...] = ("mean", "max")
 _OF_LENGTHS: tuple[Statistic, ...] = ("mean", "max", "p95")
 _OF_NUMBERS: tuple[Statistic, ...] = ("mean", "variance", "min", "max")
 _SUMMED_UP_NUMBERS = 2
@@ -24,7 +27,7 @@ class ShapeError(Exception):
 
 
 class Fields(Scorer):
-    """Each text's length, and each number."""
+    """Each text's length in characters and in words, and each number."""
 
     def metrics(self, fields: Sequence[FieldSpec]) -> Iterator[MetricSpec]:
         numbers = [field.name for field in fields if field.kind == "number"]
@@ -35,19 +38,28 @@ class Fields(Scorer):
             for statistic in _OF_LENGTHS if field.holds_text else _OF_NUMBERS:
                 role: Role = "summary" if sums_up and statistic == "mean" else "detail"
                 yield MetricSpec(f"{score}.{statistic}", f".{score}", statistic, role=role)
+            words = field.name + _WORDS
+            for statistic in _OF_WORDS if field.holds_text else ():
+                yield MetricSpec(f"{words}.{statistic}", f".{words}", statistic)
 
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
         # The dot in front keeps a field apart from a score of the same name, such as `label`.
         name = score.removeprefix(".")
-        text = name.removesuffix(_LENGTH)
+        text = measured_field(name)
         if text != name and not any(name in result.fields for result in results):
-            return [length_of(result, text) for result in results]
+            measure = length_of if name.endswith(_LENGTH) else _words_of
+            return [measure(result, text) for result in results]
         return [number_of(result, name) for result in results]
 
 
 def score_of(field: FieldSpec) -> str:
     """What is measured of a field: `score`, or `roast.length`."""
     return field.name + _LENGTH if field.holds_text else field.name
+
+
+def measured_field(score: str) -> str:
+    """`roast`, for `roast.length` and `roast.words`."""
+    return score.rpartition(".")[0] if score.endswith((_LENGTH, _WORDS)) else score
 
 
 def fields_of(results: Sequence[Result], declared: tuple[FieldSpec, ...]) -> tuple[FieldSpec, ...]:
@@ -148,6 +160,14 @@ def text_of(result: Result, name: str) -> str | None:
 def length_of(result: Result, name: str) -> float | None:
     text = text_of(result, name)
     return None if text is None else len(text)
+
+
+def _words_of(result: Result, name: str) -> float | None:
+    """A mark that stands alone, as French sets `!` and `:`, is no word."""
+    if (text := text_of(result, name)) is None:
+        return None
+    pieces = text.split()
+    return len(pieces) - sum(map(_LONE_MARKS.__contains__, pieces))
 
 
 def number_of(result: Result, name: str) -> float | None:

@@ -74,7 +74,7 @@ class Judging(Scorer):
     def _columns_of(self, case: Case) -> str:
         """Its text or, when it has several columns, each by name. Never a label or a slice."""
         references = {n: case.meta[n] for n in self.scoring.answer_columns if n in case.meta}
-        unseen = {*case.images, *self.scoring.slices}
+        unseen = {*case.images, *(each.column for each in self.scoring.slices if each.declared)}
         shown = {
             name: value
             for name, value in {**case.inputs, **references}.items()

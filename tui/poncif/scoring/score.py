@@ -1,6 +1,6 @@
 """A score is what one answer earns; a metric sums one score up over many answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from poncif.units import Unit, in_unit
@@ -10,7 +10,7 @@ Statistic = Literal[
     "cases", "count", "total", "rate", "mean", "variance", "min", "max", "p95",
     "recall", "precision", "f1", "macro_f1",
 ]  # fmt: skip
-Role = Literal["quality", "opinion", "summary", "usage", "class", "detail", "count"]
+Role = Literal["quality", "opinion", "summary", "usage", "class", "slice", "detail", "count"]
 """What a metric is for.
 
 quality: tells a better version from a worse one, with or without a target.
@@ -18,6 +18,7 @@ opinion: the same, but a person gives it, so only some answers and versions have
 summary: describes the answers, and is worth a place beside those.
 usage: time, tokens and money.
 class: one of many of its kind, each on a few cases.
+slice: another metric, on the cases that share a value of a column.
 detail: shown when it has a target, or has moved.
 count: describes the cases, and so is never compared.
 """
@@ -51,6 +52,15 @@ class MetricSpec:
     """The class, for a recall, a precision or an F1."""
     scale: tuple[float, float] | None = None
     """The lowest and highest mark, where the score is one."""
+    slice: tuple[str, str] | None = None
+    """The column and its value, for `METRIC[COLUMN=VALUE]`."""
+    whole: str = ""
+    """For a slice, the name of the same metric on all cases."""
+
+    def within(self, column: str, value: str) -> "MetricSpec":
+        role: Role = "count" if self.role == "count" else "slice"
+        name = f"{self.name}[{column}={value}]"
+        return replace(self, name=name, role=role, slice=(column, value), whole=self.name)
 
     @property
     def bounds(self) -> tuple[float, float] | None:

@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 from poncif.backends.protocol import Connection
 from poncif.records import Case, FieldSpec, Generation, Target, Task
+from poncif.scoring.slices import Slicing
 
 JUDGE = "judge"
 """The score of the key `judge`. Those of `judges` are named `judge.NAME`."""
@@ -67,8 +68,7 @@ class Scoring:
     dismissed: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     judges: tuple[Judge, ...] = ()
-    slices: tuple[str, ...] = ()
-    """The columns by which every figure is also given."""
+    slices: tuple[Slicing, ...] = ()
     answer_columns: tuple[str, ...] = ()
     """Those that hold what is expected under another name than `expected` or `label`."""
     may_run_code: bool = True

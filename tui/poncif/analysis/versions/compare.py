@@ -21,7 +21,9 @@ from poncif.analysis.versions.prompt_diff import (
     changed_settings,
     word_diff,
 )
+from poncif.analysis.versions.slices import adds_nothing, comparable, settle_slices
 from poncif.records import Recipe
+from poncif.scoring.fields import measured_field
 from poncif.text import listed
 
 
@@ -65,7 +67,9 @@ class Comparison:
         if not self.changes:
             return ""
         ordered = {change.name: change for change in (*self.watched, *self.changes.values())}
-        real = [change for change in ordered.values() if change.verdict != "noise"]
+        slices = (c for c in ordered.values() if c.spec.slice and c.name not in self.b.targeted)
+        idle = {change.name for change in slices if adds_nothing(change, self.changes)}
+        real = [c for c in ordered.values() if c.verdict != "noise" and c.name not in idle]
         moved = listed([change.name for change in real])
         if not self.paired:
             return f"The two sets differ on {moved}." if real else "Any difference could be noise."
@@ -102,8 +106,9 @@ def compare(
     """Paired on the cases that both answered. Without `recipes`, the diff is of the files."""
     shared = _answered(a) & _answered(b)
     first, second = ([r for r in side.results if r.case.key in shared] for side in (a, b))
-    found = (compare_metric(a, b, name, confidence=confidence) for name in b.metrics)
+    found = (compare_metric(a, b, name, confidence=confidence) for name in comparable(b))
     changes = share_the_risk(a, b, {change.name: change for change in found if change}, confidence)
+    changes = settle_slices(a, b, changes, confidence)
     notes = [*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)]
     if empty := says_nothing(b):
         notes.insert(0, f"No gain counts for {names[1]}: {empty}.")
@@ -135,13 +140,14 @@ def compare_sets(
     """One version on two sets of cases. Nothing is paired, and totals are left out."""
     sizes = [len(_answered(side)) for side in (a, b)]
     changes = {}
-    for name in b.metrics:
+    for name in comparable(b):
         first, second = a.column(name), b.column(name)
         if first and second and first.statistic != "total":
             # Two files may use the same ids for different cases.
             apart = replace(second, keys=["\0" + key for key in second.keys])
             if change := change_between(first, apart, b.goal(name), confidence, paired=False):
-                changes[name] = change
+                idle = change.spec.slice and name not in b.targeted
+                changes[name] = replace(change, outcome=None) if idle else change
     notes = [
         f"{name} has too few answered cases to tell a difference from noise."
         for name, size in zip(names, sizes, strict=True)
@@ -169,7 +175,7 @@ def without_empty_gains(changes: list[Change], b: Report) -> list[Change]:
 
 
 def regressions(comparison: Comparison) -> list[Change]:
-    """The watched metrics and the classes that are really worse in b, with the risk shared out."""
+    """The watched metrics, classes and slices that are really worse in b, with the risk shared."""
     moving = [change for change in comparison.watched if not change.constant]
     confidence = 1 - (1 - comparison.confidence) / max(len(moving), 1)
     again = (
@@ -180,7 +186,7 @@ def regressions(comparison: Comparison) -> list[Change]:
     fallen = [
         change
         for change in comparison.changes.values()
-        if change.spec.statistic == "recall" and change not in moving
+        if (change.spec.statistic == "recall" or change.spec.slice) and change not in moving
     ]
     return [change for change in (*again, *fallen) if change and change.outcome == "worse"]
 
@@ -233,8 +239,9 @@ def _valued(report: Report) -> dict[str, str]:
     fields = {spec.name for spec in report.fields}
     subjects = {}
     for name, metric in report.metrics.items():
-        if metric.value is not None and metric.spec.role != "count" and not metric.spec.label:
+        is_part = metric.spec.label or metric.spec.slice
+        if metric.value is not None and metric.spec.role != "count" and not is_part:
             owner = name.rpartition(".")[0]
-            owner = owner if owner in fields else owner.removesuffix(".length")
+            owner = owner if owner in fields else measured_field(owner)
             subjects[name] = owner if owner in fields else name
     return subjects
