@@ -47,7 +47,7 @@ def _facts(result):
     answer, rating, judged = result.answer, result.rating, result.scores.get("judge")
     facts = [result.case.id, result.sample, result.answer_id, answer.stop, answer.text]
     facts += [answer.duration, answer.tokens_in, answer.tokens_out, judged and judged.value]
-    return repr(facts + ([rating.up, rating.note] if rating else []))
+    return repr(facts + ([rating.up, result.note] if rating else []))
 
 
 def _run_versions(folder, server):
@@ -71,7 +71,8 @@ def _remark_on(prompt):
     workspace = Workspace(prompt)
     with closing(workspace.store) as store:
         first, second = (workspace.sheet(workspace.version(name)) for name in ("v1", "v2"))
-        first.rate(first.rows[0], Rating(False, "trop fade"))
+        first.rate(first.rows[0], Rating(False))
+        first.annotate(first.rows[0], "trop fade")
         second.rate(second.rows[4], Rating(True))
         store.versions.annotate(second.version, "Kinder.", ["shipped"])
         for at, decided in ((0, True), (2, False)):

@@ -64,7 +64,7 @@ def test_the_judge_is_a_stored_metric_shown_with_its_agreement(tmp_path, server,
 
     (sheet,) = sheets(opened(prompt))
     for row in sheet.rows[:11]:
-        sheet.rate(row, Rating(row.case.text.startswith("witty"), "why"))
+        sheet.rate(row, Rating(row.case.text.startswith("witty")))
     found = poncif_json("show", prompt)
     assert found["metrics"]["rating.up_rate"] == pytest.approx(6 / 11)
     assert found["results"][0]["rating"] == {"up": True, "note": "why"}

@@ -27,6 +27,7 @@ _COMMANDS = (
     "compare",
     "cliches",
     "flag",
+    "rate",
     "check",
     "improve",
     "cases",

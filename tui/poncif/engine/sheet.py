@@ -91,6 +91,7 @@ class Sheet:
         quoted = row.case.key in self._quoted
         result = self.grader.grade(row.case, row.slot.sample, stored.answer, in_prompt=quoted)
         result.answer_id, result.rating = stored.id, stored.rating
+        result.note, result.tags = stored.note, stored.tags
         row.result = result
 
     def requests(self) -> set[bytes]:
@@ -118,13 +119,28 @@ class Sheet:
             if theirs.result and theirs.result.answer_id >= known.answer_id:
                 row.result = theirs.result
             else:
-                self.fill(row, Stored(known.answer_id, known.answer, known.rating))
+                stored = Stored(known.answer_id, known.answer, known.rating)
+                self.fill(row, stored._replace(note=known.note, tags=known.tags))
         self.questions.load(self.rows)
 
     def rate(self, row: Row, rating: Rating | None) -> None:
         if row.result and row.result.status != "error":
             self.store.answers.rate(row.result.answer_id, rating)
             row.result.rating = rating
+
+    def annotate(
+        self, row: Row, note: str | None = None, add: Iterable[str] = (), remove: Iterable[str] = ()
+    ) -> None:
+        """Write a note on the row's answer, unless it is None, and add and remove tags."""
+        if not row.result or row.result.status == "error":
+            return
+        result, gone = row.result, set(remove)
+        with self.store.database.transaction():
+            old_note, old_tags = self.store.answers.annotation(result.answer_id)
+            note = old_note if note is None else note.strip()
+            tags = tuple(tag for tag in dict.fromkeys([*old_tags, *add]) if tag not in gone)
+            self.store.answers.annotate(result.answer_id, note, tags)
+        result.note, result.tags = note, tags
 
     def _lay_out(self, cases: Sequence[Case]) -> list[Row]:
         try:

@@ -63,6 +63,8 @@ def result_entry(result: Result) -> Json:
         "correct": result.correct,
         "passed": not result.fails,
         "reasoning": result.reasoning,
+        "note": result.note,
+        "tags": list(result.tags),
         "scores": {
             name: {"value": score.value, "passed": score.passed, "reason": score.reason}
             for name, score in result.scores.items()
@@ -77,7 +79,7 @@ def result_entry(result: Result) -> Json:
     optional = {
         "cause": result.cause or None,
         "in_prompt": result.in_prompt or None,
-        "rating": result.rating and {"up": result.rating.up, "note": result.rating.note},
+        "rating": result.rating and {"up": result.rating.up, "note": result.note},
         "judge": judged and judged.value,
         "checks": checks or None,
     }

@@ -68,6 +68,8 @@ def _columns(record: Json) -> Json:
     for name, score in record.pop("scores").items():
         groups[f"scores.{name}"] = {key: value for key, value in score.items() if value != ""}
     record["reasoning"] = record["reasoning"] or None
+    record["note"] = record["note"] or None
+    record["tags"] = "|".join(record["tags"]) or None
     record["expected"] = "|".join(record["expected"]) or None
     for group, values in groups.items():
         record |= {f"{group}.{name}": value for name, value in values.items()}

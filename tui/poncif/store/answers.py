@@ -17,7 +17,7 @@ KEY_BYTES = 16
 _CHUNK = 500
 _ANSWER = "text, stop, detail, duration, tokens_in, tokens_out, cost, model, reasoning, tool_calls"
 _STORED = (
-    f"id, up, case_key, note, tags, {_ANSWER} FROM answers"
+    f"id, up, case_key, note, tags, version, {_ANSWER} FROM answers"
     " LEFT JOIN ratings ON ratings.answer = id LEFT JOIN notes ON notes.answer = id"
 )
 _INSERT = (
@@ -43,6 +43,8 @@ class Stored(NamedTuple):
     """The case that it was drawn for, where that is known."""
     note: str = ""
     tags: tuple[str, ...] = ()
+    version_id: int = 0
+    """That of the version whose run drew it."""
 
 
 def request_key(request: Request) -> bytes:
@@ -138,7 +140,6 @@ class Answers:
         else:
             sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?)"
             self._database.query(sql, [answer_id, rating.up])
-            self.annotate(answer_id, rating.note, self.annotation(answer_id)[1])
 
     def annotate(self, answer_id: int, note: str, tags: Sequence[str]) -> None:
         """Replace an answer's note and tags."""
@@ -190,10 +191,10 @@ def _encode(answer: Answer) -> tuple[object, ...]:
 
 
 def _stored(row: Sequence[Any]) -> Stored:
-    answer_id, up, case_key, note, tags = row[:5]
+    answer_id, up, case_key, note, tags, version_id = row[:6]
     rating = None if up is None else Rating(bool(up), note or "")
     names = tuple(json.loads(tags)) if tags else ()
-    return Stored(answer_id, _decode(row[5:]), rating, case_key, note or "", names)
+    return Stored(answer_id, _decode(row[6:]), rating, case_key, note or "", names, version_id)
 
 
 def _decode(row: Sequence[Any]) -> Answer:

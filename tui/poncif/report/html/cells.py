@@ -66,8 +66,10 @@ def _answer(result: Result) -> Iterator[h.Node]:
     if result.in_prompt:
         remarks.append("quoted in the prompt, so not counted")
     if rating := result.rating:
-        note = f": {rating.note}" if rating.note else ""
-        remarks.append(f"rated {'up' if rating.up else 'down'}{note}")
+        remarks.append(f"rated {'up' if rating.up else 'down'}")
+    remarks += [f"#{tag}" for tag in result.tags]
+    if result.note:
+        remarks.append(result.note)
     if remarks:
         yield h.p(".muted")[" · ".join(remarks)]
 

@@ -36,13 +36,11 @@ def rate_down(screen: MainScreen) -> None:
 
 
 def _rate(screen: MainScreen, *, up: bool) -> None:
-    """The same key again clears the rating, unless that would lose its note."""
+    """The same key again clears the rating."""
     row = row_of(screen)
     old = result_of(row).rating
-    if old and old.up == up and old.note:
-        raise PoncifError(f"This rating has a note. Empty it first, with {screen.key('note')}.")
     cleared = old is not None and old.up == up
-    sheet_of(screen).rate(row, None if cleared else Rating(up, old.note if old else ""))
+    sheet_of(screen).rate(row, None if cleared else Rating(up))
     screen.panes.cases.refresh()
     screen.live.remeasure()
 
@@ -53,15 +51,11 @@ def note(screen: MainScreen) -> Awaitable[None]:
 
 async def _note_on_answer(screen: MainScreen) -> None:
     sheet, row = sheet_of(screen), row_of(screen)
-    rating = result_of(row).rating
-    if rating is None:
-        choices = {"bad": "rate it down", "good": "rate it up"}
-        if not (verdict := await ask(screen, Choose("This answer is…", choices))):
-            return
-        rating = Rating(verdict == "good")
-    words = await ask(screen, Ask(f"Note on the answer to {row.case.id}", value=rating.note))
+    words = await ask(
+        screen, Ask(f"Note on the answer to {row.case.id}", value=result_of(row).note)
+    )
     if words is not None:
-        sheet.rate(row, Rating(rating.up, words))
+        sheet.annotate(row, words)
         screen.live.remeasure()
 
 

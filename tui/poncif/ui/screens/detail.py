@@ -223,5 +223,5 @@ def _verdict(row: Row) -> Iterator[Text]:
 
 def _opinions(result: Result) -> Iterator[Text]:
     if rating := result.rating:
-        yield plain(f"{'▲ rated up' if rating.up else '▼ rated down'}  {rating.note}")
+        yield plain(f"{'▲ rated up' if rating.up else '▼ rated down'}  {result.note}")
     yield from score_lines(result)
