@@ -11,6 +11,7 @@ from rich.text import Text
 from poncif.display.style import BAD, MUTED, WARN, plain, tick
 from poncif.scoring.result import LABEL
 from poncif.text import one_line
+from poncif.turns import part_text
 from poncif.units import number
 
 if TYPE_CHECKING:
@@ -60,6 +61,8 @@ def input_of(case: Case) -> str:
 
 def field_texts(result: Result) -> Iterator[tuple[str, str]]:
     """Nothing for a plain answer, which is its own only field, nor for one that is not valid."""
-    if result.status == "ok" and not result.is_plain:
+    if result.status == "ok" and len(calls := result.answer.tool_calls) > 1:
+        yield from ((f"call {at}", part_text(call)) for at, call in enumerate(calls, 1))
+    elif result.status == "ok" and not result.is_plain:
         for name, value in result.fields.items():
             yield name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

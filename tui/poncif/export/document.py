@@ -82,6 +82,10 @@ def result_entry(result: Result) -> Json:
         "rating": result.rating and {"up": result.rating.up, "note": result.note},
         "judge": judged and judged.value,
         "checks": checks or None,
+        "tool_calls": [
+            {"name": call.name, "arguments": call.arguments} for call in result.answer.tool_calls
+        ]
+        or None,
     }
     return entry | {name: value for name, value in optional.items() if value is not None}
 

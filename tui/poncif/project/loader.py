@@ -26,6 +26,7 @@ from poncif.project.outside import Boundary
 from poncif.project.project import Overrides, Project
 from poncif.project.slices import read_slices
 from poncif.project.structure import Structure, read_structure
+from poncif.project.tool_labels import with_tool_labels
 from poncif.project.trust import Consent
 from poncif.records import Case
 
@@ -134,7 +135,9 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
     _check_media(project, file, cases)
     labels: tuple[str, ...] = ()
     if file.settings.task != "generate":
-        labels = file.labels() or _inferred(project, cases)
+        if project.tool_names:
+            cases, labels = with_tool_labels(cases, project.tool_names)
+        labels = labels or file.labels() or _inferred(project, cases)
     if file.settings.task == "classify" and not labels:
         hint = "List them in `labels`, or add a 'label' column to the cases."
         with file.at("task"):

@@ -125,6 +125,8 @@ class Project:
             checks=self.checks,
             judges=self.judges,
             slices=self.slices,
+            tools=self.generation.tools if self.generation else "",
+            schema=self.generation.schema if self.generation else "",
             may_run_code=allowed,
         )
 

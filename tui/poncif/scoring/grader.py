@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from poncif.errors import PoncifError
 from poncif.reading.reasoning import split_reasoning
 from poncif.records import Answer, Case
+from poncif.scoring.calls import Calls
 from poncif.scoring.checks import Checks
 from poncif.scoring.fields import Fields, ShapeError
 from poncif.scoring.judge import Judging
@@ -15,9 +16,11 @@ from poncif.scoring.scorer import Scorer
 from poncif.scoring.settings import Scoring
 from poncif.scoring.usage import Usage
 from poncif.scoring.validity import Validity
+from poncif.turns import part_text
 
 SCORERS: list[type[Scorer]] = [
     Label,
+    Calls,
     Judging,
     Ratings,
     Checks,
@@ -50,6 +53,8 @@ class Grader:
         """With all the scores that need no model."""
         text, inline = split_reasoning(answer.text)
         reasoning = f"{answer.reasoning}\n{inline}".strip() if answer.reasoning else inline
+        if answer.tool_calls:
+            text = "\n".join([text.strip(), *map(part_text, answer.tool_calls)]).strip()
         result = Result(case, sample, answer, "ok", text, reasoning, in_prompt=in_prompt)
         if answer.stop == "error":
             result.status, result.cause = "error", answer.detail or "no answer"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from poncif.records import Answer, FieldSpec
+from poncif.scoring.calls import read_calls, tool_labels
 from poncif.scoring.fields import ShapeError
 from poncif.scoring.result import LABEL, Result
 from poncif.scoring.score import MetricSpec, Score
@@ -22,6 +23,7 @@ class Label(Scorer):
 
         super().__init__(scoring)
         self._reader = LabelReader(scoring.labels, scoring.extract)
+        self._tools = tool_labels(scoring)
 
     @classmethod
     def of(cls, scoring: Scoring) -> list[Self]:
@@ -33,7 +35,13 @@ class Label(Scorer):
         yield from class_metrics(LABEL, self.scoring.labels)
 
     def read(self, result: Result) -> None:
-        result.reading = self._reader.read(result.text)
+        if self._tools:
+            result.reading = read_calls(result, self._tools)
+            if result.reading.label is None:
+                raise ShapeError("calls an unknown tool")
+            return
+        calls = result.answer.tool_calls
+        result.reading = self._reader.read(calls[0].arguments if calls else result.text)
         if result.reading.label is None:
             raise ShapeError(cause_of(result.text, "no single label"))
 

@@ -71,5 +71,8 @@ class Scoring:
     slices: tuple[Slicing, ...] = ()
     answer_columns: tuple[str, ...] = ()
     """Those that hold what is expected under another name than `expected` or `label`."""
+    tools: str = ""
+    schema: str = ""
+    """These two are the measured version's own, as `Generation` holds them."""
     may_run_code: bool = True
     """False leaves the Python checks out, until the user has allowed them."""

@@ -8,6 +8,8 @@ from poncif import limits
 from poncif.expressions import Expression, expression
 from poncif.reading.json_finder import find_object
 from poncif.records import FieldSpec
+from poncif.scoring.calls import arguments_of, tool_labels
+from poncif.scoring.conformity import schema_fault
 from poncif.scoring.fields import ShapeError, conform, flatten
 from poncif.scoring.result import Result
 from poncif.scoring.score import MetricSpec, rate
@@ -33,6 +35,8 @@ class Validity(Scorer):
         self._keys = {spec.name.partition(".")[0] for spec in scoring.fields}
         # A classifier's `extract` finds its label, which the label reader does.
         self._is_classifier = scoring.task == "classify"
+        # Where calling no tool is one of the choices, declared fields are those of the calls.
+        self._takes_prose = bool(tool_labels(scoring)) and not scoring.schema
         self._extract = None
         if scoring.extract and not self._is_classifier:
             self._extract = expression(scoring.extract)
@@ -60,10 +64,18 @@ class Validity(Scorer):
             raise ShapeError("cut off")
         if len(text) > limits.ANSWER_CHARACTERS:
             raise ShapeError("too long")
+        if result.answer.tool_calls:
+            # Each tool has its own arguments, so a declared field need not be there.
+            fields = flatten(arguments_of(result.answer.tool_calls))
+            result.fields = conform(fields, (f for f in self.scoring.fields if f.name in fields))
+            return
         if self._extract and text.strip():
             text = _extracted(self._extract, text)
         if not text.strip():
             raise ShapeError("reasoning, and no answer" if result.reasoning else "empty")
+        if self._takes_prose:
+            result.fields = {"text": text.strip()}
+            return
         result.fields = self._fields_in(text)
         if self.scoring.fields:
             result.fields = conform(result.fields, self.scoring.fields)
@@ -71,13 +83,15 @@ class Validity(Scorer):
     def _fields_in(self, text: str) -> dict[str, Any]:
         found = find_object(text, self._keys) if "{" in text else None
         if found is not None:
+            if self.scoring.schema and (fault := schema_fault(found, self.scoring.schema)):
+                raise ShapeError(fault.cause)
             return flatten(found)
         # A classifier's label may still be readable in JSON that is not valid.
         if _STARTS_AS_JSON.match(text) and (self._keys or not self._is_classifier):
             raise ShapeError("broken JSON")
         if self._keys and _STARTS_AS_LIST.match(text):
             raise ShapeError("a list, not an object")
-        if self._keys:
+        if self._keys or self.scoring.schema:
             raise ShapeError(cause_of(text, "no JSON object"))
         return {"text": text.strip()}
 

@@ -1,0 +1,44 @@
+"""Holds a JSON value to a JSON Schema. Not every server enforces the one that it is sent."""
+
+import functools
+import json
+from typing import Any, NamedTuple
+
+from poncif.text import one_line
+
+
+class Fault(NamedTuple):
+    cause: str
+    """The same words for the same kind of fault."""
+    message: str
+
+
+def schema_fault(value: Any, schema: str) -> Fault | None:
+    """`schema` is JSON text, which the loader has checked."""
+    from jsonschema.exceptions import best_match
+    from referencing.exceptions import Unresolvable
+
+    try:
+        error = best_match(_validator(schema).iter_errors(value))
+    except (Unresolvable, RecursionError, OverflowError):
+        return Fault("the schema cannot be applied", "the schema cannot be applied")
+    if error is None:
+        return None
+    place = ".".join(step for step in error.absolute_path if isinstance(step, str))
+    subject = f"'{place}'" if place else "the object"
+    message = one_line(error.message, 160)
+    return Fault(
+        f"{subject} breaks the schema's `{error.validator}`",
+        f"{subject}: {message}" if place else message,
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _validator(schema: str) -> Any:
+    from jsonschema import Draft202012Validator
+    from jsonschema.validators import validator_for
+    from referencing import Registry
+
+    parsed = json.loads(schema)
+    # An empty registry keeps it from fetching any address that the schema names.
+    return validator_for(parsed, Draft202012Validator)(parsed, registry=Registry())
