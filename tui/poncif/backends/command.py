@@ -18,6 +18,7 @@ from poncif.backends.processes import Children
 from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
 from poncif.errors import PoncifError
 from poncif.records import Answer, Request, ToolCall
+from poncif.text import encodable
 
 # From sysexits.h, then a shell's "cannot execute" and "not found".
 _FAILURES: dict[int, Failure] = {
@@ -150,4 +151,4 @@ def _read_calls(output: str) -> Answer | None:
 
 
 def _encode(request: Request) -> bytes:
-    return json.dumps(command_body(request), ensure_ascii=False).encode(errors="replace") + b"\n"
+    return encodable(json.dumps(command_body(request), ensure_ascii=False)).encode() + b"\n"

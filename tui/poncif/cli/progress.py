@@ -2,11 +2,13 @@
 
 import sys
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from poncif.cli.console import console, say
 from poncif.engine.events import Event, Notice, Preparing, Ready
 from poncif.engine.run import Outcome, Run
+from poncif.text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,7 +23,8 @@ async def run_with_progress(run: Run, title: str) -> Outcome:
         return await run.execute(progress.log)
     from rich.live import Live
 
-    with Live(progress, console=console(stderr=True), transient=True, refresh_per_second=8):
+    with Live(progress, console=console(stderr=True), transient=True, refresh_per_second=8) as live:
+        progress.say = lambda message: live.console.print(printable(message))
         return await run.execute(progress.note)
 
 
@@ -32,13 +35,15 @@ class _Progress:
         self._last: Event | None = None
         self._logged = 0.0
         self._said = ""
+        self.say: Callable[[str], None] = say
+        """Prints a line that stays."""
         self._announced: set[Ready] = set()
 
     def note(self, event: Event) -> None:
         self._last = event
         if isinstance(event, Ready) and event.payer and event not in self._announced:
             self._announced.add(event)
-            say(f"{event.model} is paid by {event.payer}.")
+            self.say(f"{event.model} is paid by {event.payer}.")
 
     def log(self, event: Event) -> None:
         self.note(event)

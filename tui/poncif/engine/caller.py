@@ -12,7 +12,7 @@ from poncif.backends.silence import Line, Watch
 from poncif.engine.meter import Meter
 from poncif.engine.throttle import Throttle
 from poncif.records import Answer, Request, ToolCall
-from poncif.store.database import storable
+from poncif.text import encodable
 
 ATTEMPTS = 8
 ATTEMPTS_AFTER_TIMEOUTS = 4
@@ -228,7 +228,7 @@ class Caller:
         self._failures_in_a_row += 1
         if self._failures_in_a_row > _FAILURES_TO_GIVE_UP:
             raise Halt("fatal", f"{_FAILURES_TO_GIVE_UP} calls in a row failed, the last: {error}")
-        return Answer("", "error", storable(str(error)))
+        return Answer("", "error", encodable(str(error)))
 
 
 async def wait_to_retry(error: CallError, attempts: int, notice: Callable[[str], None]) -> None:
@@ -241,12 +241,12 @@ async def wait_to_retry(error: CallError, attempts: int, notice: Callable[[str],
 def storable_answer(answer: Answer) -> Answer:
     """The answer as the store will give it back."""
     calls = tuple(
-        ToolCall(storable(call.name), storable(call.arguments)) for call in answer.tool_calls
+        ToolCall(encodable(call.name), encodable(call.arguments)) for call in answer.tool_calls
     )
     return replace(
         answer,
-        text=storable(answer.text),
-        detail=storable(answer.detail),
-        reasoning=storable(answer.reasoning),
+        text=encodable(answer.text),
+        detail=encodable(answer.detail),
+        reasoning=encodable(answer.reasoning),
         tool_calls=calls,
     )

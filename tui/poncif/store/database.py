@@ -11,6 +11,7 @@ from typing import Any
 
 from poncif.errors import PoncifError
 from poncif.store.migrations import APPLICATION_ID, FORMAT_VERSION, format_of, migrate
+from poncif.text import encodable
 
 FILE_NAME = "poncif.db"
 _LOCK_WAIT = 30.0
@@ -75,7 +76,7 @@ class Database:
         try:
             return self._connection.execute(sql, parameters)
         except UnicodeEncodeError:
-            mended = [storable(value) if isinstance(value, str) else value for value in parameters]
+            mended = [encodable(value) if isinstance(value, str) else value for value in parameters]
             return self._connection.execute(sql, mended)
 
     def _connect(self, mode: str) -> sqlite3.Connection:
@@ -171,8 +172,3 @@ class Database:
         else:
             return self.damage(error)
         return PoncifError(message, hint=hint, path=self.path)
-
-
-def storable(text: str) -> str:
-    """Without half surrogate pairs, which JSON can carry and UTF-8 cannot. Split ones rejoin."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

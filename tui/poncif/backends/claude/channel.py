@@ -8,6 +8,7 @@ from poncif.backends.claude import failures
 from poncif.backends.claude.exchange import Line
 from poncif.backends.processes import Child, Children
 from poncif.backends.protocol import CallError
+from poncif.text import encodable
 
 
 class Channel:
@@ -27,7 +28,7 @@ class Channel:
 
     def send(self, line: Line) -> None:
         # Half a surrogate pair would make the API refuse the whole request.
-        self.child.write(json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n")
+        self.child.write(encodable(json.dumps(line, ensure_ascii=False)).encode() + b"\n")
 
     def request(self, subtype: str, **fields: object) -> str:
         """Send a control request, and return its id."""

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from poncif.text import encodable
+
 _DEFAULT_SYSTEM = (
     "You are a helpful assistant. Please ensure responses are professional, accurate, and safe."
 )
@@ -33,6 +35,6 @@ class Chat:
 
     def _tokens(self, text: str) -> list[str]:
         """Chat markers inside `text` stay text."""
-        text = text.encode(errors="replace").decode()
+        text = encodable(text)
         ids = self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
         return [self._tokenizer.id_to_token(id_) or "" for id_ in ids]
