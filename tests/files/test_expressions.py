@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from poncif import limits
 from poncif.errors import PoncifError
 from poncif.expressions import Expression
+from support.cli import poncif
 
 PIECES = r"a b e s \d \w . {2} {1,2} {,2} {id} {e} { } ( ) | * +? [a{] [^)] \{ ^ $ \b".split()  # noqa: SIM905
 
@@ -36,3 +37,30 @@ def test_slow_searches_share_one_allowance(monkeypatch):
 def test_an_expression_that_cannot_be_built_is_refused(source):
     with pytest.raises(PoncifError, match="Invalid regular expression"):
         Expression(source)
+
+
+SENTENCE = "this is a rather long sentence that goes on and on for quite a while before it ends!"
+
+
+def test_a_repeat_inside_a_repeat_gives_its_result(folder):
+    folder.write(front=r"checks: {words: {regex: '^(\w+\s?)+$'}}", cases=[SENTENCE])
+    assert folder.run()["metrics"]["check.words"] == 0
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "checks: {slow: {regex: '(a|aa)+$'}}",
+        "extract: '(a|aa)+$'",
+        "extract: '(a|aa)+$'\nlabels: [A, B]",
+    ],
+)
+def test_a_slow_expression_is_an_error_that_loses_no_answer(folder, monkeypatch, front):
+    monkeypatch.setattr(limits, "EXPRESSION_SECONDS", 0.05)
+    cases = [f"{'a' * 60}!{number}" for number in range(20)]
+    folder.write(front=front, cases=cases)
+    done = poncif("run", folder.prompt)
+    assert (done.exit_code, "takes too long" in done.stderr) == (2, True), done.output
+    folder.write(cases=cases)
+    folder.run()
+    assert len(folder.bodies) == 20
