@@ -54,6 +54,10 @@ def test_the_tool_called_is_the_label_whatever_the_text_says(ask, folder):
     assert report["confusion"]["weather"]["none"] == 1
     assert (report["metrics"]["accuracy"], report["metrics"]["recall.weather"]) == (0.75, 0.5)
     assert poncif_json("show", folder.prompt)["results"] == report["results"]
+    shown = poncif("show", folder.prompt).stdout + poncif("check", folder.prompt).stdout
+    assert 'call: weather({"city": "Paris"})' in shown
+    assert "strict comparison" not in shown
+    assert "never named" not in shown
 
 
 def test_parallel_calls_are_kept_and_an_unexpected_one_is_wrong(ask, folder):

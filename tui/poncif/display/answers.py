@@ -61,8 +61,8 @@ def input_of(case: Case) -> str:
 
 def field_texts(result: Result) -> Iterator[tuple[str, str]]:
     """Nothing for a plain answer, which is its own only field, nor for one that is not valid."""
-    if result.status == "ok" and len(calls := result.answer.tool_calls) > 1:
-        yield from ((f"call {at}", part_text(call)) for at, call in enumerate(calls, 1))
+    if result.status == "ok" and result.answer.tool_calls:
+        yield from (("call", part_text(call)) for call in result.answer.tool_calls)
     elif result.status == "ok" and not result.is_plain:
         for name, value in result.fields.items():
             yield name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

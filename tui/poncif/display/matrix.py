@@ -39,7 +39,9 @@ class MatrixLayout:
 
     def header(self, first: int = 0) -> Text:
         names = [str(at + 1) if self._numbered else name for at, name in enumerate(self.rows)]
-        names.append("none" if self._width >= len("none") else "∅")
+        # The last column is for answers with no label, and `none` may itself be a label.
+        is_taken = any(name.casefold() == "none" for name in self.rows)
+        names.append("∅" if is_taken or self._width < len("none") else "none")
         corner = cell(_CORNER, self._name_width + self._number_width, MUTED)
         shown = names[first : first + self.columns_shown]
         return Text(" ").join([corner, *(cell(n, self._width, MUTED, right=True) for n in shown)])

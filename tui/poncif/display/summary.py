@@ -134,7 +134,7 @@ def _accuracy(figures: Classification) -> Iterator[Figure]:
 
 
 def _is_chatty(result: Result) -> bool:
-    return bool(result.correct) and result.text.strip() != result.label
+    return bool(result.correct) and result.is_wordy
 
 
 def _lengths(report: Report) -> Iterator[Figure]:

@@ -12,6 +12,7 @@ from poncif.errors import PoncifError
 from poncif.project.columns import find_column, is_bookkeeping
 from poncif.project.project import Project
 from poncif.records import Case
+from poncif.scoring.calls import tool_labels
 
 _FEWEST_VERSIONS = 2
 
@@ -28,7 +29,7 @@ def examine(workspace: Workspace) -> Health:
     if project.task == "classify":
         quoted = cases_in_prompt(cases, prompt)
         sizes = health.class_sizes((c for c in cases if c.key not in quoted), project.labels)
-        findings += health.examine_labels(project.source, project.labels, cases)
+        findings += health.examine_labels(_all_told(project), project.labels, cases)
         findings += health.examine_examples([case for case in cases if case.key in quoted])
         findings += health.examine_classes(sizes, cases)
         findings += health.examine_votes(votes, cases)
@@ -36,6 +37,14 @@ def examine(workspace: Workspace) -> Health:
         findings += health.examine_size(len(cases))
     findings += _history(workspace)
     return Health(project.name, len(cases), tuple(findings), sizes, tuple(votes))
+
+
+def _all_told(project: Project) -> str:
+    """The prompt file, and a line for each label that its tools or its schema give the model."""
+    scoring = project.scoring
+    offered = f"{scoring.tools}{scoring.schema}".casefold()
+    told = {label for label in project.labels if f'"{label.casefold()}"' in offered}
+    return "\n".join([project.source, *sorted({*told, *tool_labels(scoring).values()})])
 
 
 def failure(area: Area, error: PoncifError) -> Finding:

@@ -19,3 +19,5 @@ class Reading:
     """A category that the answer names and that is not a label."""
     from_prose: bool = False
     """The label was read in sentences: not alone, in JSON, in a tag or by `extract`."""
+    exact: bool = False
+    """The label is not read in the text at all: it is the tool that was called."""

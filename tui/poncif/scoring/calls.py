@@ -103,9 +103,9 @@ def read_calls(result: Result, labels: Mapping[str, str]) -> Reading:
     """Of parallel calls, one that is not expected decides: the right one does not excuse it."""
     names = [call.name for call in result.answer.tool_calls]
     if not names:
-        return Reading(labels[NO_CALL], "no tool is called")
+        return Reading(labels[NO_CALL], "no tool is called", exact=True)
     name = next((n for n in names if labels.get(n) not in result.case.expected), names[0])
     if name not in labels or name == NO_CALL:
         return Reading(None, NOT_A_LABEL, name)
     how = "the tool called" if len(names) == 1 else f"one of {len(names)} calls"
-    return Reading(labels[name], how)
+    return Reading(labels[name], how, exact=True)

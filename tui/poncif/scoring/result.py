@@ -71,6 +71,11 @@ class Result:
         return self.reading.label if self.reading else None
 
     @property
+    def is_wordy(self) -> bool:
+        """Whether a program would have to find the label in the answer's text."""
+        return not (self.reading and self.reading.exact) and self.text.strip() != self.label
+
+    @property
     def correct(self) -> bool | None:
         """None when it is out of the score: no expected label, an error, or a prompt's example."""
         score = self.scores.get(LABEL)

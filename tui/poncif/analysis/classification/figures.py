@@ -84,7 +84,7 @@ def classify(results: Iterable[Result], labels: Sequence[str]) -> Classification
         label = result.label
         cells[truth, NO_LABEL if label is None else label] += 1
         accepted[result.case.expected] += 1
-        strict_failures += label == truth and result.text.strip() != label
+        strict_failures += label == truth and result.is_wordy
 
     seen = (label for cell in cells for label in cell if label != NO_LABEL)
     names = tuple(dict.fromkeys([*labels, *seen]))
