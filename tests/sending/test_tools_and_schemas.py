@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from poncif.project.loader import load_project
+from poncif.project.restore import with_structure_of
 from support.cli import write_prompt
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -102,3 +104,13 @@ def test_a_model_that_cannot_honour_them_says_so(folder):
     assert "local cannot honour 'tools'" in folder.refusal("--model", "local")
     write_prompt(folder.prompt, "{{text}}", front="model: claude:haiku\nparams: {top_p: 1}")
     assert "line 3: claude:haiku cannot honour 'params'" in folder.refusal()
+
+
+@pytest.mark.parametrize(("key", "value"), [("tools", OFFERED), ("schema", REVIEW)])
+def test_restoring_a_version_brings_back_what_its_file_held(folder, key, value):
+    use(folder, key, value)
+    past = load_project(folder.prompt)
+    assert with_structure_of(past.generation, past.source, folder.prompt.parent) == past.source
+    use(folder, key, {"name": "other", "type": "object"} if key == "schema" else {"name": "other"})
+    source = with_structure_of(past.generation, past.source, folder.prompt.parent)
+    assert load_project(folder.prompt, source=source).recipe == past.recipe

@@ -151,14 +151,20 @@ class _Layout:
         self._files = {find_column(name, columns) for name in recipe.files}
         self._shown = self._body.template.shown | self._system.shown
         self._main = input_column(columns)
+        self._is_one_text = not (self._followed or self._body.roles)
 
     def render(self, case: Case) -> tuple[str, tuple[Message, ...]]:
+        if self._is_one_text and not (case.images or case.files or case.conversation):
+            # The usual request, which a large sheet builds 100,000 times.
+            system, text = self._system_for(case.inputs), self._body.template.render(case.inputs)
+            _check_size(len(system) + len(text))
+            return system, (Message("user", (text,)),)
         media = [*case.images, *(name for name, f in case.files.items() if f.kind != "text")]
         values = case.inputs
         if media or case.conversation:
             marks = {column: f"{_MEDIA}{number}\ue001" for number, column in enumerate(media)}
             values = case.row | marks
-        system = self._system.render(values) if self._fixed_system is None else self._fixed_system
+        system = self._system_for(values)
         instructions, turns = self._body.render(values, followed=self._followed)
         messages = [
             Message("user" if turn.role == "user" else "assistant", (turn.text,)) for turn in turns
@@ -175,10 +181,11 @@ class _Layout:
         if media or case.files:
             messages = self._with_files(messages, case, media)
         size = sum(len(part_text(part)) for message in messages for part in message.parts)
-        if len(system) + size > limits.REQUEST_CHARACTERS:
-            most = f"{limits.REQUEST_CHARACTERS:,}"
-            raise PoncifError(f"The request is over {most} characters.", hint="Shorten it.")
+        _check_size(len(system) + size)
         return system, tuple(messages)
+
+    def _system_for(self, values: Mapping[str, Any]) -> str:
+        return self._system.render(values) if self._fixed_system is None else self._fixed_system
 
     def _own_turns(
         self, case: Case, values: Mapping[str, Any], media: list[str]
@@ -187,6 +194,8 @@ class _Layout:
         if case.header.wrapped and not self._inputs:  # a version of 0.1.0, which sent the wrapper
             row = case.row
             return "", [Message("user", (as_text({n: row[n] for n in case.header.wrapped}),))]
+        if self._main and not (self._inputs or media):
+            return "", [Message("user", (as_text(values[self._main]),))]
         inputs = self._inputs or ((self._main,) if self._main else default_inputs(case))
         if any(name not in values for name in inputs):
             values = case.row | dict(values)
@@ -240,6 +249,12 @@ class _Layout:
         if file.kind == "pdf":
             return Document(file.digest, Path(file.source), file.source)
         return self._images.get(file.source, side) if file.kind == "image" else file.text
+
+
+def _check_size(characters: int) -> None:
+    if characters > limits.REQUEST_CHARACTERS:
+        most = f"{limits.REQUEST_CHARACTERS:,}"
+        raise PoncifError(f"The request is over {most} characters.", hint="Shorten it.")
 
 
 def _is_conversation(case: Case, column: str, cell: Any) -> bool:

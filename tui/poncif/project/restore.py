@@ -1,15 +1,20 @@
 """Rewrites parts of a prompt file's text, and keeps the rest with its comments."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from poncif.analysis.prompt_text import body_start
 from poncif.errors import PoncifError
 from poncif.project.edits.yaml_text import line_end, outline, with_pair, written
 from poncif.project.files import Decoded
-from poncif.project.front_matter import keys_span, keys_text, read_keys
+from poncif.project.front_matter import keys_span, keys_text, parse_prompt, read_keys
 from poncif.project.settings import MODEL_KEYS
+from poncif.project.structure import read_structure
+from poncif.project.yaml_reader import read_yaml
+from poncif.records import Generation
 
 _GENERATION_KEYS = ("model", "system", "inputs", "files", "image_size", *MODEL_KEYS)
 _NO_KEYS = "---\n---\n"
@@ -24,6 +29,18 @@ def restored_source(current_source: str, version_source: str) -> str:
     if not head and body.lstrip().startswith("---"):
         head = _NO_KEYS
     return head + "\n" * (head[-1:] not in ("", "\n")) + body
+
+
+def with_structure_of(generation: Generation, source: str, folder: Path) -> str:
+    """With a version's tools and schema written in place, where their files have changed since."""
+    today: dict[str, str] = {}
+    with suppress(PoncifError):
+        today = read_structure(parse_prompt(source), source, folder).texts
+    for key, text in (("tools", generation.tools), ("schema", generation.schema)):
+        if text and text != today.get(key):
+            inline = json.dumps(json.loads(text), ensure_ascii=False)
+            source = _with_value(source, key, read_yaml(f"{key}: {inline}").value[key], inline)
+    return source
 
 
 def with_inputs(source: str, columns: Sequence[str]) -> str:

@@ -34,6 +34,7 @@ _LOOSER = {"and", "or", "not", "if", "elif", "else", "recursive", ",", ":", "="}
 _PLAIN = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d{0,99})?|\.\d{1,99})(?:[eE][-+]?\d\d?)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d|\d\d:\d\d")
+_QUOTED_WORD = re.compile(r"[\"'](?!(?i:true|false)\W)\D*[\"']")
 _CODE_NUMBER = re.compile(r"0\d")
 
 
@@ -79,11 +80,18 @@ def _comparison(items: list[str]) -> str:
     signs, operands = _split(items, _COMPARISONS)
     if not signs or not all(operands):
         return "".join(items)
+    if [sign.strip() for sign in signs] in (["=="], ["!="]) and any(map(_is_word, operands)):
+        return "".join(items)  # the engine is right on words, and quicker
     quoted = any(len(each) == 1 and each[0].strip()[0] in "\"'" for each in operands)
     named = json.dumps([" ".join(sign.split()) for sign in signs])
     breaks = "\n" * "".join(signs).count("\n")
     values = ",".join(map(_calculation, operands))
     return f" ([{values}]|_compare({named}, {json.dumps(quoted)}){breaks})"
+
+
+def _is_word(operand: list[str]) -> bool:
+    """Whether it is a quoted text that no number or boolean could equal."""
+    return len(operand) == 1 and bool(_QUOTED_WORD.fullmatch(operand[0].strip()))
 
 
 def _calculation(items: list[str]) -> str:

@@ -18,7 +18,7 @@ from poncif.engine.sheet import Sheet
 from poncif.errors import PoncifError
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
-from poncif.project.restore import restored_source
+from poncif.project.restore import restored_source, with_structure_of
 from poncif.project.tables import SUFFIXES
 from poncif.report.comparison import comparison_document
 from poncif.report.terminal import Printed
@@ -102,6 +102,8 @@ async def restore(screen: MainScreen) -> None:
         hint = f"Choose another in the history ({screen.key('show_history')})."
         raise PoncifError("This version is the one in the file.", hint=hint)
     source = restored_source(screen.panes.prompt.editor.text, version.source)
+    folder = workspace_of(screen).path.absolute().parent
+    source = with_structure_of(version.recipe.generation, source, folder)
     screen.tell(f"The text of {version.name} is back. {screen.key('undo')} undoes that.")
     await save_and_run(screen, source)
 
