@@ -8,7 +8,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from poncif import limits
-from support.cli import poncif
+from support.cli import make_project, poncif
 from support.shared_data import DATA, needs_data
 
 
@@ -175,3 +175,10 @@ def test_real_photos_run(folder):
     results = folder.run("--cases", DATA / "photos")["results"]
     assert len(results) == len(folder.bodies) > 10
     assert all(max(parts(body)[0].size) <= 1568 for body in folder.bodies)
+
+
+def test_a_size_that_the_claude_cli_would_shrink_again_is_refused(tmp_path):
+    prompt = make_project(tmp_path, ["a"], front="model: claude:sonnet\nimage_size: 2576")
+    done = poncif("check", prompt)
+    assert done.exit_code == 2
+    assert "line 3: The Claude CLI shrinks images to 2,000" in done.stderr

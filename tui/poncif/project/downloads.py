@@ -7,6 +7,7 @@ import urllib.request
 from urllib.parse import quote
 
 from poncif import limits
+from poncif.backends.web.tls import tls_context
 from poncif.errors import PoncifError
 
 _CHUNK_BYTES = 256 * 1024
@@ -33,7 +34,7 @@ def _opener() -> urllib.request.OpenerDirector:
         urllib.request.ProxyHandler(),
         urllib.request.UnknownHandler(),
         urllib.request.HTTPHandler(),
-        urllib.request.HTTPSHandler(),
+        urllib.request.HTTPSHandler(context=tls_context()),
         urllib.request.HTTPRedirectHandler(),
         urllib.request.HTTPDefaultErrorHandler(),
         urllib.request.HTTPErrorProcessor(),

@@ -25,6 +25,7 @@ from poncif.project.trust import Consent
 from poncif.records import Generation
 from poncif.scoring.settings import JUDGE, Judge
 
+_CLAUDE_IMAGE_SIDE = 2_000
 _KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
     "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
@@ -110,6 +111,10 @@ class ModelChoice:
                     kept[key] = value
         if settings.image_size != limits.IMAGE_SIDE:
             kept["image_size"] = settings.image_size
+        if split_model(model)[0] == "claude" and settings.image_size > _CLAUDE_IMAGE_SIDE:
+            message = f"The Claude CLI shrinks images to {_CLAUDE_IMAGE_SIDE:,} pixels a side."
+            with self._file.at("image_size"):
+                raise PoncifError(message, hint="Lower `image_size`, or use anthropic:NAME.")
         concurrency = overrides.concurrency or settings.concurrency or kind_of(model).concurrency
         connection = Connection(model, concurrency=concurrency)
         url = kept.pop("base_url", None)
