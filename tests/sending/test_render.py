@@ -166,6 +166,7 @@ def test_a_users_words_name_no_file_and_forge_no_turn(folder):
     [
         ("A\n{{text}}", {"txt": "a"}, r"line 6: No value is given for \{\{text\}\}. Did you mean"),
         ("{{text}}", {}, "No value is given"),
+        ("{{text}}", {"text": b"raw"}, "The value of 'text' cannot be sent"),
         ("Sort.", {"a": "1", "b": "2"}, "several columns"),
         ("Help.", {"messages": CHAT[1:]}, "demo.md: Turn 1 of the conversation"),
     ],

@@ -72,6 +72,8 @@ def test_params_keep_their_types(folder):
         ("tools", [{"name": "a", "paramters": CITY}], "Did you mean 'parameters'?"),
         ("tools", [{"name": "a", "type": "web_search_20250305"}], "not a function of your own"),
         ("tools", [{"name": "a", "parameters": {"type": "objet"}}], "line 5: Invalid JSON Schema"),
+        ("schema", '{"type": "object", "default": NaN}', "a number that is not finite"),
+        ("schema", CITY | {"properties": {"a": {"pattern": "("}}}, "line 5: Invalid regular"),
         ("tools", [], "There is no list of tools here"),
         ("schema", CITY | {"properties": {"city": {"type": "str"}}}, "line 5: Invalid JSON Schema"),
         ("schema", CITY | {"properties": {"city": {"$ref": "x.json"}}}, "line 5: The $ref"),

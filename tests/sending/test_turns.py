@@ -75,11 +75,16 @@ def test_a_conversation_is_sent_as_turns_and_its_closing_reply_is_expected(folde
     assert "SECRET" in json.dumps(report["results"][0]["expected"])
 
 
-@pytest.mark.parametrize("written", [json.dumps(CHAT), repr(CHAT)])
+@pytest.mark.parametrize("written", [json.dumps(CHAT), repr(CHAT), repr(CHAT).replace("},", "}\n")])
 def test_a_conversation_in_a_csv_cell_follows_the_prompts_own_turns(folder, written):
     folder.write(SHOTS, cases=[{"messages": written}])
     folder.run()
     assert folder.bodies[0]["messages"] == [*SHOWN, *CHAT]
+
+
+def test_a_column_of_damaged_conversations_is_not_sent_as_text(folder):
+    folder.write("Help.", cases=[{"messages": json.dumps(CHAT)[:-5]}])
+    assert "line 2: Case 1: The conversation is not a list of turns" in folder.refusal()
 
 
 def test_a_column_that_a_placeholder_uses_is_no_conversation(folder):

@@ -1,13 +1,17 @@
 """A prompt's request for values given by a program: no cases file, store or key is needed."""
 
+import json
 import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from poncif import limits
 from poncif.backends.bodies import request_body
@@ -30,6 +34,7 @@ from poncif.project.templates import UnknownPlaceholder
 from poncif.project.trust import Consent
 from poncif.project.values import is_blank
 from poncif.records import Case, Generation, Recipe, Request
+from poncif.text import encodable, encodable_json
 
 NO_MODEL = "No model is chosen, and the body depends on it."
 _MOST_KEPT = 256
@@ -144,7 +149,7 @@ class Renderer:
         if not values:
             raise PoncifError("No value is given.", hint="Give one for each placeholder.")
         paths = [n for n, value in values.items() if isinstance(value, os.PathLike)]
-        row = [os.fspath(v) if n in paths else "" if v is None else v for n, v in values.items()]
+        row = [_cell(name, value) for name, value in values.items()]
         # A program's values may be its own users' words, which must not name files or forge turns.
         texts = {column_key(name) for name, value in values.items() if isinstance(value, str)}
         declared = self._declared
@@ -170,6 +175,25 @@ class Renderer:
         settings, inputs = self._file.settings, choose_inputs(self._file, cases).inputs
         files = tuple(settings.files)
         return Recipe(self._file.body, settings.system.strip(), self._generation, inputs, files)
+
+
+def _cell(name: str, value: Any) -> Any:
+    """The value as a cases file could hold it. Any other object would be sent as its `repr`."""
+    if isinstance(value, str):
+        return encodable(value)
+    try:
+        return "" if value is None else encodable_json(json.loads(json.dumps(value, default=_text)))
+    except (TypeError, ValueError, RecursionError):
+        hint = "Give a text, a number, a date, a path, or a list or mapping of those."
+        raise PoncifError(f"The value of '{name}' cannot be sent.", hint=hint) from None
+
+
+def _text(value: object) -> str:
+    if isinstance(value, os.PathLike):
+        return str(os.fspath(value))
+    if isinstance(value, date | Decimal | UUID):
+        return str(value)
+    raise TypeError
 
 
 _renderers: dict[tuple[str, str | None], Renderer] = {}

@@ -1,6 +1,7 @@
 """Reads a recorded conversation from a cell, in Anthropic's or OpenAI's layout."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -22,6 +23,7 @@ _ROLES: dict[str, Literal["system", "user", "assistant"]] = {
     "ai": "assistant",
     "model": "assistant",
 }
+_OPENING = re.compile(r"""\s*\[\s*\{\s*["'](?:role|content)["']\s*:""")
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 _THINKING_BLOCKS = ("thinking", "redacted_thinking")
 
@@ -57,7 +59,7 @@ def find_conversation(table: Table, names: Iterable[str]) -> str:
     """The first of the named columns that holds turns; empty if none does."""
     for column in filter(None, (find_column(name, table.columns) for name in names)):
         place = table.columns[column]
-        if any(holds_turns(row[place]) for row in table.rows):
+        if any(_starts_as_turns(row[place]) or holds_turns(row[place]) for row in table.rows):
             return column
     return ""
 
@@ -119,10 +121,13 @@ def read_conversation(cell: Any) -> Conversation:
     return Conversation("\n\n".join(system), tuple(messages), reply)
 
 
+def _starts_as_turns(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_OPENING.match(cell))
+
+
 def _refuse_broken(cell: Any) -> None:
     """Sent as text, a damaged conversation would show the model its closing turn."""
-    text = cell.lstrip() if isinstance(cell, str) else ""
-    if isinstance(cell, list | dict) or (text.startswith("[{") and "role" in text):
+    if isinstance(cell, list | dict) or _starts_as_turns(cell):
         hint = 'Write it as JSON: [{"role": "user", "content": "…"}].'
         raise PoncifError("The conversation is not a list of turns.", hint=hint)
 

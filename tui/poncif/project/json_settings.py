@@ -15,6 +15,7 @@ from poncif.project.attachments import is_url, source_of
 from poncif.project.files import read_text
 from poncif.project.front_matter import PromptFile, keys_text
 from poncif.project.yaml_reader import read_yaml
+from poncif.text import encodable_json
 
 _JSON_SCALAR = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:[eE][-+]?\d\d?)?|true|false|null")
 _OWN_MEMBERS = {
@@ -50,13 +51,24 @@ class _JsonLoader(yaml.BaseLoader):
         word = word or re.sub(r"^(-?)\.(?=\d+$)", r"\g<1>0.", node.value)
         return json.loads(word) if _JSON_SCALAR.fullmatch(word) else node.value
 
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        own = {key.value: self.construct_object(item, deep) for key, item in node.value}
+        merged = own.pop("<<", {})
+        return merged | own if isinstance(merged, dict) else own
+
 
 def read_setting(file: PromptFile, key: str, source: str, folder: Path) -> JsonSetting:
     """`source` is the prompt file's text, and a path is relative to `folder`."""
-    name = file.document.value[key]
+    keys = yaml.load(keys_text(source), _JsonLoader)
+    name = next(value for typed, value in keys.items() if typed.strip() == key)
+    if isinstance(name, str) and name.lstrip().startswith(("{", "[")):  # JSON in quotes
+        try:
+            name = _json(name)
+        except PoncifError as error:
+            error.line = file.document.line_of(key)
+            raise
     if not isinstance(name, str):
-        value = yaml.load(keys_text(source), _JsonLoader)[key]
-        return JsonSetting(value, None, lambda *at: file.document.line_of(key, *at))
+        return JsonSetting(name, None, lambda *at: file.document.line_of(key, *at))
     with file.at(key):
         if is_url(place := source_of(name.strip(), folder)):
             raise PoncifError(f"'{key}' takes a path.", hint="Download the file, and name it.")
@@ -75,15 +87,22 @@ def read_setting(file: PromptFile, key: str, source: str, folder: Path) -> JsonS
 def _parsed(text: str, path: Path) -> Any:
     if path.suffix.lower() in (".yaml", ".yml"):
         read_yaml(text)  # for its bounds and its messages
-        return yaml.load(text, _JsonLoader)
+        return encodable_json(yaml.load(text, _JsonLoader))
+    return _json(text)
+
+
+def _json(text: str) -> Any:
     try:
-        return json.loads(text)
+        value = encodable_json(json.loads(text))
+        json_text(value)  # Python reads NaN and 1e999, and no server does
+        return value
     except json.JSONDecodeError as error:
         message = f"Invalid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}."
         hint = "Look for a missing quote or bracket, or a stray comma."
         raise PoncifError(message, hint=hint, line=error.lineno) from None
     except (RecursionError, ValueError):
-        raise PoncifError("This JSON is too deep or too long.", hint="Simplify it.") from None
+        message = "This JSON is too deep, or holds a number that is not finite."
+        raise PoncifError(message, hint="Simplify it.") from None
 
 
 def _line_in(text: str, *location: str | int) -> int:
@@ -94,7 +113,7 @@ def _line_in(text: str, *location: str | int) -> int:
 
 def json_text(value: Any) -> str:
     """The same for the same value, however it was laid out. Keys keep their order."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
 def read_params(setting: JsonSetting) -> str:
@@ -102,4 +121,4 @@ def read_params(setting: JsonSetting) -> str:
         if name in _OWN_MEMBERS:
             message = f"poncif sets '{name}' itself, so `params` cannot."
             raise setting.error(message, _OWN_MEMBERS[name], name)
-    return json_text({str(name): setting.value[name] for name in sorted(setting.value, key=str)})
+    return json_text(dict(sorted(setting.value.items())))

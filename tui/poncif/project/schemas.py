@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any, Literal
 from urllib.parse import unquote
 
+from poncif.errors import PoncifError
+from poncif.expressions import expression
 from poncif.project.json_settings import JsonSetting
 from poncif.records import FieldSpec
 from poncif.text import one_line
@@ -39,8 +41,8 @@ def check_schema(schema: Any, setting: JsonSetting, *within: str | int) -> None:
         raise setting.error("The schema is not an object.", hint, *within)
     try:
         named = isinstance(schema.get("$schema"), str)
-        dialect = validator_for(schema, Draft202012Validator) if named else Draft202012Validator
-        dialect.check_schema(schema)
+        dialect: Any = validator_for(schema if named else {}, Draft202012Validator)
+        dialect.check_schema(schema, format_checker=None)
         faults = list(_faults(schema, schema, ()))
     except SchemaError as error:
         place = ".".join(map(str, error.absolute_path))
@@ -53,7 +55,7 @@ def check_schema(schema: Any, setting: JsonSetting, *within: str | int) -> None:
     for message, fix, location in faults:
         raise setting.error(message, fix, *within, *location)
     if _resolved(schema, schema).get("type") != "object":
-        message = "The schema must describe an object, which is all that the APIs take."
+        message = "The schema must describe an object. Put a list or a text in a member."
         raise setting.error(message, hint, *within, "type")
 
 
@@ -69,6 +71,11 @@ def _faults(
     if isinstance(pointer := node.get("$ref"), str) and _target(pointer, root) is None:
         fix = "Define it under $defs in this schema, and write #/$defs/NAME."
         yield f"The $ref '{pointer}' leads nowhere.", fix, (*at, "$ref")
+    if isinstance(pattern := node.get("pattern"), str):
+        try:
+            expression(pattern)
+        except PoncifError as error:
+            yield error.message, "Correct it.", (*at, "pattern")
     if node.get("additionalProperties") is False and isinstance(node.get("required"), list):
         for name in node["required"]:
             if name not in node.get("properties", {}) and "patternProperties" not in node:

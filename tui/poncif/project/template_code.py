@@ -17,7 +17,7 @@ from typing import Any
 
 from poncif.project.values import as_text
 from poncif.reading.numbers import as_number
-from poncif.text import one_line
+from poncif.text import encodable_json, one_line
 
 STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TOKEN = re.compile(
@@ -191,11 +191,12 @@ def structure_in(cell: Any) -> Any:
     if not isinstance(cell, str) or not (text := cell.strip()).startswith(("[", "{")):
         return cell
     with suppress(ValueError, RecursionError):
-        return json.loads(text, strict=False)
+        return encodable_json(json.loads(text, strict=False))
     unreadable = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)
     with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
-        if isinstance(value := ast.literal_eval(text), list | dict):
-            return value
+        # An array of objects is written one a line, with no commas.
+        if isinstance(value := ast.literal_eval(text.replace("}\n {", "}, {")), list | dict):
+            return encodable_json(json.loads(json.dumps(value)))
     return cell
 
 

@@ -2,8 +2,12 @@
 
 import functools
 import json
+import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from poncif.errors import PoncifError
+from poncif.expressions import expression
 from poncif.text import one_line
 
 
@@ -20,7 +24,7 @@ def schema_fault(value: Any, schema: str) -> Fault | None:
 
     try:
         error = best_match(_validator(schema).iter_errors(value))
-    except (Unresolvable, RecursionError, OverflowError):
+    except (Unresolvable, RecursionError, OverflowError, PoncifError, re.error):
         return Fault("the schema cannot be applied", "the schema cannot be applied")
     if error is None:
         return None
@@ -36,9 +40,19 @@ def schema_fault(value: Any, schema: str) -> Fault | None:
 @functools.lru_cache(maxsize=256)
 def _validator(schema: str) -> Any:
     from jsonschema import Draft202012Validator
-    from jsonschema.validators import validator_for
+    from jsonschema.validators import extend, validator_for
     from referencing import Registry
 
     parsed = json.loads(schema)
+    dialect = validator_for(parsed, Draft202012Validator)
+    timed = extend(dialect, {"pattern": _pattern})  # type: ignore[no-untyped-call]
     # An empty registry keeps it from fetching any address that the schema names.
-    return validator_for(parsed, Draft202012Validator)(parsed, registry=Registry())
+    return timed(parsed, registry=Registry())
+
+
+def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[Exception]:
+    """The library's own has no time limit, and no `\\p{L}`."""
+    from jsonschema import ValidationError
+
+    if isinstance(value, str) and not expression(pattern).search(value):
+        yield ValidationError(f"{value!r} does not match {pattern!r}")
