@@ -134,6 +134,8 @@ class Generation:
     """JSON text of an object whose members an HTTP backend adds to the request's body."""
     image_size: int | None = None
     """The longest side of an image, in pixels, when it is not the default."""
+    program: str = ""
+    """For `cmd:`, a digest of the files that its answers rest on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +152,12 @@ class Recipe:
 
     @property
     def wording(self) -> str:
-        """The system prompt and the template, as one text."""
-        return "\n\n".join(filter(None, (self.system, self.template)))
+        return wording_of(self.system, self.template)
+
+
+def wording_of(system: str, template: str) -> str:
+    """The system prompt and the template, as one text."""
+    return "\n\n".join(filter(None, (system, template)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,8 +122,7 @@ def is_free(connection: Connection) -> bool:
 def endpoint_of(connection: Connection) -> str:
     """The server's name in the store: its address without credentials or query."""
     url = server_url(connection)
-    # A loopback address in the environment is a proxy whose port changes from launch to launch.
-    if not url or (not connection.base_url and is_loopback(url)):
+    if not url:
         return ""
     parts = web_address(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"

@@ -30,4 +30,8 @@ def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:
     workspace.raise_late_faults(sheet, report)
     if report.count("error"):
         return CALLS_FAILED
-    return DONE if report.targets_met else TARGET_MISSED
+    if not report.targets_met:
+        return TARGET_MISSED
+    # Targets that hold on some of the answers are not met yet.
+    unfinished = report.missing and (report.targets or sheet.store.draws.of(sheet.version.id))
+    return CALLS_FAILED if unfinished else DONE

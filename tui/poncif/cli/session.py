@@ -11,7 +11,7 @@ from typing import TypeVar
 import click
 
 from poncif.cli.console import warn
-from poncif.engine.sheet import has_text_of
+from poncif.engine.sheet import has_program_of, has_text_of
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.project import Overrides
@@ -39,6 +39,8 @@ def shown_version(workspace: Workspace, name: str | None) -> Version:
     version = workspace.version(name)
     if name is None and not has_text_of(version, workspace.project):
         warn(f"The text now in {workspace.path} has not been run; this is {version.name}.")
+    elif name is None and not has_program_of(version, workspace.project):
+        warn(f"The program as it is now has not been run; this is {version.name}.")
     return version
 
 

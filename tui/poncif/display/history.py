@@ -156,13 +156,15 @@ def _figure(report: Figures | None, name: str) -> Text:
 
 
 def _remarks(version: Version, row: HistoryRow | None, earlier: Version | None) -> Text:
-    model = version.recipe.generation.model
-    switched = earlier is not None and earlier.recipe.generation.model != model
+    model, program = version.model, version.recipe.generation.program
+    switched = earlier is not None and earlier.model != model
+    edited = earlier and not switched and earlier.recipe.generation.program not in ("", program)
     remarks = [
         line(" ".join(f"#{tag}" for tag in version.tags), "magenta"),
         line(version.note, "italic"),
         line(version.reason, "italic"),
-        line(f"on {model}" * switched, ACCENT, 60),
+        line(f"on {model}" if switched else "", ACCENT, 60),
+        Text("program changed" if edited else "", ACCENT),
         Text(f"{row.missing:,} missing" if row and row.missing else "", WARN),
         line(row.problem if row else "", MUTED),
     ]

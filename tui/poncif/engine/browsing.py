@@ -7,15 +7,20 @@ from pathlib import Path
 from poncif.errors import PoncifError
 from poncif.project.case_finder import NoCasesError
 from poncif.project.files import read_text
+from poncif.project.front_matter import parse_prompt
 from poncif.project.inputs import UnchosenInputs
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides, Project
 from poncif.project.restore import with_inputs
+from poncif.records import wording_of
 from poncif.store.store import Store
 
 
 def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Project:
     """With that run's model, which a judge may share, and its cases if the prompt has none."""
+    with suppress(PoncifError):  # a fault in the file is for the load below
+        file = parse_prompt(read_text(path))
+        store.find_history(wording_of(file.settings.system.strip(), file.body))
     if last := max(store.versions.numbered(), key=lambda v: v.last_run, default=None):
         used = last.recipe.generation
         # A model that cannot take today's cases, or a fault in the files, is for the next load.

@@ -1,16 +1,19 @@
 """Stored versions set against each other: comparisons, blind picks and ceilings. All block."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from poncif.analysis.versions.ceiling import Ceiling, ceiling
 from poncif.analysis.versions.compare import Comparison, compare, compare_sets
 from poncif.analysis.versions.contrasts import pairs_of
+from poncif.analysis.versions.prompt_diff import Setting
+from poncif.engine.notices import models_in
 from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.records import Case
 from poncif.scoring.result import Result
+from poncif.text import listed
 
 Winner = Literal["a", "b", "tie"]
 
@@ -52,7 +55,14 @@ def compare_measured(first: Measured, second: Measured) -> Comparison:
         names = "draft A", "draft B"
     recipes = a.version.recipe, b.version.recipe
     picks = b.store.answers.picks()
-    return compare(first.report, second.report, names=names, recipes=recipes, picks=picks)
+    found = compare(first.report, second.report, names=names, recipes=recipes, picks=picks)
+    one, other = (listed(sorted(models_in(side.report))) for side in (first, second))
+    renamed = any(side.version.model != side.version.recipe.generation.model for side in (a, b))
+    if not (one and other and one != other and renamed):
+        return found
+    note = f"{names[0]} was answered by {one}, and {names[1]} by {other}."
+    settings = [*found.settings, Setting("answered_by", one, other)]
+    return replace(found, notes=[note, *found.notes], settings=settings)
 
 
 def compare_case_sets(own: Sheet, other: Sheet, other_name: str) -> Comparison:

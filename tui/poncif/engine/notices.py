@@ -1,8 +1,11 @@
 """What a reader must know before trusting a version's figures."""
 
+from collections import Counter
+
+from poncif.analysis.report import Report
 from poncif.analysis.weak_slices import weakest_slice
 from poncif.engine.sheet import Measured
-from poncif.text import plural
+from poncif.text import listed, plural
 
 
 def notices_of(measured: Measured) -> list[str]:
@@ -11,6 +14,10 @@ def notices_of(measured: Measured) -> list[str]:
     if report.missing:
         missing = f"{report.missing:,} of {len(sheet.rows):,} answers are missing"
         notices.append(f"Partial: {missing}. Run it to complete them.")
+    if standing := sum(row.stands_in for row in sheet.rows):
+        calls = plural(standing, "call")
+        notices.append(f"{calls} of a fresh draw failed; the earlier answers are shown for those.")
+    notices += _of_models(measured)
     if not report.scoring.may_run_code:
         notices.append("Python checks are left out. If you trust this file, pass --allow.")
     for metric in report.metrics.values():
@@ -20,3 +27,22 @@ def notices_of(measured: Measured) -> list[str]:
     if weak := weakest_slice(report):
         notices.append(weak.sentence)
     return notices
+
+
+def models_in(report: Report) -> Counter[str]:
+    """How many answers name each model."""
+    return Counter(result.answer.model for result in report.results if result.answer.model)
+
+
+def _of_models(measured: Measured) -> list[str]:
+    version, models = measured.sheet.version, models_in(measured.report)
+    asked = version.recipe.generation.model
+    if len(models) > 1:
+        shares = listed([f"{model} ({count:,})" for model, count in models.most_common()])
+        why = "is a gateway that mixes models" if version.served else "answered as several models"
+        return [f"{asked} {why}: {shares}. The figures are those of the mix."]
+    parent = measured.sheet.store.versions.with_id(version.parent or 0)
+    if parent and parent.recipe == version.recipe and parent.served and models:
+        was = f"{parent.name} was answered by {parent.served}"
+        return [f"{asked} answered as {version.served}, so this is a new version; {was}."]
+    return []

@@ -17,10 +17,29 @@ class Row:
     result: Result | None = None
     preview: str | None = None
     """The text so far while a call is in flight; None otherwise."""
+    earlier: tuple[Stored, ...] = ()
+    """The samples that fresh draws replaced, the latest last."""
+    stands_in: bool = False
+    """Its result is from before an unfinished fresh draw, whose call for it failed."""
+    failures: int = 0
+    """Calls that failed since its last good answer."""
 
     @property
     def needs_call(self) -> bool:
-        return self.result is None or self.result.status == "error"
+        return self.result is None or self.result.status == "error" or self.stands_in
+
+    @property
+    def stored(self) -> Stored | None:
+        if (result := self.result) is None:
+            return None
+        kept = Stored(result.answer_id, result.answer, result.rating)
+        return kept._replace(note=result.note, tags=result.tags, earlier=self.earlier)
+
+    def clear(self) -> None:
+        """Make way for a new answer."""
+        if (stored := self.stored) and stored.answer.stop != "error":
+            self.earlier = (*self.earlier, stored._replace(earlier=()))
+        self.result, self.stands_in = None, False
 
 
 def number_twins(requests: Mapping[str, bytes], stored: Mapping[Slot, Stored]) -> dict[str, int]:

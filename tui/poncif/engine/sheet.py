@@ -1,9 +1,12 @@
 """A version on a set of cases: one row for each sample, answered or not."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from poncif.analysis.report import Report, build_report
+from poncif.engine.drawing import samples_before
+from poncif.engine.judges_as_run import judges_as_run
 from poncif.engine.questions import Questions
 from poncif.engine.rows import Row, number_twins
 from poncif.engine.search import search_cliches
@@ -34,6 +37,12 @@ def has_text_of(version: Version, project: Project) -> bool:
     return (recipe.template, recipe.system, recipe.inputs, recipe.files) == today
 
 
+def has_program_of(version: Version, project: Project) -> bool:
+    """False only when the same command ran on other files than today's."""
+    then, today = version.recipe.generation, project.generation
+    return not (today and today.model == then.model and then.program not in ("", today.program))
+
+
 def source_of(version: Version, project: Project) -> str:
     """The prompt file for this version: today's, while it holds the version's text."""
     return project.source if has_text_of(version, project) else version.source
@@ -49,7 +58,10 @@ class Sheet:
         cases: Sequence[Case],
         store: Store,
         images: ImageStore,
+        draws_back: int = 0,
     ) -> None:
+        """`draws_back` gives the samples from before that many fresh draws."""
+        self._draws_back = draws_back
         self.project = project
         self.version = version
         self.is_current = has_text_of(version, project)
@@ -57,7 +69,7 @@ class Sheet:
         self.problem: PoncifError | None = None
         """Why a past version has no rows: the cases no longer fit its template."""
         self.store, self.images = store, images
-        self.grader = Grader(project.scoring)
+        self.grader = Grader(replace(project.scoring, judges=judges_as_run(version, project)))
         self.questions = Questions(self.grader, store.answers, self.request)
         self._builder = RequestBuilder(version.recipe, images)
         self._quoted = self._quoted_cases(cases)
@@ -80,7 +92,7 @@ class Sheet:
     def report(self, *, search: bool = True) -> Report:
         """Safe in another thread during a run. `search=False` skips cliché discovery."""
         results = self.results()
-        missing = len(self.rows) - len(results)
+        missing = len(self.rows) - len(results) + sum(row.stands_in for row in self.rows)
         cache = None if missing else self.store.cache
         found = (
             search_cliches(results, self.grader.scoring, self.version, cache) if search else None
@@ -92,7 +104,7 @@ class Sheet:
         result = self.grader.grade(row.case, row.slot.sample, stored.answer, in_prompt=quoted)
         result.answer_id, result.rating = stored.id, stored.rating
         result.note, result.tags = stored.note, stored.tags
-        row.result = result
+        row.result, row.stands_in = result, False
 
     def requests(self) -> set[bytes]:
         """The keys of all that its figures rest on or wait for, the judges' requests included."""
@@ -104,6 +116,7 @@ class Sheet:
         return (
             (ours.judges, ours.connection) == (theirs.judges, theirs.connection)
             and self.version.recipe == other.version.recipe
+            and self.version.served in ("", other.version.served)
             and len(self.rows) == len(other.rows)
             and all(a.slot == b.slot for a, b in zip(self.rows, other.rows, strict=True))
         )
@@ -117,10 +130,10 @@ class Sheet:
             if not (known := row.result):
                 continue
             if theirs.result and theirs.result.answer_id >= known.answer_id:
-                row.result = theirs.result
-            else:
-                stored = Stored(known.answer_id, known.answer, known.rating)
-                self.fill(row, stored._replace(note=known.note, tags=known.tags))
+                row.result, row.stands_in = theirs.result, theirs.stands_in
+                row.earlier = theirs.earlier
+            elif stored := row.stored:
+                self.fill(row, stored)
         self.questions.load(self.rows)
 
     def rate(self, row: Row, rating: Rating | None) -> None:
@@ -155,7 +168,7 @@ class Sheet:
                 path=self.project.path,
             )
             return []
-        found = self.store.answers.latest(set(keys.values()))
+        found = self.store.answers.latest(set(keys.values()), self.version.served)
         twins = number_twins(keys, found)
         rows = [
             Row(case, Slot(keys[case.key], twins[case.key], sample))
@@ -167,14 +180,32 @@ class Sheet:
 
     def load(self) -> None:
         """Fill the rows that lack an answer from the store."""
-        rows = [row for row in self.rows if row.needs_call]
-        self._fill_from(self.store.answers.latest({row.slot.request for row in rows}), rows)
+        self.fill_from_store([row for row in self.rows if row.needs_call])
         self.questions.load(self.rows)
 
+    def fill_from_store(self, rows: Sequence[Row]) -> None:
+        requests = {row.slot.request for row in rows}
+        self._fill_from(self.store.answers.latest(requests, self.version.served), rows)
+
     def _fill_from(self, found: dict[Slot, Stored], rows: Iterable[Row]) -> None:
+        begun = self.store.draws.of(self.version.id)
         for row in rows:
-            if stored := found.get(row.slot):
-                self.fill(row, stored)
+            if (stored := found.get(row.slot)) is None:
+                continue
+            after = begun.get(row.slot)
+            if self._draws_back:
+                samples = samples_before(stored, after, drawing=bool(begun))
+                if len(samples) >= self._draws_back:
+                    self.fill(row, samples[-self._draws_back])
+                continue
+            self.fill(row, stored)
+            row.earlier, row.failures = stored.earlier, len(stored.failures)
+            if after is None or stored.id > after:
+                continue
+            if stored.failures and stored.failures[-1] > after:
+                row.stands_in = True
+            else:
+                row.clear()
 
     def _quoted_cases(self, cases: Sequence[Case]) -> set[str]:
         if self.project.task != "classify":

@@ -9,9 +9,10 @@ from poncif.analysis.report import Report, validate_targets
 from poncif.backends.catalog import available_models
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.browsing import project_as_last_run
+from poncif.engine.judges_as_run import places_of
 from poncif.engine.lineage import origin_of, version_before
 from poncif.engine.run import Run, RunOptions
-from poncif.engine.sheet import Sheet, has_text_of
+from poncif.engine.sheet import Sheet, has_program_of, has_text_of
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.loader import load_project
@@ -39,6 +40,7 @@ class Workspace:
         else:
             self.project = self.load()
             self.store = Store(self.project.runs, path)
+            self.store.find_history(self.project.wording)
         self.images = ImageStore(self.project.runs / "images")
         self.backends = BackendPool()
 
@@ -63,7 +65,7 @@ class Workspace:
             self.validate_targets(sheet.project, report)
 
     def version(self, name: str | int | None = None) -> Version:
-        """`v3`, `3` or a tag; by default the last one run."""
+        """`v3`, `3`, a tag or a content id; by default the last one run."""
         if name is not None:
             return named_version(self.store, name, self.path)
         if last_run := self.last_run():
@@ -71,9 +73,12 @@ class Workspace:
         raise _never_run(self.path)
 
     def last_run(self) -> Version | None:
-        """Preferring the versions with the file's text."""
+        """Preferring the versions with the file's text, then those with today's program."""
         versions = self.store.versions.all()
-        versions.sort(key=lambda v: (has_text_of(v, self.project), v.last_run))
+        project = self.project
+        versions.sort(
+            key=lambda v: (has_text_of(v, project), has_program_of(v, project), v.last_run)
+        )
         for version in reversed(versions):
             # A run that a bad key or a wrong model stopped leaves a draft with nothing to show.
             if version.number or self.store.answers.any_from(version.id):
@@ -84,11 +89,13 @@ class Workspace:
         """What a version is measured against: the one that it was made from."""
         return version_before(version, self.store.versions.numbered())
 
-    def sheet(self, version: Version, cases: Sequence[Case] | None = None) -> Sheet:
+    def sheet(
+        self, version: Version, cases: Sequence[Case] | None = None, *, draws_back: int = 0
+    ) -> Sheet:
         """A stored version's answers on today's cases, to look at."""
         project = self.project
         chosen = project.cases if cases is None else cases
-        return Sheet(project, version, chosen, self.store, self.images)
+        return Sheet(project, version, chosen, self.store, self.images, draws_back)
 
     def live_sheet(
         self,
@@ -101,10 +108,14 @@ class Workspace:
         project = project or self.project
         if project.recipe is None:
             raise _no_model(self.path)
+        if project.program.problem:
+            raise project.program.problem
         if (version := self.store.versions.find(project.recipe)) is None:
             origin = origin_of(project.recipe, self.store.versions.numbered())
             version = Version(0, None, project.recipe, "", parent=origin.id if origin else None)
-        version = replace(version, source=project.source, samples=project.repeats)
+        version = replace(
+            version, source=project.source, samples=project.repeats, judges=places_of(project)
+        )
         chosen = project.cases if cases is None else cases
         return Sheet(project, version, chosen[:limit], self.store, self.images)
 
@@ -120,12 +131,13 @@ class Workspace:
 
 
 def named_version(store: Store, name: str | int, path: Path) -> Version:
-    """`v3` or `3`, or else the latest version with that tag. `path` is the prompt's."""
+    """`v3` or `3`, the latest version with that tag, or a content id. `path` is the prompt's."""
     if not (versions := store.versions.all()):
         raise _never_run(path)
     wanted = f"v{str(name).lower().removeprefix('v')}"
     tagged = [version for version in versions if name in version.tags]
-    if found := [version for version in versions if version.name == wanted] or tagged:
+    same = [version for version in versions if version.content_id == str(name).lower()]
+    if found := [version for version in versions if version.name == wanted] or tagged or same:
         return max(found, key=lambda version: version.number or 0)
     last = store.versions.next_number() - 1
     hint = f"The last version is v{last}." if last else "No run has finished yet."

@@ -1,10 +1,12 @@
 """A report as the JSON that `run --json` and `show --json` print."""
 
+from dataclasses import asdict
+from poncif.store.answers import Stored
 from typing import Any
 
 from poncif.analysis.report import Figures, Report
 from poncif.analysis.run_cliches import Cliche
-from poncif.engine.notices import notices_of
+from poncif.engine.notices import models_in, notices_of
 from poncif.engine.sheet import Measured, Sheet
 from poncif.scoring.checks import CHECK
 from poncif.scoring.result import Result
@@ -17,6 +19,7 @@ def summary(version: Version, report: Figures) -> Json:
     """A version's figures, without its answers."""
     return {
         "version": version.number,
+        "content_id": version.content_id,
         "model": version.recipe.generation.model,
         "metrics": {name: metric.value for name, metric in report.metrics.items()},
         "sizes": {name: metric.size for name, metric in report.metrics.items()},
@@ -35,6 +38,7 @@ def document(sheet: Sheet, report: Report) -> Json:
     return {
         "prompt": sheet.project.name,
         **summary(sheet.version, report),
+        "answered_by": dict(models_in(report)),
         "task": report.scoring.task,
         "notices": [*sheet.project.notices, *notices_of(Measured(sheet, report))],
         "histograms": {
@@ -47,8 +51,25 @@ def document(sheet: Sheet, report: Report) -> Json:
             {"status": status, "cause": cause, "count": count}
             for (status, cause), count in report.fallbacks.most_common()
         ],
-        "results": [result_entry(result) for result in report.results],
+        "results": _results(sheet, report),
     }
+
+
+def _results(sheet: Sheet, report: Report) -> list[Json]:
+    earlier = {row.result.answer_id: row.earlier for row in sheet.rows if row.result and row.earlier}
+    others = sheet.store.answers.other_ratings()
+    entries = [result_entry(result) for result in report.results]
+    for entry, result in zip(entries, report.results, strict=True):
+        if samples := earlier.get(result.answer_id):
+            entry["earlier"] = [_earlier_entry(sample) for sample in samples]
+        if ratings := others.get(result.answer_id):
+            entry["other_ratings"] = [asdict(rating) for rating in ratings]
+    return entries
+
+
+def _earlier_entry(sample: Stored) -> Json:
+    rating = sample.rating and asdict(sample.rating)
+    return {"text": sample.answer.text, "rating": rating, "note": sample.note, "tags": [*sample.tags]}
 
 
 def result_entry(result: Result) -> Json:

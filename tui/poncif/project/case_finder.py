@@ -6,6 +6,7 @@ from pathlib import Path
 
 from poncif.errors import PoncifError
 from poncif.project.files import missing_file_hint
+from poncif.project.locations import nearest_folder, project_folder
 from poncif.project.tables import SUFFIXES
 
 # Notes and flags may share the name of the cases.
@@ -25,7 +26,11 @@ def find_cases(prompt: Path, named: str | None) -> list[Path]:
             raise PoncifError(f"The cases '{named}' do not exist.", hint=missing_file_hint(path))
         return [path]
     beside = prompt.parent
-    for folder in (_shortest(beside / ".." / "cases"), beside, beside / "cases"):
+    folders = [_shortest(beside / ".." / "cases"), beside, beside / "cases"]
+    if (root := project_folder(prompt)) != nearest_folder(prompt):
+        shared = _shortest(beside / os.path.relpath(root / "cases", beside))
+        folders += [shared / os.path.relpath(beside, root / "prompts"), shared]
+    for folder in folders:
         if found := _namesakes(prompt, folder):
             # A folder with the file's name usually holds its images.
             return [path for path in found if not path.is_dir()] or found

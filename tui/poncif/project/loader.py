@@ -23,6 +23,7 @@ from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
 from poncif.project.other_prompts import refuse_cases_as_prompt, refuse_other_tools_prompt
 from poncif.project.outside import Boundary
+from poncif.project.program import with_program
 from poncif.project.project import Overrides, Project
 from poncif.project.slices import read_slices
 from poncif.project.structure import Structure, read_structure
@@ -55,6 +56,7 @@ def load_project(
             boundary.ask_for_files(project.structure_paths)
         else:
             project = _with_own_cases(project, file, boundary, consent)
+        project = with_program(project, file)
         notices = (*project.notices, *(f"{path.name}: {notice}" for notice in decoded.notices))
         return replace(project, pending=tuple(consent.pending), notices=notices)
     except PoncifError as error:

@@ -2,9 +2,44 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote
+
+STORE_FILE = "poncif.db"
+
+
+def nearest_folder(prompt_path: Path) -> Path:
+    """The one that holds the prompt, or its `prompts` folder."""
+    folder = Path(os.path.normpath(prompt_path.absolute())).parent
+    return folder.parent if folder.name == "prompts" else folder
+
+
+def project_folder(prompt_path: Path) -> Path:
+    """The same, but a prompt deeper in a project's `prompts` belongs to that project too."""
+    nearest = nearest_folder(prompt_path)
+    for folder in (nearest, *nearest.parents):
+        if _holds(folder, f"runs/{STORE_FILE}", ".git"):
+            break
+        # Someone's ~/prompts may hold whole projects, which are not one.
+        if folder.name == "prompts" and _holds(
+            folder.parent, f"runs/{STORE_FILE}", "cases", ".git"
+        ):
+            return folder.parent
+    return nearest
 
 
 def runs_folder(prompt_path: Path) -> Path:
-    """Beside the `prompts` folder, or beside a prompt that is kept anywhere else."""
-    folder = Path(os.path.normpath(prompt_path.absolute())).parent
-    return (folder.parent if folder.name == "prompts" else folder) / "runs"
+    return project_folder(prompt_path) / "runs"
+
+
+def name_in_runs(prompt_path: Path) -> str:
+    """Starts the names of a prompt's own files there, and differs for each prompt of the store."""
+    root = project_folder(prompt_path)
+    inside = Path(os.path.normpath(prompt_path.absolute())).relative_to(root)
+    usual = Path("prompts", f"{prompt_path.stem}.md")
+    if inside == usual or (str(inside) == usual.name and not _holds(root, str(usual))):
+        return prompt_path.stem
+    return quote(f"./{inside.as_posix()}", safe="").removeprefix(".")
+
+
+def _holds(folder: Path, *names: str) -> bool:
+    return any(os.path.exists(folder / name) for name in names)  # noqa: PTH110

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from poncif.project.locations import runs_folder
+from poncif.project.locations import nearest_folder, project_folder
 from poncif.project.trust import Consent
 from poncif.text import listed
 
@@ -16,10 +16,11 @@ class Boundary:
         """`servers` are the remote ones that the file names. They get the project's files only."""
         self._consent = consent
         self._servers = servers
-        project = runs_folder(prompt).parent.resolve()
+        project = nearest_folder(prompt).resolve()
         self._roots = [project]
         if not servers:
             self._roots.append(prompt.absolute().parent.resolve().parent / "cases")
+            self._roots.append(project_folder(prompt).resolve() / "cases")
             self._roots += _repository(project)
 
     def ask_for_cases(self, path: Path) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
-from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task
+from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task, wording_of
 from poncif.scoring.settings import Check, Judge, Scoring
 from poncif.scoring.slices import Slicing
 
@@ -61,6 +61,17 @@ class Flags:
 
 
 @dataclass(frozen=True, slots=True)
+class Program:
+    """What the answers of a `cmd:` model rest on."""
+
+    digest: str = ""
+    files: frozenset[Path] = frozenset()
+    """To watch. A folder stands for all that is in it."""
+    problem: PoncifError | None = None
+    """Why it cannot run. Its stored versions can still be read."""
+
+
+@dataclass(frozen=True, slots=True)
 class Project:
     path: Path
     source: str
@@ -99,6 +110,7 @@ class Project:
     tool_names: tuple[str, ...] = ()
     structure_paths: tuple[Path, ...] = ()
     """The files of `tools` and `schema`."""
+    program: Program = Program()
 
     def require_consent(self) -> None:
         """Raise if the file asks for something without which no model may be called."""
@@ -129,6 +141,10 @@ class Project:
             schema=self.generation.schema if self.generation else "",
             may_run_code=allowed,
         )
+
+    @property
+    def wording(self) -> str:
+        return wording_of(self.system, self.template)
 
     @property
     def flags_path(self) -> Path:

@@ -98,6 +98,9 @@ class Settings(_Keys):
         None, description="claude:NAME, local, openai:NAME, anthropic:NAME or cmd:COMMAND."
     )
     base_url: str | None = Field(None, description="The server, for openai: and anthropic:.")
+    depends: _Lines | None = Field(
+        None, description="Globs of the files behind cmd:; those that git tracks by default."
+    )
     system: str = Field("", description="The system prompt. It may hold placeholders.")
     effort: Annotated[_Effort, BeforeValidator(_lower)] | None = Field(
         None, description="How hard the model thinks."

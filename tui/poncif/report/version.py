@@ -48,7 +48,7 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
     """`every_case` lists all the answers, in place of a few that fail and a few that pass."""
     sheet, report = measured
     version = sheet.version
-    title = f"{sheet.project.name} {version.name} · {version.recipe.generation.model}"
+    title = f"{sheet.project.name} {version.name} · {version.model}"
     sections = [Section("", list(_opening(measured))), Section("Targets", [_targets(report)])]
     if report.results:
         lines = [Line([plain(f.topic, MUTED), f.words], f.selection) for f in main_figures(report)]
@@ -74,7 +74,7 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
 def overview(versions: Sequence[Measured]) -> Document:
     """A line for each version."""
     names = versions[-1].report.main
-    models = [sheet.version.recipe.generation.model for sheet, _ in versions]
+    models = [sheet.version.model for sheet, _ in versions]
     lines = []
     for (sheet, report), model in zip(versions, models, strict=True):
         met = f" {sum(status.met for status in report.targets)} of {len(report.targets)}"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from poncif.records import Answer, Document, Generation, Image, Part, Rating, Request, ToolCall
 from poncif.store.database import Database
 from poncif.store.migrations import answer_identity
-from poncif.store.versions import settings_of
+from poncif.store.versions import SEVERAL, settings_of
 
 KEY_BYTES = 16
 _CHUNK = 500
@@ -45,6 +45,10 @@ class Stored(NamedTuple):
     tags: tuple[str, ...] = ()
     version_id: int = 0
     """That of the version whose run drew it."""
+    earlier: "tuple[Stored, ...]" = ()
+    """The samples that it replaced, the latest last."""
+    failures: tuple[int, ...] = ()
+    """The ids of the calls that failed since the slot's last good answer."""
 
 
 def request_key(request: Request) -> bytes:
@@ -88,17 +92,33 @@ class Answers:
         origin = (*slot, case_key, version_id, now, answer_identity(*slot, now, answer.text))
         return self._database.insert(_INSERT, (*origin, *_encode(answer)))
 
-    def latest(self, requests: Iterable[bytes]) -> dict[Slot, Stored]:
-        """The newest answer in every slot of these requests."""
-        found = {}
+    def latest(self, requests: Iterable[bytes], served: str = "") -> dict[Slot, Stored]:
+        """The answer that counts in every slot of these requests, of the model `served` if any.
+
+        That is the newest, but one's own comes before an imported one, and any before a failure.
+        """
+        found: dict[Slot, Stored] = {}
+        anyone = served in ("", SEVERAL)
         for chunk, marks in _chunks(requests):
             rows = self._database.query(
                 f"SELECT request, twin, sample, {_STORED} WHERE request IN ({marks})"
-                " ORDER BY request, twin, sample, id",
-                chunk,
+                " AND (? OR model IN ('', ?)) ORDER BY request, twin, sample,"
+                " imported DESC, CASE WHEN imported THEN created END, id",
+                [*chunk, anyone, served],
             )
             for row in rows:
-                found[Slot(*row[:3])] = _stored(row[3:])
+                slot = Slot(*row[:3])
+                found[slot] = _following(found.get(slot), _stored(row[3:]))
+        return found
+
+    def last_id(self) -> int:
+        return int(self._database.query("SELECT coalesce(max(id), 0) FROM answers")[0][0])
+
+    def other_ratings(self) -> dict[int, list[Rating]]:
+        """By answer: the imported ratings that differed from the one that it had."""
+        found: dict[int, list[Rating]] = {}
+        for answer, up, note in self._database.query("SELECT answer, up, note FROM other_ratings"):
+            found.setdefault(answer, []).append(Rating(bool(up), note))
         return found
 
     def reviewed(self) -> list[tuple[Slot, Stored]]:
@@ -188,6 +208,16 @@ def _encode(answer: Answer) -> tuple[object, ...]:
     calls = [(call.name, call.arguments) for call in answer.tool_calls]
     written = json.dumps(calls) if calls else ""
     return (answer.text, answer.stop, answer.detail, *usage, answer.reasoning, written)
+
+
+def _following(before: Stored | None, new: Stored) -> Stored:
+    answered = before is not None and before.answer.stop != "error"
+    if new.answer.stop == "error":
+        shown = before if before and answered else new
+        return shown._replace(failures=(*(before.failures if before else ()), new.id))
+    if before and answered:
+        return new._replace(earlier=(*before.earlier, before._replace(earlier=())))
+    return new
 
 
 def _stored(row: Sequence[Any]) -> Stored:

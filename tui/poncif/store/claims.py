@@ -44,6 +44,8 @@ class Claims:
         import fcntl
 
         try:
+            if self._file is not None and not os.fstat(self._file).st_nlink:
+                self.close()  # it was deleted, so no other process can see its locks
             if self._file is None:
                 self._file = os.open(self._path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
             fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB, length, start)

@@ -80,6 +80,37 @@ _SECOND = (
     )""",
     "INSERT INTO notes SELECT answer, note, '[]' FROM ratings WHERE note != ''",
     "ALTER TABLE ratings DROP COLUMN note",
+    "ALTER TABLE versions ADD COLUMN served TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE versions ADD COLUMN judges TEXT",
+    # A version that one model answered is that model's from now on.
+    """WITH used AS (
+        SELECT version, model FROM answers
+        UNION SELECT reuses.version, model FROM reuses JOIN answers USING (request)
+    ), single AS (
+        SELECT version, min(model) AS model FROM used WHERE model != ''
+        GROUP BY version HAVING count(*) = 1
+    ) UPDATE versions SET served = model, fingerprint = fingerprint || ' ' || model
+    FROM single WHERE version = id""",
+    "ALTER TABLE answers ADD COLUMN imported INTEGER NOT NULL DEFAULT 0",
+    """CREATE TABLE draws (
+        version INTEGER NOT NULL,
+        request BLOB NOT NULL,
+        twin INTEGER NOT NULL,
+        sample INTEGER NOT NULL,
+        after INTEGER NOT NULL,
+        PRIMARY KEY (version, request, twin, sample)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE other_ratings (
+        answer INTEGER NOT NULL REFERENCES answers (id),
+        up INTEGER NOT NULL,
+        note TEXT NOT NULL,
+        PRIMARY KEY (answer, up)
+    )""",
+    """CREATE TABLE other_picks (
+        first INTEGER NOT NULL REFERENCES answers (id),
+        second INTEGER NOT NULL REFERENCES answers (id),
+        winner INTEGER
+    )""",
     "DELETE FROM cache",
 )
 

@@ -10,6 +10,7 @@ from poncif.store.database import FILE_NAME, Database
 
 _SPOKEN_FOR = (
     "SELECT answer FROM ratings UNION SELECT answer FROM notes"
+    " UNION SELECT answer FROM other_ratings"
     " UNION SELECT first FROM picks UNION SELECT second FROM picks"
 )
 _LISTED = "SELECT value FROM json_each(?)"
@@ -55,13 +56,14 @@ class Pruning:
 
     def replaced(self, *, errors: bool, without: Collection[int] = ()) -> Removable:
         """This prompt's errors, or else samples, that stand behind a newer one in their slot."""
-        # A failed `--fresh` call replaces nothing: the sample behind it is the only answer.
+        # A failed call replaces no sample, nor does an imported answer or another model's.
         rows = self._database.query(
             f"SELECT {_COLUMNS} FROM answers AS old WHERE (stop = 'error') = ?"
             " AND version NOT IN (SELECT id FROM versions WHERE prompt != ?)"
             f" AND id NOT IN ({_SPOKEN_FOR}) AND EXISTS (SELECT 1 FROM answers"
             " WHERE (request, twin, sample) = (old.request, old.twin, old.sample) AND id > old.id"
-            " AND (stop != 'error' OR old.stop = 'error'))",
+            " AND (old.stop = 'error'"
+            " OR (stop != 'error' AND model = old.model AND NOT imported)))",
             [errors, self._prompt],
         )
         return _removable([row for row in rows if row[0] not in without])
@@ -75,6 +77,7 @@ class Pruning:
         sql = f"DELETE FROM answers WHERE id IN ({_LISTED}) AND id NOT IN ({_SPOKEN_FOR})"
         query(sql, [json.dumps([*answers])])
         query(f"DELETE FROM reuses WHERE version IN ({_LISTED})", [listed])
+        query(f"DELETE FROM draws WHERE version IN ({_LISTED})", [listed])
         query(f"UPDATE versions SET parent = NULL WHERE parent IN ({_LISTED})", [listed])
         query(f"DELETE FROM versions WHERE id IN ({_LISTED})", [listed])
         query("DELETE FROM cache")

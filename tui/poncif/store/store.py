@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+from poncif.store import renames
 from poncif.store.answers import Answers
 from poncif.store.claims import Claims
 from poncif.store.database import Database
+from poncif.store.draws import Draws
 from poncif.store.state import Cache, State
 from poncif.store.versions import Versions
 
@@ -14,14 +16,25 @@ class Store:
     def __init__(self, folder: Path, prompt_path: Path, *, browsing: bool = False) -> None:
         self.database = Database(folder, browsing=browsing)
         self._root = folder.parent
-        # Relative, so that a project can move with its history.
-        relative = os.path.relpath(prompt_path.resolve(), folder.parent.resolve())
-        self.prompt = Path(relative).as_posix()
-        self.versions = Versions(self.database, self.prompt)
+        self._browsing = browsing
         self.answers = Answers(self.database)
-        self.state = State(self.database, self.prompt)
+        self.draws = Draws(self.database)
         self.cache = Cache(self.database)
         self.claims = Claims(folder)
+        # Relative, so that a project can move with its history.
+        relative = os.path.relpath(prompt_path.resolve(), folder.parent.resolve())
+        self._look_at(Path(relative).as_posix())
+
+    def find_history(self, wording: str) -> str | None:
+        """Follow a prompt that was renamed or moved, by its text. Gives its former path."""
+        former = renames.former_name(self.database, self._root, self.prompt, wording)
+        if former and self._browsing:
+            self._look_at(former)
+        elif former:
+            renames.rename(self.database, former, self.prompt)
+        elif os.access(self.database.path, os.W_OK):
+            renames.give_back(self.database, self.prompt, wording)
+        return former
 
     def last_cases(self) -> Path | None:
         """Where the cases of the last run were, from the current folder."""
@@ -34,6 +47,11 @@ class Store:
     def close(self) -> None:
         self.database.close()
         self.claims.close()
+
+    def _look_at(self, prompt: str) -> None:
+        self.prompt = prompt
+        self.versions = Versions(self.database, prompt)
+        self.state = State(self.database, prompt)
 
 
 def _relative(path: Path, start: Path) -> Path:

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from poncif.errors import PoncifError
@@ -12,7 +12,13 @@ from poncif.records import Generation, Recipe
 from poncif.store.credentials import without_credentials
 from poncif.store.database import Database
 
-_COLUMNS = "id, number, recipe, source, samples, created, last_run, note, tags, parent, reason"
+SEVERAL = "*"
+"""Stands for the model that served a version, when a gateway shares its calls among models."""
+_ID_LETTERS = 8
+_COLUMNS = (
+    "id, number, recipe, source, samples, created, last_run, note, tags, parent, reason, served,"
+    " judges"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,24 @@ class Version:
     parent: int | None = None
     """The id of the version that the improve loop derived it from."""
     reason: str = ""
+    served: str = ""
+    """The model that its answers name, or `SEVERAL`. Empty until a run has told."""
+    judges: Mapping[str, Sequence[str]] | None = field(default=None, compare=False)
+    """A judge → its endpoint and program at the last run. Store format 1 kept none."""
+
+    @property
+    def model(self) -> str:
+        """The model that was asked, with the one that answered where that has another name."""
+        asked = self.recipe.generation.model
+        if self.served in ("", asked, asked.partition(":")[2]):
+            return asked
+        return f"{asked} ({'several models' if self.served == SEVERAL else self.served})"
+
+    @property
+    def content_id(self) -> str:
+        """Names it in every store, whatever its number there."""
+        fingerprint = fingerprint_of(self.recipe, self.served)
+        return hashlib.sha256(fingerprint.encode()).hexdigest()[:_ID_LETTERS]
 
     @property
     def name(self) -> str:
@@ -56,8 +80,13 @@ class Versions:
     def numbered(self) -> list[Version]:
         return self._select("AND number IS NOT NULL ORDER BY number")
 
-    def find(self, recipe: Recipe) -> Version | None:
-        return next(iter(self._select("AND fingerprint = ?", fingerprint_of(recipe))), None)
+    def find(self, recipe: Recipe, served: str | None = None) -> Version | None:
+        """Of the models that served this recipe, by default the one that was last run."""
+        if served is not None:
+            found = self._select("AND fingerprint = ?", fingerprint_of(recipe, served))
+        else:
+            found = self._select("AND recipe = ? ORDER BY last_run DESC", encode_recipe(recipe))
+        return next(iter(found), None)
 
     def get(self, version_id: int) -> Version:
         if (version := self.with_id(version_id)) is None:
@@ -73,20 +102,44 @@ class Versions:
 
     def begin_run(self, version: Version) -> Version:
         """Record that a run starts; a new recipe becomes a draft."""
-        now, fingerprint = time.time(), fingerprint_of(version.recipe)
-        source = without_credentials(version.source)
+        with self._database.transaction():
+            # Another process may have learnt since which model serves it.
+            known = None if version.served else self.find(version.recipe)
+            version = replace(version, served=known.served) if known else version
+            now = time.time()
+            stored = self.add(replace(version, created=now, last_run=now))
+            self._database.query(
+                "UPDATE versions SET source = ?, samples = ?, last_run = ?, judges = ?"
+                " WHERE id = ?",
+                [
+                    *(without_credentials(version.source), version.samples, now),
+                    *(json.dumps(version.judges), stored.id),
+                ],
+            )
+        return self.get(stored.id)
+
+    def add(self, version: Version) -> Version:
+        """As a draft, unless it is there already."""
+        fingerprint = fingerprint_of(version.recipe, version.served)
         self._database.query(
-            "INSERT INTO versions"
-            " (prompt, fingerprint, recipe, source, samples, created, last_run, parent, reason)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (prompt, fingerprint) DO UPDATE"
-            " SET source = excluded.source, samples = excluded.samples,"
-            " last_run = excluded.last_run",
+            "INSERT OR IGNORE INTO versions (prompt, fingerprint, recipe, source, samples, created,"
+            " last_run, parent, reason, served, judges) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                *(self._prompt, fingerprint, _encode(version.recipe), source),
-                *(version.samples, now, now, version.parent, version.reason),
+                *(self._prompt, fingerprint, encode_recipe(version.recipe)),
+                *(without_credentials(version.source), version.samples, version.created),
+                *(version.last_run, version.parent, version.reason, version.served),
+                json.dumps(version.judges),
             ],
         )
         return self._select("AND fingerprint = ?", fingerprint)[0]
+
+    def settle(self, version: Version, served: str) -> Version:
+        """Record who serves it. Gives the version that has this already, if there is one."""
+        self._database.query(
+            "UPDATE OR IGNORE versions SET served = ?, fingerprint = ? WHERE id = ?",
+            [served, fingerprint_of(version.recipe, served), version.id],
+        )
+        return self.begin_run(replace(version, served=served))
 
     def give_number(self, version: Version) -> Version:
         with self._database.transaction():
@@ -107,22 +160,28 @@ class Versions:
             raise self._database.damage("a version cannot be read") from error
 
 
-def _encode(recipe: Recipe) -> str:
+def encode_recipe(recipe: Recipe) -> str:
     parts: dict[str, Any] = {"template": recipe.template, "system": recipe.system}
     # Left out when empty, so that a version of store format 1 keeps its fingerprint.
     parts |= {name: value for name in ("inputs", "files") if (value := getattr(recipe, name))}
     return json.dumps(parts | {"generation": settings_of(recipe.generation)}, sort_keys=True)
 
 
-def fingerprint_of(recipe: Recipe) -> str:
-    return hashlib.sha256(_encode(recipe).encode()).hexdigest()
+def fingerprint_of(recipe: Recipe, served: str = "") -> str:
+    digest = hashlib.sha256(encode_recipe(recipe).encode()).hexdigest()
+    return f"{digest} {served}" if served else digest
+
+
+def decode_recipe(text: str) -> Recipe:
+    recipe = json.loads(text)
+    generation = Generation(**recipe["generation"])
+    inputs, files = (tuple(recipe.get(name, ())) for name in ("inputs", "files"))
+    return Recipe(recipe["template"], recipe["system"], generation, inputs, files)
 
 
 def _decode(row: Sequence[Any]) -> Version:
     values = dict(zip(_COLUMNS.split(", "), row, strict=True))
-    recipe = json.loads(values["recipe"])
-    generation = Generation(**recipe["generation"])
-    inputs, files = (tuple(recipe.get(name, ())) for name in ("inputs", "files"))
-    values["recipe"] = Recipe(recipe["template"], recipe["system"], generation, inputs, files)
+    values["recipe"] = decode_recipe(values["recipe"])
+    values["judges"] = json.loads(values["judges"] or "null")
     values["tags"] = tuple(json.loads(values["tags"]))
     return Version(**values)
