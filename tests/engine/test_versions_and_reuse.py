@@ -1,8 +1,5 @@
 """Which runs make a version, and which answers are reused."""
 
-import sys
-from shlex import quote
-
 import pytest
 from PIL import Image
 
@@ -50,6 +47,11 @@ def test_run_and_show_print_the_same_document(tmp_path, server):
         "label": None,
         "expected": [],
         "correct": None,
+        "passed": True,
+        "reasoning": "",
+        "scores": {},
+        "note": "",
+        "tags": [],
     }
     assert report.pop("stopped") == "done"
     assert poncif_json("show", prompt, status=1) == report
@@ -239,13 +241,6 @@ def test_show_explains_what_it_cannot_show(prompt, server, cases):
     write_cases(cases, [{"colour": "red"}])
     write_prompt(prompt, "{{colour}}", server)
     assert "text" in refusal("v1")
-
-
-def test_a_run_says_that_an_edited_program_is_not_called_again(tmp_path):
-    prompt, model = make_project(tmp_path, ["one"]), f"cmd:{quote(sys.executable)} -c print(1)"
-    assert "Reusing" not in poncif("run", prompt, "--model", model).stderr
-    said = poncif("run", prompt, "--model", model).stderr
-    assert "Reusing 1 stored answer. If the program has changed, pass --fresh." in said
 
 
 def test_repeats_over_stored_answers_are_separate_samples(tmp_path, server):

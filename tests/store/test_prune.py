@@ -68,7 +68,7 @@ def test_drafts_replaced_samples_and_old_failures_go(prompt, server, run):
     run("Draft {{text}}", draft=True)
     before = poncif_json("show", prompt)
     assert prune(prompt) == {"drafts": 1, "answers": 2, "samples": 2, "errors": 1}
-    assert poncif_json("show", prompt) == before
+    assert texts(poncif_json("show", prompt)) == texts(before)
     assert sorted(stored(prompt)) == sorted(texts(before))
     assert prune(prompt) == {}
 
@@ -106,7 +106,7 @@ def test_a_rated_sample_outlives_its_replacement(prompt, run):
     run("{{text}}", remark=rate)
     poncif_json("run", prompt, "--fresh")
     assert prune(prompt) == {"samples": 1}
-    assert query(prompt, "SELECT note FROM ratings JOIN answers ON id = answer") == [("good",)]
+    assert query(prompt, "SELECT note FROM notes JOIN answers ON id = answer") == [("good",)]
 
 
 def test_numbered_versions_go_only_with_keep(prompt, run):

@@ -23,6 +23,9 @@ def test_a_released_store_opens_whole_and_needs_no_call(folder, tmp_path, server
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     prompt = copy_of(folder, tmp_path)
     assert contents(prompt) == json.loads((folder / "contents.json").read_bytes())
+    assert poncif_json("show", prompt, "v1")["metrics"]["judge.mean"] == 4
+    # It names no server. With no key, a call to the vendor's would be refused before it is made.
+    monkeypatch.delenv("OPENAI_BASE_URL")
     report = poncif_json("run", prompt)
     assert (report["version"], report["note"], report["metrics"]["judge.mean"]) == (2, "Kinder.", 4)
     assert server.requests == []

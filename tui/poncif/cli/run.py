@@ -109,11 +109,10 @@ def _plan(workspace: "Workspace", flags: _Flags) -> "Run":
 
 
 def _say_reuse(run: "Run") -> None:
-    """An edited `cmd:` program is still the same model, so its old answers would pass for new."""
-    if run.done:
-        is_program = run.sheet.version.recipe.generation.model.startswith("cmd:")
-        when = "If the program has changed, pass --fresh." if is_program else "--fresh draws anew."
-        say(f"Reusing {plural(run.done, 'stored answer')}. {when}")
+    if run.resumes_draw:
+        say(f"Going on with the fresh draw: {run.done:,} of {run.total:,} answers are in.")
+    elif run.done:
+        say(f"Reusing {plural(run.done, 'stored answer')}. --fresh draws anew.")
 
 
 def _cost_is_accepted(workspace: "Workspace", run: "Run", *, ask: bool) -> bool:

@@ -41,7 +41,7 @@ def _of_models(measured: Measured) -> list[str]:
         shares = listed([f"{model} ({count:,})" for model, count in models.most_common()])
         why = "is a gateway that mixes models" if version.served else "answered as several models"
         return [f"{asked} {why}: {shares}. The figures are those of the mix."]
-    parent = measured.sheet.store.versions.with_id(version.parent or 0)
+    parent = measured.sheet.parent
     if parent and parent.recipe == version.recipe and parent.served and models:
         was = f"{parent.name} was answered by {parent.served}"
         return [f"{asked} answered as {version.served}, so this is a new version; {was}."]

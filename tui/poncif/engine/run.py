@@ -66,6 +66,7 @@ class Run:
         self.rows = sheet.rows if options.rows is None else options.rows
         begun = store.draws.of(sheet.version.id)
         pending, self._anew = plan_calls(self.rows, begun, fresh=options.fresh)
+        self.resumes_draw = any(row.slot in begun for row in set(pending) - set(self._anew))
         # Rows that failed before go last, or a block of hopeless ones would stop every run.
         self.pending = sorted(
             pending, key=lambda row: (row.case.key not in options.first, _has_failed(row))

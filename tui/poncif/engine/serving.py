@@ -58,6 +58,7 @@ class Serving:
             sheet.version = store.versions.settle(old, served)
         elif served != old.served:
             sheet.version = store.versions.begin_run(replace(old, served=served, parent=old.id))
+            sheet.parent = store.versions.with_id(sheet.version.parent or 0)
         if sheet.version.id != old.id:
             store.draws.hand_over(old.id, sheet.version.id)
         if served != SEVERAL and served != old.served and {*self._heard, old.served} - {served, ""}:

@@ -69,6 +69,8 @@ class Sheet:
         self.problem: PoncifError | None = None
         """Why a past version has no rows: the cases no longer fit its template."""
         self.store, self.images = store, images
+        self.parent = store.versions.with_id(version.parent) if version.parent else None
+        self.other_ratings = store.answers.other_ratings()
         self.grader = Grader(replace(project.scoring, judges=judges_as_run(version, project)))
         self.questions = Questions(self.grader, store.answers, self.request)
         self._builder = RequestBuilder(version.recipe, images)

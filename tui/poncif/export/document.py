@@ -1,7 +1,6 @@
 """A report as the JSON that `run --json` and `show --json` print."""
 
 from dataclasses import asdict
-from poncif.store.answers import Stored
 from typing import Any
 
 from poncif.analysis.report import Figures, Report
@@ -10,6 +9,7 @@ from poncif.engine.notices import models_in, notices_of
 from poncif.engine.sheet import Measured, Sheet
 from poncif.scoring.checks import CHECK
 from poncif.scoring.result import Result
+from poncif.store.answers import Stored
 from poncif.store.versions import Version
 
 Json = dict[str, Any]
@@ -56,20 +56,26 @@ def document(sheet: Sheet, report: Report) -> Json:
 
 
 def _results(sheet: Sheet, report: Report) -> list[Json]:
-    earlier = {row.result.answer_id: row.earlier for row in sheet.rows if row.result and row.earlier}
-    others = sheet.store.answers.other_ratings()
+    earlier = {
+        row.result.answer_id: row.earlier for row in sheet.rows if row.result and row.earlier
+    }
     entries = [result_entry(result) for result in report.results]
     for entry, result in zip(entries, report.results, strict=True):
         if samples := earlier.get(result.answer_id):
             entry["earlier"] = [_earlier_entry(sample) for sample in samples]
-        if ratings := others.get(result.answer_id):
+        if ratings := sheet.other_ratings.get(result.answer_id):
             entry["other_ratings"] = [asdict(rating) for rating in ratings]
     return entries
 
 
 def _earlier_entry(sample: Stored) -> Json:
     rating = sample.rating and asdict(sample.rating)
-    return {"text": sample.answer.text, "rating": rating, "note": sample.note, "tags": [*sample.tags]}
+    return {
+        "text": sample.answer.text,
+        "rating": rating,
+        "note": sample.note,
+        "tags": [*sample.tags],
+    }
 
 
 def result_entry(result: Result) -> Json:

@@ -1,0 +1,185 @@
+"""A version is also the server, the program and the model that answered."""
+
+import itertools
+import subprocess
+
+import pytest
+
+from poncif.engine.serving import served_by
+from support import messages_server
+from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
+from support.messages_server import MessagesServer, Reply
+from support.runs import numbered_cases, texts
+
+
+def git(*arguments):
+    subprocess.run(["git", *arguments], check=True, capture_output=True)
+
+
+@pytest.fixture
+def app(tmp_path, monkeypatch):
+    """`app.sh` prints `lib/word.txt`."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "word.txt").write_text("old")
+    (tmp_path / "app.sh").write_text("cat lib/word.txt")
+    return make_project(tmp_path, ["a", "b"], front="model: cmd:sh app.sh")
+
+
+def run(prompt, *flags):
+    report = poncif_json("run", prompt, "--allow", *flags)
+    return report["version"], texts(report)[0]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["sh app.sh", "./app.sh", "sh -c 'sh ./app.sh; echo >> calls.txt'", "env A=1 sh app.sh"],
+)
+def test_an_edited_script_is_a_new_version(app, tmp_path, command):
+    script = tmp_path / "app.sh"
+    script.write_text("#!/bin/sh\necho old")
+    script.chmod(0o755)
+    model = ("--model", f"cmd:{command}")
+    assert run(app, *model) == run(app, *model) == (1, "old")
+    script.write_text("#!/bin/sh\necho new")
+    assert "has not been run" in poncif("show", app).stderr
+    assert run(app, *model) == (2, "new")
+    assert texts(poncif_json("show", app, "v1")) == ["old", "old"]
+    assert "program" in poncif("compare", app, "v1", "v2").stdout
+    script.write_text("#!/bin/sh\necho old")
+    assert poncif_json("show", app)["version"] == 1
+    assert run(app, *model) == (1, "old")
+
+
+def test_tracked_files_count_but_not_prompts_cases_or_untracked_ones(app, tmp_path):
+    other = app.with_name("other.md")
+    other.write_text("Another prompt")
+    git("init")
+    git("add", ".")
+    assert run(app) == (1, "old")
+    other.write_text("Edited")
+    write_cases(tmp_path / "cases" / "demo.csv", ["a", "b", "c"])
+    write_prompt(app, "{{text}}", front="model: cmd:sh app.sh\ntargets: cases > 1")
+    (tmp_path / "notes.txt").write_text("mine")
+    assert run(app) == (1, "old")
+    (tmp_path / "lib" / "word.txt").write_text("new")
+    assert run(app) == (2, "new")
+
+
+@pytest.mark.parametrize("pattern", ["lib/*.txt", "../lib/*.txt", "lib", "'**/*.txt'"])
+def test_depends_takes_the_place_of_git(app, tmp_path, pattern):
+    write_prompt(app, "{{text}}", front=f"model: cmd:sh app.sh\ndepends: [{pattern}]")
+    (tmp_path / "README").write_text("one")
+    git("init")
+    git("add", ".")
+    assert run(app) == (1, "old")
+    (tmp_path / "README").write_text("two")
+    assert run(app) == (1, "old")
+    (tmp_path / "lib" / "word.txt").write_text("new")
+    assert run(app) == (2, "new")
+    (tmp_path / "lib" / "more.txt").write_text("")
+    assert run(app) == (3, "new")
+
+
+def test_a_glob_that_matches_nothing_stops_a_run_but_not_reading(app):
+    run(app)
+    write_prompt(app, "{{text}}", front="model: cmd:sh app.sh\ndepends: lbi/*.txt")
+    done = poncif("run", app, "--allow")
+    assert (done.exit_code, "'lbi/*.txt' matches no file" in done.stderr) == (2, True)
+    assert poncif_json("show", app)["version"] == 1
+
+
+def test_a_version_keeps_the_verdicts_of_a_program_that_has_changed(app, tmp_path):
+    write_prompt(app, "{{text}}", front="model: cmd:sh app.sh\njudge: Kind?")
+    for score in (2, 5):
+        (tmp_path / "app.sh").write_text(f"""echo '{{"reason": "r", "score": {score}}}'""")
+        run(app)
+    means = [poncif_json("show", app, name)["metrics"]["judge.mean"] for name in ("v1", "v2")]
+    assert means == [2, 5]
+
+
+def test_each_loopback_server_in_the_environment_is_its_own(tmp_path, server, monkeypatch):
+    prompt = make_project(tmp_path, ["a"], front="model: openai:test")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    assert run(prompt) == (1, "a")
+    with MessagesServer(replies=[Reply("", "elsewhere")]) as other:
+        monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+        assert run(prompt) == (2, "elsewhere")
+    assert texts(poncif_json("show", prompt, "v1")) == ["a"]
+
+
+class Alias:
+    """A project whose server answers each call as the next of `models`."""
+
+    def __init__(self, folder, server, monkeypatch):
+        self.prompt = make_project(folder, numbered_cases(6), server, front="concurrency: 1")
+        self.cases, self.server = folder / "cases" / "demo.csv", server
+        self.models = itertools.repeat("old")
+        reply = messages_server._completion
+        monkeypatch.setattr(
+            messages_server, "_completion", lambda _, *rest: reply(next(self.models), *rest)
+        )
+
+    def run(self, cases, models, *flags, status=0):
+        write_cases(self.cases, numbered_cases(cases))
+        self.models, before = iter(models), len(self.server.requests)
+        report = poncif_json("run", self.prompt, *flags, status=status)
+        self.notices = " ".join(report["notices"])
+        return report["version"], report["answered_by"], len(self.server.requests) - before
+
+
+@pytest.fixture
+def alias(tmp_path, server, monkeypatch):
+    return Alias(tmp_path, server, monkeypatch)
+
+
+OLD, NEW = itertools.repeat("old"), itertools.repeat("new")
+
+
+def test_a_server_that_now_answers_as_another_model_makes_a_new_version(alias):
+    assert alias.run(6, OLD) == (1, {"old": 6}, 6)
+    assert alias.run(8, NEW) == (2, {"new": 8}, 8)
+    assert "v1 was answered by old" in alias.notices
+    assert alias.run(8, NEW) == (2, {"new": 8}, 0)
+    assert poncif_json("show", alias.prompt, "v1")["answered_by"] == {"old": 6}
+    assert "v1 was answered by old, and v2 by new" in poncif("compare", alias.prompt).stdout
+    assert "openai:test (new)" in poncif("show", alias.prompt).stdout
+    assert alias.run(9, OLD) == (1, {"old": 9}, 3)
+
+
+def test_a_change_of_model_within_a_run_is_not_mixed(alias):
+    assert alias.run(6, itertools.chain(["old"] * 2, NEW)) == (1, {"new": 6}, 8)
+
+
+def test_a_fresh_draw_from_another_model_leaves_the_old_version_whole(alias):
+    alias.run(6, OLD)
+    assert alias.run(6, NEW, "--fresh", "--budget", "2 calls", status=3) == (2, {"new": 2}, 2)
+    assert poncif_json("show", alias.prompt, "v1")["answered_by"] == {"old": 6}
+    assert alias.run(6, NEW, "--fresh") == (2, {"new": 6}, 4)
+
+
+def test_a_gateway_that_mixes_models_is_reported_and_paid_once(alias):
+    assert alias.run(6, itertools.cycle("ab")) == (1, {"a": 3, "b": 3}, 6)
+    assert "gateway that mixes models: a (3), b (3)" in alias.notices
+    assert alias.run(8, "cc") == (1, {"a": 3, "b": 3, "c": 2}, 2)
+
+
+def test_a_gateway_that_looked_like_one_model_costs_one_more_call(alias):
+    alias.run(6, OLD)
+    assert alias.run(7, itertools.chain(["new"], OLD)) == (1, {"old": 6, "new": 1}, 2)
+
+
+@pytest.mark.parametrize(
+    ("models", "served"),
+    [
+        ("", ""),
+        ("aa", "a"),
+        ("aab", "b"),
+        ("aaababbb", "b"),
+        ("abab", "*"),
+        ("aba", "*"),
+        ("abc", "*"),
+    ],
+)
+def test_a_change_of_model_is_told_from_a_mix(models, served):
+    assert served_by(models) == served
