@@ -106,7 +106,7 @@ def test_a_rated_sample_outlives_its_replacement(prompt, run):
     run("{{text}}", remark=rate)
     poncif_json("run", prompt, "--fresh")
     assert prune(prompt) == {"samples": 1}
-    assert query(prompt, "SELECT note FROM notes JOIN answers ON id = answer") == [("good",)]
+    assert query(prompt, "SELECT up FROM ratings JOIN answers ON id = answer") == [(1,)]
 
 
 def test_numbered_versions_go_only_with_keep(prompt, run):

@@ -3,9 +3,12 @@
 import json
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
+from poncif.engine.estimate import estimate
+from poncif.engine.workspace import Workspace
 from poncif.store.migrations import FORMAT_VERSION
 from support.cli import poncif_json
 from support.released_store import RELEASES, contents
@@ -24,11 +27,14 @@ def test_a_released_store_opens_whole_and_needs_no_call(folder, tmp_path, server
     prompt = copy_of(folder, tmp_path)
     assert contents(prompt) == json.loads((folder / "contents.json").read_bytes())
     assert poncif_json("show", prompt, "v1")["metrics"]["judge.mean"] == 4
-    # It names no server. With no key, a call to the vendor's would be refused before it is made.
-    monkeypatch.delenv("OPENAI_BASE_URL")
-    report = poncif_json("run", prompt)
+    report = poncif_json("show", prompt)
     assert (report["version"], report["note"], report["metrics"]["judge.mean"]) == (2, "Kinder.", 4)
     assert server.requests == []
+    # It names no server, so it stands for the vendor's: a run there is only planned.
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    workspace = Workspace(prompt)
+    with closing(workspace.store) as store:
+        assert estimate(workspace.run(workspace.live_sheet()), store).calls == 0
 
 
 def test_every_earlier_format_has_such_a_store(tmp_path):
