@@ -15,7 +15,7 @@ _SECONDS_BETWEEN_LOOKS = 2.0
 def watched_paths(project: Project) -> frozenset[Path]:
     """The prompt, all that it sends, its flags and its checks. A folder stands for all in it."""
     paths = {project.path, project.flags_path, project.cases_path}
-    paths |= project.sent_files | project.program.files
+    paths |= project.sent_files
     scripts = (check.argument for check in project.checks if check.kind == "python")
     paths |= {Path(script.rpartition(":")[0]) for script in scripts}
     return frozenset(paths)
