@@ -113,3 +113,10 @@ def test_an_answer_that_breaks_the_schema_is_unparsed(folder):
     )
     causes = [None, "'mood' breaks the schema's `enum`", "no JSON object"]
     assert column(folder.run(), "cause") == causes
+
+
+def test_a_past_version_is_held_to_its_own_tools(ask, folder):
+    ask(expecting("weather"), [PARIS])
+    folder.prompt.write_text(folder.prompt.read_text().replace('"city"', '"town"'))
+    assert column(folder.run(), "passed") == [False]
+    assert column(poncif_json("show", folder.prompt, "v1"), "passed") == [True]

@@ -71,7 +71,10 @@ class Sheet:
         self.store, self.images = store, images
         self.parent = store.versions.with_id(version.parent) if version.parent else None
         self.other_ratings = store.answers.other_ratings()
-        self.grader = Grader(replace(project.scoring, judges=judges_as_run(version, project)))
+        # An answer is held to the tools and the schema that it was asked with.
+        sent, judges = version.recipe.generation, judges_as_run(version, project)
+        scoring = replace(project.scoring, judges=judges, tools=sent.tools, schema=sent.schema)
+        self.grader = Grader(scoring)
         self.questions = Questions(self.grader, store.answers, self.request)
         self._builder = RequestBuilder(version.recipe, images)
         self._quoted = self._quoted_cases(cases)
