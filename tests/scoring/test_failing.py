@@ -103,3 +103,21 @@ def test_what_a_python_check_may_return(tmp_path, server, returned, score):
     else:
         assert (done.exit_code, result["passed"]) == (2, False)
         assert "must return true or false" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "◁think▷Hm.◁/think▷Hi",
+        "<seed:think>Hm.</seed:think>Hi",
+        "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Hi",
+        "<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>Hi<|END_RESPONSE|>",
+    ],
+)
+def test_a_models_own_marks_set_its_reasoning_apart(text):
+    assert split_reasoning(text) == ("Hi", "Hm.")
+
+
+@pytest.mark.parametrize("text", ['{"a": "<think>b</think>"}', '```json\n{"a": "</think>"}\n```'])
+def test_a_mark_inside_a_json_answer_is_text(text):
+    assert split_reasoning(text) == (text, "")

@@ -5,10 +5,11 @@ import random
 import pytest
 
 from poncif.analysis.versions.change import compare_metric
+from poncif.analysis.versions.compare import compare, regressions
 from poncif.analysis.versions.digest import digest
 from poncif.analysis.versions.history import summarise
 from support.cli import poncif, poncif_json
-from support.messages_server import Fault
+from support.messages_server import Fault, Reply
 from support.versions import SCORED, Takes, report_of, scores_with_variance, target
 
 
@@ -146,3 +147,74 @@ def test_too_few_cases_for_a_plateau_are_said_to_be():
     history = summarise({number: version(number) for number in range(1, 5)})
     assert history.plateaus == []
     assert "too few to tell" in history.notes[0]
+
+
+@pytest.mark.parametrize(
+    "hollow",
+    [
+        lambda at: {"roast": "OK", "score": at % 10},
+        lambda at: {"roast": "", "score": at % 10},
+        lambda at: {"roast": "your roast here", "score": at % 10},
+        lambda at: {"roast": "." * (at % 7 + 1), "score": 5},
+        lambda at: {"roast": "N/A", "title": f"photo number {at}"},
+    ],
+)
+def test_a_text_field_that_stops_varying_gains_nothing_and_fails_the_gate(tmp_path, server, hollow):
+    takes = Takes(tmp_path, server, 20, "targets: [roast.length.mean < 20]")
+    takes.run([{"roast": text, "score": at % 10} for at, text in enumerate(sentences(20, 9))])
+    assert takes.run(list(map(hollow, range(20))), "--baseline", "v1").exit_code == 1
+    assert poncif_json("history", takes.prompt)["best"] == 1
+    found = poncif_json("compare", takes.prompt)
+    assert found["metrics"]["roast.length.mean"]["outcome"] is None
+    assert "every roast is" in found["notes"][0] or "every answer is" in found["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("front", "answers"),
+    [("", ["yes", "no"] * 6), ("repeats: 3", ["Paris", "Rome", "Oslo"])],
+)
+def test_one_word_answers_that_were_asked_for_are_a_gain(tmp_path, server, front, answers):
+    takes = Takes(tmp_path, server, len(answers), f"targets: [text.length.mean < 9]\n{front}")
+    takes.run(sentences(len(answers), 9))
+    takes.run(answers, words="Say yes or no, or name the city.")
+    assert poncif_json("history", takes.prompt)["best"] == 2
+    assert "better on text.length.mean" in poncif_json("compare", takes.prompt)["conclusion"]
+
+
+@pytest.mark.parametrize("classes", [3, 20, 77])
+def test_a_class_of_five_that_is_wholly_lost_is_a_regression(classes):
+    labels = tuple(f"topic{n}" for n in range(classes))
+    expected = [label for label in labels for _ in range(5)]
+
+    def version(seed, first):
+        dice = random.Random(seed)
+        rest = [label if dice.random() < 0.88 else dice.choice(labels) for label in expected[5:]]
+        return report_of([first] * 5 + rest, expected=expected, task="classify", labels=labels)
+
+    worse = regressions(compare(version(1, "topic0"), version(2, "topic1")))
+    assert "recall.topic0" in [change.name for change in worse]
+    assert regressions(compare(version(1, "topic0"), version(2, "topic0"))) == []
+
+
+def test_a_gate_that_could_not_fail_does_not_pass(tmp_path, server):
+    takes = Takes(tmp_path, server, 30)
+    takes.run(sentences(30, 5), "--limit", 3)
+    done = poncif("run", takes.prompt, "--baseline", "v1")
+    assert (done.exit_code, len(server.requests)) == (2, 3)
+    assert "only 3 of these 30 cases" in done.stderr
+
+
+def test_the_gate_names_what_the_baseline_has_no_scores_for(tmp_path, server):
+    takes = Takes(tmp_path, server, 4)
+    takes.run(sentences(4, 5))
+    takes.front = "judge: It is funny."
+    takes.configure(takes.front)
+    server.replies.insert(0, Reply("<answer>", '{"score": 1}'))
+    notices = poncif_json("run", takes.prompt, "--baseline", "v1")["notices"]
+    assert any("Not checked against v1" in said and "judge.mean" in said for said in notices)
+
+
+def test_a_target_that_holds_on_part_of_the_answers_says_so(tmp_path, server):
+    takes = Takes(tmp_path, server, 30, "targets: [text.length.mean < 60]")
+    takes.run(sentences(30, 5), "--limit", 3)
+    assert "so far: 27 of 30 answers have not come" in poncif("show", takes.prompt).stdout

@@ -26,13 +26,15 @@ from poncif.cli.options import (
     prompt_argument,
 )
 from poncif.errors import PoncifError
-from poncif.text import plural
+from poncif.text import listed, plural
 
 if TYPE_CHECKING:
     from poncif.analysis.report import Report
     from poncif.engine.run import Run
     from poncif.engine.workspace import Workspace
     from poncif.project.project import Overrides
+
+_ENOUGH_SHARED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,25 +152,32 @@ def _confirms(question: str, *, default: bool) -> bool:
 
 def _baseline(workspace: "Workspace", name: str, run: "Run") -> "Report":
     """Read before the run, so that `--fresh` is compared with the samples that it replaces."""
+    from poncif.analysis.versions.change import FEWEST_CASES
+
     cases = {row.case.key: row.case for row in run.rows}
     report = workspace.sheet(workspace.version(name), [*cases.values()]).report()
-    if report.count("error") == len(report.results):
+    answered = len({result.case.key for result in report.results if result.status != "error"})
+    # A gate that cannot fail must not pass.
+    if answered < max(FEWEST_CASES, min(_ENOUGH_SHARED, len(cases) / 2)):
+        few = f"answers on only {answered:,} of these {len(cases):,} cases: too few to compare"
         raise PoncifError(
-            f"The baseline {name} has no answers on these cases.",
+            f"The baseline {name} has {few if answered else 'no answers on these cases'}.",
             hint="Choose another version, or the cases that it ran on.",
         )
     return report
 
 
 def _regressions(baseline: "Report", report: "Report", name: str) -> list[str]:
-    from poncif.analysis.versions.compare import compare, regressions
+    from poncif.analysis.versions.compare import compare, not_compared, regressions
 
     comparison = compare(baseline, report)
     worse = regressions(comparison)
     for change in worse:
         before, after = map(change.spec.write, (change.a, change.b))
         warn(f"Regression from {name}: {change.name} went from {before} to {after}.")
-    if not worse:
+    if unseen := not_compared(comparison):
+        warn(f"Not checked against {name}, as one side lacks too many scores: {listed(unseen)}.")
+    if not worse and comparison.changes:
         shared = plural(comparison.shared, "shared case")
         say(f"No regression from {name} beyond noise, on {shared}.")
     return [change.name for change in worse]

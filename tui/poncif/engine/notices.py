@@ -3,6 +3,7 @@
 from collections import Counter
 
 from poncif.analysis.report import Report
+from poncif.analysis.versions.variety import variety_of
 from poncif.analysis.weak_slices import weakest_slice
 from poncif.engine.sheet import Measured
 from poncif.text import listed, plural
@@ -24,6 +25,8 @@ def notices_of(measured: Measured) -> list[str]:
         if metric.unscored and not metric.spec.slice:
             left_out = plural(metric.unscored, "unscored answer")
             notices.append(f"{metric.name} rests on {metric.size:,}, and leaves out {left_out}.")
+    if empty := variety_of(report).empty:
+        notices.append(f"The answers say nothing: {empty}.")
     if weak := weakest_slice(report):
         notices.append(weak.sentence)
     return notices

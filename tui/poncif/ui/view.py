@@ -115,7 +115,7 @@ def _full_view(sheet: Sheet, previous: Report | None, name: str) -> View:
 
 def _changes(previous: Report, report: Report) -> dict[str, Change]:
     found = filter(None, (compare_metric(previous, report, name) for name in report.targeted))
-    return {change.name: change for change in without_empty_gains(list(found), report)}
+    return {change.name: change for change in without_empty_gains(list(found), previous, report)}
 
 
 def _new_cliches(previous: Report, report: Report) -> frozenset[str]:

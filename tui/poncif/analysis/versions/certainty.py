@@ -14,6 +14,11 @@ def caveat(status: TargetStatus, report: Report) -> str:
         return f"missed: {metric.unscored:,} of {metric.size + metric.unscored:,} answers unscored"
     if metric is None or metric.value is None:
         return "missed: no answer gives it a value" if report.results and report.searched else ""
+    if status.met and (report.missing or report.count("error")):
+        absent = report.missing + report.count("error")
+        return (
+            f"so far: {absent:,} of {len(report.results) + report.missing:,} answers have not come"
+        )
     column = report.column(metric.name) if status.met else None
     ends = interval(column, _CONFIDENCE) if column else None
     if missing := [end for end in ends or () if not target.holds(end)]:

@@ -18,12 +18,26 @@ def share_the_risk(
     moving = {change.spec.label for change in classes if not _is_still(a, b, change)}
     risk = (1 - confidence) / max(len(moving), 1)
     doubt = f"could be chance, among {len(moving):,} classes"
+    collapses_tell = _chance_of_a_collapse(classes) <= (1 - confidence) / 4
     settled = {
         change.name: replace(change, outcome=None, note=doubt)
         for change in classes
-        if change.outcome and not _stands_out(a, b, change, risk)
+        if change.outcome and not (collapses_tell and _is_total(change))
+        if not _stands_out(a, b, change, risk)
     }
     return changes | settled
+
+
+def _is_total(change: Change) -> bool:
+    """Every answer of the class was right in one version, and none is in the other."""
+    return change.spec.statistic == "recall" and abs(change.delta) == 1
+
+
+def _chance_of_a_collapse(classes: list[Change]) -> float:
+    """That noise takes any class from all right to all wrong, each at its own usual recall."""
+    recalls = (change for change in classes if change.spec.statistic == "recall")
+    usual = (((change.a + change.b) / 2, change.cases) for change in recalls)
+    return math.fsum((recall * (1 - recall)) ** cases for recall, cases in usual)
 
 
 def _is_still(a: Report, b: Report, change: Change) -> bool:

@@ -14,7 +14,6 @@ from poncif.analysis.versions.change import (
 from poncif.analysis.versions.classes import share_the_risk
 from poncif.analysis.versions.contrasts import ClicheChange, Pair, PairedHistogram
 from poncif.analysis.versions.preference import Picks, Preference, preference
-from poncif.analysis.versions.problem import says_nothing
 from poncif.analysis.versions.prompt_diff import (
     Piece,
     Setting,
@@ -22,6 +21,7 @@ from poncif.analysis.versions.prompt_diff import (
     word_diff,
 )
 from poncif.analysis.versions.slices import adds_nothing, comparable, settle_slices
+from poncif.analysis.versions.variety import variety_of
 from poncif.records import Recipe
 from poncif.scoring.fields import measured_field
 from poncif.text import listed
@@ -110,9 +110,9 @@ def compare(
     changes = share_the_risk(a, b, {change.name: change for change in found if change}, confidence)
     changes = settle_slices(a, b, changes, confidence)
     notes = [*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)]
-    if empty := says_nothing(b):
+    if empty := variety_of(b).fault([variety_of(a)]):
         notes.insert(0, f"No gain counts for {names[1]}: {empty}.")
-        changes = {c.name: c for c in without_empty_gains(list(changes.values()), b)}
+        changes = {c.name: c for c in without_empty_gains(list(changes.values()), a, b)}
     prompts = (recipe.wording for recipe in recipes) if recipes else (a.source, b.source)
     labels = [row.label for row in b.classification.classes] if b.classification else []
     comparison = Comparison(
@@ -167,9 +167,11 @@ def compare_sets(
     )
 
 
-def without_empty_gains(changes: list[Change], b: Report) -> list[Change]:
+def without_empty_gains(changes: list[Change], a: Report, b: Report) -> list[Change]:
     """Answers that say nothing are short and free of clichés, and no better for it."""
-    if not any(change.outcome == "better" for change in changes) or not says_nothing(b):
+    if not any(change.outcome == "better" for change in changes):
+        return changes
+    if not variety_of(b).fault([variety_of(a)]):
         return changes
     return [replace(c, outcome=None) if c.outcome == "better" else c for c in changes]
 
@@ -188,7 +190,25 @@ def regressions(comparison: Comparison) -> list[Change]:
         for change in comparison.changes.values()
         if (change.spec.statistic == "recall" or change.spec.slice) and change not in moving
     ]
-    return [change for change in (*again, *fallen) if change and change.outcome == "worse"]
+    worse = {c.name: c for c in (*again, *fallen) if c and c.outcome == "worse"}
+    # A text that has stopped saying anything shows in its length, whichever way that should go.
+    for name in variety_of(comparison.b).lost_since([variety_of(comparison.a)]):
+        if change := comparison.changes.get(f"{name}.length.mean"):
+            worse[change.name] = change
+    return list(worse.values())
+
+
+def not_compared(comparison: Comparison) -> list[str]:
+    """The watched metrics that one version has too few values for, so that no gate sees them."""
+    a, b = comparison.a, comparison.b
+    rated = {*a.named("opinion"), *b.named("opinion")}
+    watched = dict.fromkeys([*b.watched, *a.watched])
+    return [
+        name
+        for name in watched
+        if name in b.metrics and name not in rated and b.metrics[name].spec.role != "count"
+        if name not in comparison.changes or a.metrics[name].is_thin or b.metrics[name].is_thin
+    ]
 
 
 def _answered(report: Report) -> set[str]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from poncif.analysis.columns import Column
 from poncif.analysis.report import Figures, Report
-from poncif.analysis.versions.problem import main_problem, says_nothing, says_one_thing
+from poncif.analysis.versions.problem import main_problem
+from poncif.analysis.versions.variety import Variety, variety_of
 
 _LEAST_ANSWERED = 0.9
 
@@ -17,8 +18,12 @@ class Digest:
     problem: str
     unranked: str
     """Why its figures cannot be set against others'; empty when they can."""
-    monotony: str
-    """That its answers are all the same, which counts against it if another's are not."""
+    variety: Variety
+
+    @property
+    def monotony(self) -> str:
+        """That its answers are all the same, which counts against it if another's are not."""
+        return next(iter(self.variety.stock.values()), "")
 
 
 def digest(report: Report) -> Digest:
@@ -36,14 +41,19 @@ def digest(report: Report) -> Digest:
                 column, keys=once(column.keys), scored=scored, lost=once(column.lost)
             )
     figures = Figures(report.metrics, report.targets, report.missing)
-    problem, monotony = main_problem(report), says_one_thing(report)
-    return Digest(figures, columns, problem, why_unranked(report), monotony)
+    variety = variety_of(report)
+    unranked = _lacking(report) or variety.empty
+    return Digest(figures, columns, main_problem(report), unranked, variety)
 
 
 def why_unranked(report: Report) -> str:
+    return _lacking(report) or variety_of(report).empty
+
+
+def _lacking(report: Report) -> str:
     size = len(report.results)
     if not size or size - report.count("error") < _LEAST_ANSWERED * (size + report.missing):
         return "it lacks answers on these cases"
     if 2 * report.count("ok") <= size:
         return "half or more of its answers are not valid"
-    return says_nothing(report)
+    return ""
