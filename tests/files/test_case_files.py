@@ -163,9 +163,9 @@ def test_a_row_with_no_label_runs_outside_the_score(folder):
     [
         ("", "text,label\na,BUG\nb,BUG.\n", "'BUG.' counts as a class of its own"),
         ("", "text,label\na,BUG\nb,IDEA\nc,BUG/IDEA\n", "Did you mean 'BUG|IDEA'?"),
-        ("labels: [A, B]", "text,class\nx,A\n", "If 'class' holds them, rename it"),
+        ("labels: [A, B]", "text,class\nx,A\n", "If 'class' holds them, add `expected: class`"),
         (
-            "",
+            "task: classify",
             "text,expected\n" + "".join(f"{n},It is {n} all told\n" for n in range(5)),
             "generate",
         ),

@@ -101,7 +101,7 @@ def test_measuring_keys_rescore_with_no_call(folder):
 def test_a_judge_may_be_a_rubric_alone(folder):
     folder.write(front="judge: Funny.")
     (judge,) = load_project(folder.prompt).judges
-    assert (judge.rubric, judge.generation.model, judge.high) == ("Funny.", "openai:test", 5)
+    assert (judge.rubric, judge.generation.model, judge.scale) == ("Funny.", "openai:test", (1, 5))
 
 
 # The model and its address take lines 2 and 3.
@@ -114,7 +114,7 @@ def test_a_judge_may_be_a_rubric_alone(folder):
         ("temperature: hot", "line 4: 'temperature' must be a number"),
         ("temperature: 3", "line 4: 'temperature' must be less than or equal to 2"),
         ("repeats: 0", "line 4: 'repeats' must be greater"),
-        ("task: sort", "line 4: 'task' must be 'classify' or 'generate'"),
+        ("task: sort", "line 4: 'task' must be 'classify', 'multilabel'"),
         ("task: classify", "line 4: A classification needs labels"),
         ("system: Rule: be kind", "line 4: Invalid YAML"),
         ("system: {{text}}", "Put quotes around"),

@@ -5,7 +5,6 @@ import pytest
 from poncif.records import Answer
 from poncif.scoring.judge_reply import read_verdict
 from support.cli import make_project, poncif, poncif_json
-from support.scripted import ScriptedServer
 
 CASES = [
     {"text": "please help", "expected": "Offer help", "secret": "hush", "lang": "en"},
@@ -19,15 +18,14 @@ judges:
 
 
 @pytest.fixture
-def models():
+def models(models):
     def model(text):
         if "<answer>" not in text:
             return text
         return json.dumps({"reason": "Tone.", "pass": "please" in text})
 
-    with ScriptedServer() as server:
-        server.model, server.writer = model, lambda _: '{"reason": "Close.", "score": 4}'
-        yield server
+    models.model, models.writer = model, lambda _: '{"reason": "Close.", "score": 4}'
+    return models
 
 
 def test_named_judges_run_side_by_side_and_see_only_what_they_should(tmp_path, models):

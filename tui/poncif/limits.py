@@ -40,3 +40,4 @@ EXPRESSION_SECONDS = 2.0
 EXPRESSION_ITEMS = 100_000
 """Its size once counted repeats, such as `a{1000}`, are written out."""
 SLICE_VALUES = 100
+EXPECTED_FIELDS = 200

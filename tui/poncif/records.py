@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-Task = Literal["classify", "generate"]
+Task = Literal["classify", "multilabel", "match", "generate"]
 Stop = Literal["end", "cut_off", "refused", "error"]
 Comparator = Literal["<", "<=", ">", ">=", "=="]
 
@@ -59,11 +59,11 @@ class Case:
     text: str
     """The case's input: its main text column, or empty when it has only an image."""
     inputs: Mapping[str, Any] = field(default_factory=dict)
-    """The columns that a template may use. None of them holds the right answer."""
+    """The columns that a template may use. One such as `answer` is sent only if it does."""
     images: Mapping[str, str] = field(default_factory=dict)
     """Column → absolute path or URL."""
     expected: tuple[str, ...] = ()
-    """Accepted labels in their declared spelling, the main one first."""
+    """Accepted labels or values, the main one first; for `multilabel`, all that are wanted."""
     votes: Mapping[str, str] = field(default_factory=dict)
     """Column → label, for `label_a`, `label_b`, …"""
     line: int = 0

@@ -86,7 +86,7 @@ class ClicheShares(Scorer):
             self._holders["cliche_share"] = set(map(id, top))
 
     def metrics(self, fields: Sequence[FieldSpec]) -> Iterator[MetricSpec]:
-        yield rate("cliche_share", -1, "detail" if self.scoring.task == "classify" else "quality")
+        yield rate("cliche_share", -1, "quality" if self.scoring.task == "generate" else "detail")
         yield rate("flagged_share", -1, "quality" if self.scoring.flagged else "detail")
 
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:

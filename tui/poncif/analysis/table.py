@@ -102,7 +102,7 @@ class ScoreTable:
         known = [value for value in self.values(spec.score) if value is not None]
         if spec.statistic == "cases":
             return Metric(spec, len({result.case.key for result in self.results}), len(known))
-        if spec.statistic == "macro_f1":
+        if spec.statistic in OF_LABELS:
             return Metric(spec, self.column(name).value, len(known))
         unscored = self._unscored(spec) if len(known) < len(self.results) else 0
         return Metric(spec, statistic(spec.statistic, known), len(known), unscored)
@@ -113,7 +113,9 @@ class ScoreTable:
             return self.slices[spec.slice].column(spec.whole)
         if spec.label is not None:
             return self._of_class(spec, spec.label)
-        if spec.statistic in OF_LABELS:
+        if spec.statistic == "micro_f1":
+            return self._of_class(spec, *self._by_label(spec.score))
+        if spec.statistic == "macro_f1":
             return self._of_cells(spec)
         return replace(self._of_score(spec), statistic=spec.statistic)
 
@@ -159,8 +161,9 @@ class ScoreTable:
             self._labelled[score] = groups
         return self._labelled[score]
 
-    def _of_class(self, spec: MetricSpec, label: str) -> Column:
-        answers = self._by_label(spec.score).get(label, ())
+    def _of_class(self, spec: MetricSpec, *labels: str) -> Column:
+        groups = self._by_label(spec.score)
+        answers = [answer for label in labels for answer in groups.get(label, ())]
         # F1 is 2TP / (2TP + FP + FN): recall's answers and precision's, taken together.
         marks = []
         if spec.statistic != "precision":

@@ -76,7 +76,8 @@ def _columns(report: Report) -> list[str]:
         return []
     first, columns = report.results[0].case, [each.column for each in report.scoring.slices]
     for name in first.inputs:
-        if name in (*columns, *first.images, first.conversation) or name_key(name) == "id":
+        taken = (*columns, *first.images, first.conversation, report.scoring.expecting.column)
+        if name in taken or name_key(name) == "id":
             continue
         if first.inputs[name] == first.text and name == first.header.main:
             continue

@@ -10,7 +10,7 @@ from rich.text import Text
 from poncif.display.cliches import cliche_line, matching
 from poncif.display.entry import Entry, Selection, cell, widest
 from poncif.display.style import BAD, MUTED, WARN, dotted, line, tick
-from poncif.scoring.result import LABEL
+from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.scoring.slices import is_in
 from poncif.text import plural
 from poncif.units import dollars, number, percent
@@ -88,8 +88,13 @@ class Figure(NamedTuple):
 def main_figures(report: Report) -> list[Figure]:
     if not report.results:
         return []
-    main = _accuracy(report.classification) if report.classification else _lengths(report)
-    return [*main, *_numbers(report), *_fallbacks(report), *_quality(report), _calls(report)]
+    if report.classification:
+        main = [*_accuracy(report.classification), *_reading(report), *_numbers(report)]
+    elif report.scoring.task == "generate":
+        main = [*_lengths(report), *_numbers(report)]
+    else:
+        main = [*_exactness(report), *_reading(report)]
+    return [*main, *_fallbacks(report), *_quality(report), _calls(report)]
 
 
 def cliche_entry(cliche: Cliche) -> Entry:
@@ -133,6 +138,35 @@ def _accuracy(figures: Classification) -> Iterator[Figure]:
         )
 
 
+def _exactness(report: Report) -> Iterator[Figure]:
+    """Where values or sets of labels are expected."""
+    from poncif.analysis.versions.differences import interval
+
+    metric = report.metrics["accuracy"]
+    if metric.value is not None and (column := report.column(metric.name)):
+        low, high = (interval(column, 0.95) if column.cases > 1 else None) or (0, 1)
+        right = f"{round(metric.value * metric.size):,}/{metric.size:,}"
+        words = Text.assemble((metric.written, "bold"), f" ({low * 100:.0f}–{high:.0%}) {right}")
+        whole = "the exact set" if report.scoring.task == "multilabel" else ""
+        whole = "all fields right" if report.scoring.expecting.fields else whole
+        others = (report.metrics.get(name) for name in ("micro_f1", "macro_f1"))
+        f1s = (_named(each.name.replace("_f1", " F1"), each.written) for each in others if each)
+        wrong = Selection("wrong", lambda result: result.correct is False)
+        yield _figure("accuracy", words, Text(whole, MUTED), *f1s, selection=wrong)
+    if quoted := sum(result.in_prompt for result in report.results):
+        selection = Selection("left out", lambda result: result.in_prompt)
+        yield _figure("left out", f"{quoted:,} quoted in the prompt", selection=selection)
+
+
+def _reading(report: Report) -> Iterator[Figure]:
+    """A label that was found in sentences is the likeliest to be misread."""
+    if count := sum(result.from_prose for result in report.results):
+        noun = "value" if report.scoring.task == "match" else "label"
+        words = f"{noun}s read from prose in {count:,} of {plural(len(report.results), 'answer')}"
+        selection = Selection("read from prose", lambda result: result.from_prose)
+        yield _figure("prose", words, selection=selection)
+
+
 def _is_chatty(result: Result) -> bool:
     return bool(result.correct) and result.is_wordy
 
@@ -174,6 +208,8 @@ def _fallbacks(report: Report) -> Iterator[Figure]:
     basis = (
         f"the score rests on {report.classification.scored:,}"
         if report.classification
+        else "they count as wrong, but for failed calls"
+        if report.scoring.task != "generate"
         else f"averages rest on {valid:,} of {total:,}"
     )
     everything = Selection("fallbacks", lambda result: result.status != "ok")
@@ -194,7 +230,7 @@ def _quality(report: Report) -> Iterator[Figure]:
         selection = Selection("rated", lambda result: result.rating is not None)
         up = _named("up", metric.written)
         yield _figure("ratings", up, f"{metric.size:,} rated", selection=selection)
-    kept = {name for result in report.results for name in result.scores} - {LABEL}
+    kept = {name for result in report.results for name in result.scores} - {LABEL, LABELS, MATCH}
     for metric in report.metrics.values():
         if metric.spec.score in kept and metric.spec.role == "quality":
             yield from _scored(metric, report)

@@ -213,7 +213,7 @@ class Sheet:
                 row.clear()
 
     def _quoted_cases(self, cases: Sequence[Case]) -> set[str]:
-        if self.project.task != "classify":
+        if self.project.task == "generate":
             return set()
         from poncif.analysis.classification.examples import cases_in_prompt
 

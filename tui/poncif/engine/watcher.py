@@ -18,6 +18,7 @@ def watched_paths(project: Project) -> frozenset[Path]:
     paths |= project.sent_files
     scripts = (check.argument for check in project.checks if check.kind == "python")
     paths |= {Path(script.rpartition(":")[0]) for script in scripts}
+    paths |= {Path(each.path) for check in project.checks for each in check.neighbours}
     return frozenset(paths)
 
 

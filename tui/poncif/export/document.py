@@ -8,7 +8,7 @@ from poncif.analysis.run_cliches import Cliche
 from poncif.engine.notices import models_in, notices_of
 from poncif.engine.sheet import Measured, Sheet
 from poncif.scoring.checks import CHECK
-from poncif.scoring.result import Result
+from poncif.scoring.result import LABELS, MATCH, Result
 from poncif.store.answers import Stored
 from poncif.store.versions import Version
 
@@ -40,6 +40,8 @@ def document(sheet: Sheet, report: Report) -> Json:
         **summary(sheet.version, report),
         "answered_by": dict(models_in(report)),
         "task": report.scoring.task,
+        "expected_column": report.scoring.expecting.column or None,
+        "from_prose": sum(result.from_prose for result in report.results),
         "notices": [*sheet.project.notices, *notices_of(Measured(sheet, report))],
         "histograms": {
             histogram.name: histogram.scale.by_label(histogram.counts)
@@ -97,6 +99,7 @@ def result_entry(result: Result) -> Json:
             for name, score in result.scores.items()
         },
     }
+    graded = result.scores.get(MATCH) or result.scores.get(LABELS)
     judged = result.scores.get("judge")
     checks = {
         name.removeprefix(CHECK): score.passed
@@ -109,6 +112,8 @@ def result_entry(result: Result) -> Json:
         "rating": result.rating and {"up": result.rating.up, "note": result.note},
         "judge": judged and judged.value,
         "checks": checks or None,
+        "got": graded and graded.got,
+        "wanted": graded and graded.wanted,
         "tool_calls": [
             {"name": call.name, "arguments": call.arguments} for call in result.answer.tool_calls
         ]

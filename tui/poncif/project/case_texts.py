@@ -1,6 +1,5 @@
 """Rubrics and the words of checks, which are templates over the case and what it expects."""
 
-import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,10 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from poncif.errors import PoncifError, suggest
-from poncif.project.columns import find_column
+from poncif.expressions import expression
+from poncif.project.template_code import structure_in
 from poncif.project.templates import Template
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case
+from poncif.scoring.settings import values_of
 
 _ONE_PLACEHOLDER = re.compile(r"\s*\{\{[^{}|.\[(]*\}\}\s*")
 _HAS_FALLBACK = re.compile(r"\|\s*(?:default|d)\b|\bif\b")
@@ -38,7 +39,8 @@ class CaseTemplate:
         if not _HAS_FALLBACK.search(self.source) and any(map(_is_empty, cells.values())):
             return ()
         if len(cells) == 1 and _ONE_PLACEHOLDER.fullmatch(self.source):
-            return items_of(*cells.values())
+            is_either = "expected" in cells and case.expected and isinstance(case.wanted, str)
+            return case.expected if is_either else items_of(*cells.values())
         cells = {column: "" if cell is None else cell for column, cell in cells.items()}
         if self.is_pattern:
             cells = {n: re.escape(c) if isinstance(c, str) else c for n, c in cells.items()}
@@ -57,35 +59,19 @@ class CaseTemplate:
                 raise PoncifError(message, hint=f"{suggest(name, columns)} {_RAW_HINT}")
         for case in cases:
             try:
-                self.fill(case)
+                for text in self.fill(case):
+                    if self.is_pattern:
+                        expression(text)
             except PoncifError as error:
                 message = f"{subject} does not fit case {case.id}. {error.message}"
                 raise PoncifError(message, hint=error.hint) from None
 
 
-def values_of(case: Case) -> dict[str, Any]:
-    """Every column, and `expected` whatever its column is called."""
-    values = {**case.inputs, **case.meta}
-    if case.wanted is not None or (case.expected and not find_column("expected", values)):
-        values["expected"] = "|".join(case.expected) if case.wanted is None else case.wanted
-    return values
-
-
 def items_of(cell: Any) -> tuple[str, ...]:
     """Those of a list, which a CSV cell holds as JSON; or else the cell itself."""
-    listed = decoded(cell)
+    listed = structure_in(cell)
     items = listed if isinstance(listed, list) else [cell]
     return tuple(as_text(item).strip() for item in items if not is_blank(item))
-
-
-def decoded(cell: Any) -> Any:
-    """The list or object that a text holds as JSON; any other cell as it is."""
-    if isinstance(cell, str) and cell.lstrip()[:1] in ("[", "{"):
-        try:
-            return json.loads(cell)
-        except (ValueError, RecursionError):
-            return cell
-    return cell
 
 
 def _is_empty(cell: Any) -> bool:

@@ -12,6 +12,7 @@ from poncif.project import columns
 from poncif.project.attachments import Attachments, source_of
 from poncif.project.attachments import is_url as is_url
 from poncif.project.conversations import find_conversation, with_conversations
+from poncif.project.expected_columns import ExpectedColumns, Wishes, refuse_unknown_assertions
 from poncif.project.files import read_bytes
 from poncif.project.identity import row_ids, row_keys
 from poncif.project.tables import Table, parse_table, read_table
@@ -22,6 +23,7 @@ from poncif.text import plural
 from poncif.turns import transcript
 
 _NOTHING: dict[str, Any] = {}
+_NO_WISHES = Wishes()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Declared:
     """If just one of these is a column, it is the whole message."""
     reads_files: bool = False
     """Whether a `file://` cell of any column is a file."""
+    wishes: Wishes = _NO_WISHES
     words: frozenset[str] = field(default=frozenset(), compare=False)
     """Those in its tags. They matter only to rows in a wrapper, so they cause no new parse."""
 
@@ -66,10 +69,14 @@ class Roles:
 
     def __init__(self, table: Table, declared: Declared, conversation: str) -> None:
         self.places = names = table.columns
-        self.hidden = [name for name in names if columns.holds_labels(name)]
+        media = (columns.find_column(name, names) for name in (*declared.images, *declared.files))
+        self.expected = ExpectedColumns(
+            table, declared.wishes, {conversation, *filter(None, media)}
+        )
+        self.hidden = self.expected.hidden
         self.visible = [name for name in names if name not in self.hidden]
         self.id = columns.find_column("id", names)
-        self.label = columns.label_column(names)
+        self.label = self.expected.main
         self.votes = [name for name in names if columns.holds_votes(name)]
         images = {_declared(name, "images", self.visible) for name in declared.images}
         self.images = [
@@ -78,7 +85,7 @@ class Roles:
         self.files = [name for name in _file_columns(table, declared) if name in self.visible]
         self.conversation = conversation
         self.wrapper, self.wrapped = table.wrapper, table.wrapped
-        others = {self.id, self.wrapper, *self.images}
+        others = {self.id, self.wrapper, *self.images, *self.expected.guessed}
         self.inputs = [name for name in self.visible if name not in others]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
         self.header = Header(
@@ -146,6 +153,7 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
             raise PoncifError(
                 "There are no cases here.", hint=f"Add {what}. {' '.join(table.notices)}"
             )
+        refuse_unknown_assertions(table)
         pictures = [_declared(name, "images", table.columns) for name in declared.images]
         if declared.reads_files or declared.files:
             listed = _file_columns(table, declared)
@@ -154,7 +162,7 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
         table, conversations = with_conversations(table, column, ids)
         roles = Roles(table, declared, column)
         if declared.uses(table.wrapper):
-            table = table.with_wrapper(roles.visible)
+            table = table.with_wrapper(set(roles.visible).difference(roles.expected.guessed))
             roles = Roles(table, declared, column)
         if not roles.inputs and not roles.images:
             raise PoncifError("No column holds an input.", hint="Add a column named 'text'.")
@@ -190,7 +198,10 @@ def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line
     expected = split_labels(wanted)
     text = as_text(values[roles.text]) if roles.text else ""
     meta = {name: row[places[name]] for name in roles.hidden} if roles.hidden else _NOTHING
-    own = (shown, key, text, values, images, expected or _most_voted(votes), votes)
+    if votes and not expected:
+        expected = _most_voted(votes)
+        wanted = "|".join(expected)
+    own = (shown, key, text, values, images, expected, votes)
     return Case(*own, line, meta, _NOTHING, "", roles.header, row, wanted)
 
 
@@ -204,7 +215,8 @@ def _most_voted(votes: dict[str, str]) -> tuple[str, ...]:
 
 def _notices(roles: Roles, cases: tuple[Case, ...]) -> list[str]:
     notices = []
-    unused = [name for name in roles.hidden if name != roles.label and name not in roles.votes]
+    scored = {roles.label, *roles.votes, *roles.expected.fields, *roles.expected.assertions}
+    unused = [name for name in roles.hidden if name not in scored and columns.holds_labels(name)]
     if unused:
         notices.append(f"'{unused[0]}' looks like labels; it is neither sent nor scored.")
     blank = [

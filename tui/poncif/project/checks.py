@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from poncif import limits
 from poncif.errors import PoncifError, suggest
 from poncif.project.case_texts import CaseTemplate
+from poncif.project.cases import CaseFile
 from poncif.project.files import read_bytes
 from poncif.project.front_matter import PromptFile, checked_regex
+from poncif.project.neighbours import neighbours_of
 from poncif.project.settings import CheckSettings
 from poncif.project.trust import Consent
 from poncif.records import Case
 from poncif.scoring.settings import Check
 
+_Kind = Literal["contains", "contains_any", "equals", "regex", "python"]
+_KINDS: tuple[_Kind, ...] = ("contains", "contains_any", "equals", "regex", "python")
 _FUNCTION = re.compile(r"(.+\.py):(\w+)")
 
 
@@ -29,7 +35,19 @@ def read_checks(file: PromptFile, folder: Path, consent: Consent) -> tuple[Check
     return tuple(checks)
 
 
-def check_templates(file: PromptFile, cases: Sequence[Case]) -> None:
+def checks_on(file: PromptFile, checks: Sequence[Check], cases: CaseFile) -> tuple[Check, ...]:
+    """The prompt's checks, and one for each `__expected` column."""
+    own = [check for check in checks if check.kind != "assertion"]
+    for column in cases.roles.expected.assertions:
+        name = column if column.strip("_") in file.settings.checks else column.strip("_")
+        own.append(Check(name, "assertion", column))
+    return tuple(own)
+
+
+def refuse_unfit_templates(
+    file: PromptFile, checks: Sequence[Check], cases: Sequence[Case]
+) -> None:
+    """Every check and rubric must fit every case, before any call."""
     settings = file.settings
     if settings.judge:
         with file.at("judge", "rubric"):
@@ -37,23 +55,31 @@ def check_templates(file: PromptFile, cases: Sequence[Case]) -> None:
     for name, judge in settings.judges.items():
         with file.at("judges", name, "rubric"):
             CaseTemplate(judge.rubric).check(cases, f"The judge '{name}'")
+    for check in checks:
+        with file.at("checks", check.name, check.kind):
+            for text in check.texts:
+                template = CaseTemplate(text.source, check.kind == "regex")
+                template.check(cases, f"The check '{check.name}'")
 
 
 def _check(name: str, settings: CheckSettings, folder: Path, consent: Consent) -> Check:
-    field, negate = settings.field, settings.negate
-    match settings.contains or None, settings.regex or None, settings.python or None:
-        case str(words), None, None:
-            return Check(name, "contains", words, field, negate)
-        case None, str(expression), None:
-            return Check(name, "regex", checked_regex(expression), field, negate)
-        case None, None, str(function):
-            place, code = _function(function, folder, consent)
-            return Check(name, "python", place, field, negate, code)
-    hint = "Give it exactly one of contains, regex and python."
-    raise PoncifError(f"The check '{name}' needs one test.", hint=hint)
+    given = {kind: typed for kind in _KINDS if (typed := getattr(settings, kind)) and any(typed)}
+    if len(given) != 1:
+        hint = "Give it exactly one of contains, contains_any, equals, regex and python."
+        raise PoncifError(f"The check '{name}' needs one test.", hint=hint)
+    ((kind, typed),) = given.items()
+    check = Check(name, kind, field=settings.field, negate=settings.negate)
+    if kind == "python":
+        return _with_function(check, typed, folder, consent)
+    if kind != "regex":
+        return replace(check, texts=tuple(CaseTemplate(words) for words in typed if words))
+    template = CaseTemplate(typed, is_pattern=True)
+    if not template.varies:
+        checked_regex(typed)
+    return replace(check, texts=(template,))
 
 
-def _function(typed: str, folder: Path, consent: Consent) -> tuple[str, bytes]:
+def _with_function(check: Check, typed: str, folder: Path, consent: Consent) -> Check:
     if not (match := _FUNCTION.fullmatch(typed.strip())):
         raise PoncifError(f"Cannot read '{typed}'.", hint="Write it as file.py:function.")
     path = (folder / match[1]).absolute()
@@ -61,5 +87,9 @@ def _function(typed: str, folder: Path, consent: Consent) -> tuple[str, bytes]:
         code = read_bytes(path, limits.PROMPT_BYTES)
     except PoncifError as error:
         raise PoncifError(f"{match[1]}: {error.message}", hint=error.hint) from None
-    consent.ask("python", f"run the Python code in {match[1]}", code)
-    return f"{path.resolve()}:{match[2]}", code
+    path = path.resolve()
+    neighbours = neighbours_of(path, code)
+    imported = [str(Path(n.path).relative_to(path.parent)) for n in neighbours if n.code]
+    subject = repr((code, [(n.module, n.code) for n in neighbours])).encode() if imported else code
+    consent.ask("python", f"run the Python code in {', '.join([match[1], *imported])}", subject)
+    return replace(check, argument=f"{path}:{match[2]}", code=code, neighbours=neighbours)

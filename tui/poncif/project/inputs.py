@@ -15,6 +15,7 @@ from poncif.project.columns import (
     is_bookkeeping,
     is_input_name,
 )
+from poncif.project.expected_columns import Wishes, names_in_use
 from poncif.project.front_matter import PromptFile
 from poncif.project.requests import Body, default_inputs
 from poncif.project.templates import Template, words_in_tags
@@ -51,7 +52,10 @@ def declared_in(file: PromptFile) -> Declared:
     words = {*words_in_tags(file.body), *words_in_tags(file.settings.system)}
     words |= set(map(column_key, listed))
     conversations = _conversation_names(file)
-    return Declared(images, files, conversations, sole, reads_files=True, words=frozenset(words))
+    settings = file.settings
+    in_use = names_in_use(file.body + settings.system, {*words, *map(column_key, settings.slices)})
+    wishes = Wishes(settings.expected or "", settings.task == "multilabel", in_use)
+    return Declared(images, files, conversations, sole, True, wishes, frozenset(words))
 
 
 def _conversation_names(file: PromptFile) -> tuple[str, ...]:

@@ -3,19 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import chain
+from typing import Any
 
 from poncif.analysis.prompt_text import without_tags
 from poncif.errors import PoncifError, suggest
 from poncif.project.cases import CaseFile, some_cases, split_labels
+from poncif.project.values import is_blank
 from poncif.reading.spelling import label_key
 from poncif.records import Case
 from poncif.text import fold
 
 _BETWEEN_LABELS = re.compile(r"[,;/]| o[ru] |[.?!]+$")
 _MOST_LOOKED_UP = 300
+_NO_VOTES: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +59,16 @@ def _style(spelling: str) -> tuple[bool, bool]:
     return spelling.isupper(), spelling.islower()
 
 
+def with_typed_labels(file: CaseFile, typed: list[tuple[str, ...]]) -> CaseFile:
+    """The file, with its cells taken apart in another way: one tuple for each case."""
+    pairs = zip(file.cases, typed, strict=True)
+    cases = tuple(expecting(case, labels, case.wanted) for case, labels in pairs)
+    return replace(file, cases=cases, spellings=Counter(chain.from_iterable(typed)))
+
+
 @lru_cache(maxsize=1)
-def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
-    """With no labels, the task is not a classification and the cases expect nothing."""
-    if not labels:
-        bare = (_with(case, (), {}) if case.expected else case for case in file.cases)
-        return Labelled(tuple(bare))
+def apply_labels(file: CaseFile, labels: tuple[str, ...], *, several: bool = False) -> Labelled:
+    """With `several`, `wanted` is the list of labels, of which `[]` expects none."""
     by_key = {label_key(label): label for label in labels}
 
     @cache
@@ -81,25 +89,37 @@ def apply_labels(file: CaseFile, labels: tuple[str, ...]) -> Labelled:
             error.line, error.message = case.line, f"{error.message[:-1]} (case {case.id})."
             raise
         votes = {name: by_key.get(label_key(vote), vote) for name, vote in case.votes.items()}
-        same = expected == case.expected and votes == case.votes
-        cases.append(case if same else _with(case, expected, votes))
+        if several:
+            wanted = None if is_blank(case.wanted) else list(expected)
+            cases.append(expecting(case, expected, wanted, votes))
+        elif expected == case.expected and votes == case.votes:
+            cases.append(case)
+        else:
+            cases.append(expecting(case, expected, case.wanted, votes))
     return Labelled(tuple(cases), tuple(_notices(file, cases, by_key)))
 
 
-def _with(case: Case, expected: tuple[str, ...], votes: dict[str, str]) -> Case:
+def expecting(
+    case: Case, expected: tuple[str, ...], wanted: Any, votes: Mapping[str, str] = _NO_VOTES
+) -> Case:
     # Not `replace`, which takes three times as long for each of 100,000 cases.
     own = (case.id, case.key, case.text, case.inputs, case.images, expected, votes)
-    rest = (case.line, case.meta, case.files, case.conversation, case.header, case.cells)
-    return Case(*own, *rest, case.wanted)
+    return Case(
+        *own, case.line, case.meta, case.files, case.conversation, case.header, case.cells, wanted
+    )
 
 
 def _notices(file: CaseFile, cases: list[Case], labels: dict[str, str]) -> Iterator[str]:
     if not file.roles.label and not file.roles.votes:
         likely = (name for name in file.roles.inputs if _holds_only(labels, name, cases))
-        hint = f" If '{column}' holds them, rename it." if (column := next(likely, None)) else ""
+        hint = (
+            f" If '{column}' holds them, add `expected: {column}`."
+            if (column := next(likely, None))
+            else ""
+        )
         yield f"{file.path.name} has no 'label' or 'expected' column, so nothing is scored.{hint}"
         return
-    if unlabelled := [case for case in cases if not case.expected]:
+    if unlabelled := [case for case in cases if not case.expected and case.wanted != []]:
         yield f"{some_cases(unlabelled)} no label: run, but left out of the score."
     if len(labels) > max(len(cases) * 0.8, 3) and any(len(key.split()) > 4 for key in labels):
         yield "Nearly every label is unique. If they are sample answers, set `task: generate`."

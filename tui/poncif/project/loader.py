@@ -12,12 +12,12 @@ from poncif.errors import PoncifError
 from poncif.project.attachments import is_url
 from poncif.project.case_finder import find_cases
 from poncif.project.cases import CaseFile, read_cases
-from poncif.project.checks import check_templates, read_checks
+from poncif.project.checks import checks_on, read_checks, refuse_unfit_templates
+from poncif.project.expectations import refuse_wrong_column, with_expectations
 from poncif.project.files import Decoded, missing_file_hint, read_decoded
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
 from poncif.project.inputs import choose_inputs, declared_in
-from poncif.project.labelling import apply_labels, infer_labels
 from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
@@ -27,13 +27,14 @@ from poncif.project.program import with_program
 from poncif.project.project import Overrides, Project
 from poncif.project.slices import read_slices
 from poncif.project.structure import Structure, read_structure
-from poncif.project.tool_labels import with_tool_labels
 from poncif.project.trust import Consent
 from poncif.records import Case
 
 _NO_OVERRIDES = Overrides()
 _NEEDS = {"images": "see images", "documents": "read PDFs", "tools": "take tool calls"}
-_SHARE = re.compile(r"\w+_(?:rate|share)|accuracy|macro_f1|(?:recall|precision|f1)\.[^.]+")
+_SHARE = re.compile(
+    r"\w+_(?:rate|share)|accuracy(?:\..+)?|m[ai]cro_f1|similarity\.mean|(?:recall|precision|f1)\.[^.]+"
+)
 
 
 def load_project(
@@ -131,28 +132,18 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
         raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
     cases = read_cases(project.cases_path, declared_in(file))
     _check_samples(project, file, cases)
+    refuse_wrong_column(file, cases)
     sent = choose_inputs(file, cases)
     files = tuple(cases.roles.files)
     project = replace(project, inputs=sent.inputs, files=files, sent_columns=sent.columns)
     _check_media(project, file, cases)
-    labels: tuple[str, ...] = ()
-    if file.settings.task != "generate":
-        if project.tool_names:
-            cases, labels = with_tool_labels(cases, project.tool_names)
-        labels = labels or file.labels() or _inferred(project, cases)
-    if file.settings.task == "classify" and not labels:
-        hint = "List them in `labels`, or add a 'label' column to the cases."
-        with file.at("task"):
-            raise PoncifError("A classification needs labels.", hint=hint)
-    labelled = apply_labels(cases, labels)
-    check_templates(file, labelled.cases)
+    project = with_expectations(project, file, cases)
+    refuse_unfit_templates(file, project.checks, project.cases)
     return replace(
         project,
-        cases=labelled.cases,
-        task="classify" if labels else "generate",
-        labels=labels,
-        slices=read_slices(file, labelled.cases),
-        notices=(*project.notices, *cases.notices, *labelled.notices, *sent.notices),
+        checks=checks_on(file, project.checks, cases),
+        slices=read_slices(file, project.cases),
+        notices=(*project.notices, *sent.notices),
     )
 
 
@@ -187,12 +178,6 @@ def _target_notices(file: PromptFile) -> list[str]:
         for target in file.targets()
         if target.threshold > 1 and _SHARE.fullmatch(target.metric)
     ]
-
-
-def _inferred(project: Project, cases: CaseFile) -> tuple[str, ...]:
-    """Labels that the project already has keep their spelling."""
-    prompt = "\n".join(project.labels or (project.system, project.template))
-    return infer_labels(cases, prompt)
 
 
 def _check_media(project: Project, file: PromptFile, cases: CaseFile) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 from poncif.backends.protocol import Connection
 from poncif.errors import PoncifError
 from poncif.records import Case, FieldSpec, Generation, Recipe, Target, Task, wording_of
-from poncif.scoring.settings import Check, Judge, Scoring
+from poncif.scoring.settings import Check, Expecting, Judge, Scoring
 from poncif.scoring.slices import Slicing
 
 PermissionKind = Literal["command", "python", "base_url", "files"]
@@ -94,6 +94,7 @@ class Project:
     flags: Flags = Flags()
     judges: tuple[Judge, ...] = ()
     checks: tuple[Check, ...] = ()
+    expecting: Expecting = field(default_factory=Expecting)
     slices: tuple[Slicing, ...] = ()
     repeats: int = 1
     timeout: float = 120.0
@@ -136,6 +137,7 @@ class Project:
             dismissed=self.flags.dismissed,
             checks=self.checks,
             judges=self.judges,
+            expecting=self.expecting,
             slices=self.slices,
             tools=self.generation.tools if self.generation else "",
             schema=self.generation.schema if self.generation else "",

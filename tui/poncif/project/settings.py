@@ -6,9 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from poncif import limits
+from poncif.records import Task
 
 
 def _listed(value: Any) -> Any:
+    if value is None:
+        return []
     return [value] if isinstance(value, str) else value
 
 
@@ -37,6 +40,9 @@ _Names = Annotated[
 ]
 _Lines = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=list[str] | str)]
 _Text = Annotated[str, BeforeValidator(lambda value: value, json_schema_input_type=_Scalar)]
+_Texts = Annotated[
+    list[str], BeforeValidator(_listed, json_schema_input_type=list[_Scalar] | _Scalar)
+]
 _Temperature = Annotated[float, Field(ge=0, le=2), BeforeValidator(_bare_number)]
 _Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_bare_number)]
 _JSON_OR_PATH = WithJsonSchema({"type": ["string", "array", "object", "null"]})
@@ -78,9 +84,11 @@ _NamedJudge = Annotated[
 
 
 class CheckSettings(_Keys):
-    """A test of each valid answer: one of `contains`, `regex` and `python`."""
+    """A test of each answer: one of `contains`, `contains_any`, `equals`, `regex`, `python`."""
 
-    contains: _Text | None = Field(None, description="Words to find, in any case.")
+    contains: _Texts = Field([], description="Words to find, in any case; of a list, all.")
+    contains_any: _Texts = Field([], description="A list of words, of which one must be found.")
+    equals: _Texts = Field([], description="The whole answer, in any case; of a list, one.")
     regex: str | None = Field(None, description="A regular expression to find.")
     python: str | None = Field(None, description="file.py:function, relative to the prompt.")
     field: str | None = Field(None, description="The field to test; the raw answer by default.")
@@ -122,9 +130,11 @@ class Settings(_Keys):
     image_size: int = Field(
         limits.IMAGE_SIDE, ge=16, le=limits.LONGEST_IMAGE_SIDE, description="The longest side sent."
     )
-    task: Annotated[Literal["classify", "generate"], BeforeValidator(_lower)] | None = Field(
+    task: Annotated[Task, BeforeValidator(_lower)] | None = Field(
         None, description="Guessed from the cases by default."
     )
+    expected: _Text | None = Field(None, description="The column that holds the right answers.")
+    tolerance: _Text | None = Field(None, description="How far a number may be off: 0.01 or 2%.")
     labels: _Names = Field([], description="The classes; those of the cases by default.")
     extract: str | None = Field(None, description="A regular expression for the part to read.")
     fields: dict[str, Any] = Field(

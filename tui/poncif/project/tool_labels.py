@@ -48,4 +48,4 @@ def _with_recorded_calls(case: Case, label_column: str) -> Case:
     if calls:
         recorded = [{"name": c.name, "arguments": structure_in(c.arguments)} for c in calls]
         meta[EXPECTED_CALLS] = recorded
-    return replace(case, expected=names, meta=meta)
+    return replace(case, expected=names, meta=meta, wanted=meta[label_column])

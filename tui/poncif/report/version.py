@@ -6,11 +6,13 @@ from rich.text import Text
 
 from poncif.analysis.classification.figures import Classification
 from poncif.analysis.histograms import Histogram
+from poncif.analysis.mistakes import advice_for
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import Cliche
 from poncif.analysis.versions.certainty import caveat
 from poncif.analysis.versions.prompt_diff import Piece
 from poncif.display.cliches import matching
+from poncif.display.grades import grades_of
 from poncif.display.histogram import in_bucket
 from poncif.display.matrix import in_cell, of_class
 from poncif.display.style import BAD, MUTED, WARN, plain, tick
@@ -55,6 +57,11 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
         sections.append(Section("Figures", [Table((), lines)]))
     if (figures := report.classification) and figures.scored:
         sections += _classification(report, figures)
+    if (grades := grades_of(report)) and report.results:
+        graded = [Line(*row) for row in grades.rows]
+        table = Table(grades.header, graded, grades.numeric, most=_MOST_CLASSES)
+        sections.append(Section(grades.title, [table]))
+    sections.append(_advice(report))
     sections += slice_sections(report)
     sections += map(_histogram, charted(report))
     if report.scoring.task == "generate" and report.count("ok") and text_fields(report.fields):
@@ -93,6 +100,8 @@ def overview(versions: Sequence[Measured]) -> Document:
 def charted(report: Report) -> list[Histogram]:
     """The numbers or, where there are none, the lengths that say something."""
     filled = [histogram for histogram in report.histograms if any(histogram.counts)]
+    if report.scoring.task == "match":  # the spread of right answers says nothing
+        return []
     numbers = [histogram for histogram in filled if histogram.spec.kind == "number"]
     if numbers or report.scoring.task != "generate":
         return numbers
@@ -169,8 +178,6 @@ def _cliches(report: Report) -> Block:
 
 
 def _classification(report: Report, figures: Classification) -> Iterator[Section]:
-    from poncif.analysis.classification.advice import advise
-
     pairs = [
         Line(
             [Text(f"×{pair.count:,}", f"bold {BAD}"), f"{pair.expected} → {pair.answered}"],
@@ -181,11 +188,14 @@ def _classification(report: Report, figures: Classification) -> Iterator[Section
     yield Section("Most confused (expected → answered)", [Table((), pairs, (0,))])
     yield Section("Classes, worst first", [_classes(figures)])
     yield Section("Confusion (expected ↓, answered →)", [Matrix(figures)])
+
+
+def _advice(report: Report) -> Section:
     steps = [
         Line([f"{rank}.", Text.assemble(plain(step.title), "\n", plain(step.evidence, MUTED))])
-        for rank, step in enumerate(advise(figures, report.results, report.source), 1)
+        for rank, step in enumerate(advice_for(report), 1)
     ]
-    yield Section("Try next, cheapest first", [Table((), steps)])
+    return Section("Try next, cheapest first", [Table((), steps)])
 
 
 def _classes(figures: Classification) -> Table:

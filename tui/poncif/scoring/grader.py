@@ -10,16 +10,22 @@ from poncif.scoring.checks import Checks
 from poncif.scoring.fields import Fields, ShapeError
 from poncif.scoring.judge import Judging
 from poncif.scoring.label import Label
+from poncif.scoring.label_sets import LabelSet
+from poncif.scoring.match import Match
 from poncif.scoring.ratings import Ratings
 from poncif.scoring.result import Result
 from poncif.scoring.scorer import Scorer
 from poncif.scoring.settings import Scoring
+from poncif.scoring.similarity import Similarity
 from poncif.scoring.usage import Usage
 from poncif.scoring.validity import Validity
 from poncif.turns import part_text
 
 SCORERS: list[type[Scorer]] = [
     Label,
+    LabelSet,
+    Match,
+    Similarity,
     Calls,
     Judging,
     Ratings,

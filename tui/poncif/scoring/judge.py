@@ -73,11 +73,10 @@ class Judging(Scorer):
 
     def _columns_of(self, case: Case) -> str:
         """Its text or, when it has several columns, each by name. Never a label or a slice."""
-        references = {n: case.meta[n] for n in self.scoring.answer_columns if n in case.meta}
         unseen = {*case.images, *(each.column for each in self.scoring.slices if each.declared)}
         shown = {
             name: value
-            for name, value in {**case.inputs, **references}.items()
+            for name, value in case.inputs.items()
             if name not in unseen and name_key(name) not in BOOKKEEPING and value not in (None, "")
         }
         if list(shown.values()) in ([], [case.text]):

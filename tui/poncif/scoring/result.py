@@ -12,7 +12,9 @@ from poncif.scoring.score import Score
 Status = Literal["ok", "unparsed", "refused", "error"]
 
 LABEL = "label"
-"""The name of a classifier's score."""
+LABELS = "labels"
+MATCH = "match"
+"""The names of the main score of each task that has right answers. A field's is `match.FIELD`."""
 _NO_SCORES: Mapping[str, Score] = MappingProxyType({})
 
 
@@ -31,6 +33,8 @@ class Result:
     fields: dict[str, Any] = field(default_factory=dict)
     """By dotted name. A plain answer is the field `text`."""
     reading: Reading | None = None
+    labels: tuple[str, ...] = ()
+    """All that it states, where a case may have several."""
     in_prompt: bool = False
     """The prompt quotes this case as an example, so being right does not count."""
     answer_id: int = 0
@@ -71,14 +75,18 @@ class Result:
         return self.reading.label if self.reading else None
 
     @property
+    def from_prose(self) -> bool:
+        return self.status == "ok" and bool(self.reading and self.reading.from_prose)
+
+    @property
     def is_wordy(self) -> bool:
         """Whether a program would have to find the label in the answer's text."""
         return not (self.reading and self.reading.exact) and self.text.strip() != self.label
 
     @property
     def correct(self) -> bool | None:
-        """None when it is out of the score: no expected label, an error, or a prompt's example."""
-        score = self.scores.get(LABEL)
+        """None when it is out of the score: nothing expected, an error, or a prompt's example."""
+        score = self.scores.get(LABEL) or self.scores.get(MATCH) or self.scores.get(LABELS)
         return score.passed if score and score.value is not None else None
 
     @property

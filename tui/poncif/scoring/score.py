@@ -8,7 +8,7 @@ from poncif.units import Unit, in_unit
 Direction = Literal[-1, 0, 1]
 Statistic = Literal[
     "cases", "count", "total", "rate", "mean", "variance", "min", "max", "p95",
-    "recall", "precision", "f1", "macro_f1",
+    "recall", "precision", "f1", "macro_f1", "micro_f1",
 ]  # fmt: skip
 Role = Literal["quality", "opinion", "summary", "usage", "class", "slice", "detail", "count"]
 """What a metric is for.
@@ -17,13 +17,13 @@ quality: tells a better version from a worse one, with or without a target.
 opinion: the same, but a person gives it, so only some answers and versions have it.
 summary: describes the answers, and is worth a place beside those.
 usage: time, tokens and money.
-class: one of many of its kind, each on a few cases.
+class: one of many of its kind, such as the figure of one label or of one field.
 slice: another metric, on the cases that share a value of a column.
 detail: shown when it has a target, or has moved.
 count: describes the cases, and so is never compared.
 """
 
-OF_LABELS = ("recall", "precision", "f1", "macro_f1")
+OF_LABELS = ("recall", "precision", "f1", "macro_f1", "micro_f1")
 """The statistics that read a score's `got` and `wanted`, as tuples of labels."""
 EXTREMES = ("min", "max", "p95")
 

@@ -1,7 +1,7 @@
 """The settings that affect measuring only: changing one never asks for an answer again."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from poncif.backends.protocol import Connection
 from poncif.records import Case, FieldSpec, Generation, Target, Task
@@ -9,6 +9,14 @@ from poncif.scoring.slices import Slicing
 
 JUDGE = "judge"
 """The score of the key `judge`. Those of `judges` are named `judge.NAME`."""
+
+
+def values_of(case: Case) -> dict[str, Any]:
+    """What checks and rubrics see: every column, and `expected` whatever its column is called."""
+    values = {**case.inputs, **case.meta}
+    if case.wanted is not None:
+        values["expected"] = case.wanted
+    return values
 
 
 class CaseText(Protocol):
@@ -44,17 +52,40 @@ class Judge:
         return f"{JUDGE}.mean" if self.name == JUDGE else self.name
 
 
+class Neighbour(NamedTuple):
+    """A file that a Python check imports, as it was when consent was checked."""
+
+    module: str
+    path: str
+    code: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class Check:
     name: str
-    kind: Literal["contains", "regex", "python"]
-    argument: str
-    """The words, the expression, or `/absolute/file.py:function`."""
+    kind: Literal["contains", "contains_any", "equals", "regex", "python", "assertion"]
+    argument: str = ""
+    """`/absolute/file.py:function`, or the column that holds each case's assertion."""
+    texts: tuple[CaseText, ...] = ()
+    """The words or the expression."""
     field: str | None = None
     """The field to test; the whole answer when None."""
     negate: bool = False
     code: bytes = b""
     """The Python file as it was when consent was checked: what runs, whatever it holds later."""
+    neighbours: tuple[Neighbour, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Expecting:
+    """What the cases expect, beyond labels."""
+
+    column: str = ""
+    fields: tuple[str, ...] = ()
+    """By dotted name, when objects are expected."""
+    tolerance: str = ""
+    references: bool = False
+    """Whether answers are measured against reference texts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +100,7 @@ class Scoring:
     checks: tuple[Check, ...] = ()
     judges: tuple[Judge, ...] = ()
     slices: tuple[Slicing, ...] = ()
-    answer_columns: tuple[str, ...] = ()
-    """Those that hold what is expected under another name than `expected` or `label`."""
+    expecting: Expecting = Expecting()
     tools: str = ""
     schema: str = ""
     """These two are the measured version's own, as `Generation` holds them."""

@@ -33,8 +33,10 @@ class Validity(Scorer):
     def __init__(self, scoring: Scoring) -> None:
         super().__init__(scoring)
         self._keys = {spec.name.partition(".")[0] for spec in scoring.fields}
+        if scoring.task == "match":
+            self._keys |= {name.partition(".")[0] for name in scoring.expecting.fields}
         # A classifier's `extract` finds its label, which the label reader does.
-        self._is_classifier = scoring.task == "classify"
+        self._is_classifier = scoring.task in ("classify", "multilabel")
         # Where calling no tool is one of the choices, declared fields are those of the calls.
         self._takes_prose = bool(tool_labels(scoring)) and not scoring.schema
         self._extract = None

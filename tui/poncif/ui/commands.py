@@ -62,8 +62,8 @@ _TABLE = {
         ("copy", "y", "copy", "Copy the answer"),
         ("rerun_case", "R", "rerun", "Run this case again"),
         ("add_case", "A", "add case", "Add a case"),
-        ("accept_label", "a", "accept", "Accept the answered label too"),
-        ("relabel", "L", "relabel", "Change the case's label"),
+        ("accept_label", "a", "accept", "Accept the answered label or value"),
+        ("relabel", "L", "relabel", "Change the case's label or expected value"),
         ("health", "H", "health", "Check the test set's health"),
     ),
     "cliches": (
@@ -123,6 +123,7 @@ FOOTERS = {
         "cliches": "choose:cases ban flag dismiss timeline undo edit type_pattern zoom next_pane",
         "matrix": "choose:cases insert_draft edit health compare propose zoom next_pane palette",
         "classes": "choose:cases insert_draft edit health compare propose zoom next_pane palette",
+        "grades": "choose:cases edit compare propose loop zoom next_pane palette",
         "advice": "choose:insert edit undo propose loop health next_pane",
         "cases": "edit choose:open filter flag ban compare propose rate_up rate_down sort run zoom"
         " next_pane palette",

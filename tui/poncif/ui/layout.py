@@ -5,6 +5,7 @@ from dataclasses import dataclass
 SMALLEST_WIDE = (110, 32)
 
 _FIGURES = {"generate": ("cliches", "histogram"), "classify": ("matrix", "classes", "advice")}
+_FIGURES |= dict.fromkeys(("multilabel", "match"), ("grades", "advice"))
 
 
 @dataclass(slots=True)

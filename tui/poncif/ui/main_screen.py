@@ -80,7 +80,7 @@ class MainScreen(Screen[None]):
             with Vertical(id="right"):
                 yield panes.targets
                 middle = (panes.histogram, panes.cliches, panes.matrix, panes.classes)
-                yield Horizontal(*middle, id="middle")
+                yield Horizontal(*middle, panes.grades, id="middle")
                 yield from (panes.advice, panes.cases, panes.filter)
         yield self._bars["keys"]
 
@@ -152,7 +152,7 @@ class MainScreen(Screen[None]):
         self.panes.targets.redraw()
         self.set_class(layout.compact, "compact")
         self.set_class(layout.zoomed, "zoomed")
-        self.set_class(layout.task == "classify", "classify")
+        self.set_class(layout.task != "generate", "classify")
         self.set_class(layout.compact and layout.tab in ("prompt", "history"), "stacked")
         return self._draw_bars()
 
@@ -234,7 +234,9 @@ class MainScreen(Screen[None]):
     def _draw_bars(self) -> None:
         self._draw_keys()
         layout = self.arrangement
-        titles = {"figures": "Matrix" if layout.task == "classify" else "Clichés"}
+        titles = {
+            "figures": {"classify": "Matrix", "generate": "Clichés"}.get(layout.task, "Errors")
+        }
         self._bars["tabs"].show(
             [
                 (

@@ -11,6 +11,7 @@ from poncif.project.locations import runs_folder
 from poncif.ui.panes.cases import CasesPane
 from poncif.ui.panes.classes import AdvicePane, ClassesPane
 from poncif.ui.panes.cliches import ClichesPane
+from poncif.ui.panes.grades import GradesPane
 from poncif.ui.panes.histogram import HistogramPane
 from poncif.ui.panes.history import HistoryPane
 from poncif.ui.panes.matrix import MatrixPane
@@ -33,6 +34,7 @@ class Panes:
         self.cliches = ClichesPane()
         self.matrix = MatrixPane()
         self.classes = ClassesPane()
+        self.grades = GradesPane()
         self.advice = AdvicePane()
         self.cases = CasesPane()
         self.history = HistoryPane()
@@ -69,10 +71,16 @@ class Panes:
             self.history.show(live.history, current, current_label(live), shown)
 
     def _show_figures(self, view: "View", *, streaming: bool) -> None:
+        from poncif.display.grades import grades_of
+
         if figures := view.report.classification:
             self.matrix.show(figures)
             self.classes.show(figures)
             self.advice.show(view.advice, scored=bool(figures.scored and view.report.searched))
+        elif grades := grades_of(view.report):
+            self.grades.show(grades)
+            scored = view.report.value("accuracy") is not None
+            self.advice.show(view.advice, scored=scored and view.report.searched)
         else:
             self.histogram.show(view.report.histograms)
             self.cliches.show(view, streaming=streaming)
