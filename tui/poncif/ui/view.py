@@ -4,7 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from poncif.analysis.classification.advice import Advice, advise
+from poncif.analysis.classification.advice import Advice
+from poncif.analysis.mistakes import advice_for
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import count_pattern
 from poncif.analysis.targets import target_statuses
@@ -13,6 +14,8 @@ from poncif.analysis.versions.change import Change, compare_metric
 from poncif.analysis.versions.compare import without_empty_gains
 from poncif.display.cliches import parsed
 from poncif.display.entry import Entry
+from poncif.display.grades import Grades, grades_of
+from poncif.display.slices import slice_figures
 from poncif.display.summary import main_figures
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
@@ -31,6 +34,7 @@ class View:
     sheet: Sheet
     report: Report
     figures: list[Entry]
+    grades: Grades | None
     caveats: list[str] = field(default_factory=list)
     """For each target: that it is met but not established, or nothing."""
     changes: dict[str, Change] = field(default_factory=dict)
@@ -42,13 +46,13 @@ class View:
 
 
 def _entries(report: Report) -> list[Entry]:
-    return [figure.entry for figure in main_figures(report)]
+    return [figure.entry for figure in (*main_figures(report), *slice_figures(report))]
 
 
 def first_look(sheet: Sheet) -> View:
     """The quick part, to paint at once."""
     report = sheet.report(search=False)
-    return View(sheet, report, _entries(report))
+    return View(sheet, report, _entries(report), grades_of(report))
 
 
 def refreshed(view: View) -> View:
@@ -60,7 +64,7 @@ def refreshed(view: View) -> View:
     report = replace(
         new, metrics=metrics, targets=targets, cliches=old.cliches, searched=old.searched
     )
-    return View(view.sheet, report, _entries(report), advice=view.advice)
+    return View(view.sheet, report, _entries(report), grades_of(report), advice=view.advice)
 
 
 class Views:
@@ -100,16 +104,16 @@ class Views:
 
 def _full_view(sheet: Sheet, previous: Report | None, name: str) -> View:
     report = sheet.report()
-    figures = report.classification
     return View(
         sheet,
         report,
         _entries(report),
+        grades_of(report),
         caveats=[caveat(status, report) for status in report.targets],
         changes=_changes(previous, report) if previous else {},
         previous=name,
         new_cliches=_new_cliches(previous, report) if previous else frozenset(),
-        advice=advise(figures, report.results, report.source) if figures else [],
+        advice=advice_for(report),
     )
 
 

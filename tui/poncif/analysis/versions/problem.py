@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from poncif.analysis.mistakes import by_label
 from poncif.analysis.report import Report
 from poncif.analysis.targets import TargetStatus
 from poncif.analysis.versions.variety import variety_of
-from poncif.scoring.result import LABEL
+from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.scoring.validity import FALLBACK_RATE
 from poncif.text import one_line
 
@@ -51,7 +52,14 @@ def _problems(report: Report) -> Iterator[str]:
     failed = Counter(
         name for r in report.results for name, score in r.scores.items() if score.passed is False
     )
-    yield from (f"{n:,} failed {name}" for name, n in failed.most_common(1) if name != LABEL)
+    for name in (LABEL, MATCH, LABELS):
+        del failed[name]
+    for name, count in failed.most_common(1):
+        yield f"{count:,} failed {name}".replace(f"failed {MATCH}.", "wrong ")
+    if report.scoring.task == "multilabel" and (row := by_label(report)[0]).missed + row.added:
+        yield f"{row.label} missed ×{row.missed}, added ×{row.added}"
+    if report.scoring.task == "match" and (n := sum(r.correct is False for r in report.results)):
+        yield f"{n:,} wrong"
     if repeated:
         yield repeated
     if fallbacks:

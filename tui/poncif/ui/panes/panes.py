@@ -71,14 +71,12 @@ class Panes:
             self.history.show(live.history, current, current_label(live), shown)
 
     def _show_figures(self, view: "View", *, streaming: bool) -> None:
-        from poncif.display.grades import grades_of
-
         if figures := view.report.classification:
             self.matrix.show(figures)
             self.classes.show(figures)
             self.advice.show(view.advice, scored=bool(figures.scored and view.report.searched))
-        elif grades := grades_of(view.report):
-            self.grades.show(grades)
+        elif view.grades:
+            self.grades.show(view.grades)
             scored = view.report.value("accuracy") is not None
             self.advice.show(view.advice, scored=scored and view.report.searched)
         else:
