@@ -34,7 +34,10 @@ _NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 class CommandBackend:
     def __init__(self, connection: Connection) -> None:
         self._model = connection.model
-        self._line = split_model(connection.model)[1]
+        elsewhere = connection.elsewhere
+        self._line = elsewhere.line if elsewhere else split_model(connection.model)[1]
+        self._folder = elsewhere.folder if elsewhere else None
+        self._variables = dict(elsewhere.variables if elsewhere else ())
         self._command: list[str] = []
         self._children = Children()
 
@@ -48,8 +51,11 @@ class CommandBackend:
         output = _Output(stream)
         stream.begin(prefill)
         name = Path(self._command[0]).name
+        environment = os.environ | self._variables
         try:
-            child = await self._children.spawn(self._command, output.feed, dict(os.environ))
+            child = await self._children.spawn(
+                self._command, output.feed, environment, self._folder
+            )
         except OSError as error:
             if error.errno in _NO_ROOM:
                 raise CallError("busy", f"Cannot run '{name}' now: {error.strerror}.") from error

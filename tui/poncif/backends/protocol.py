@@ -27,6 +27,15 @@ class CallError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
+class Elsewhere:
+    """How to start a `cmd:` program from another copy of its files."""
+
+    line: str
+    folder: str
+    variables: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Connection:
     """How to reach a model. Unlike generation settings, none of it is stored."""
 
@@ -36,6 +45,7 @@ class Connection:
     send_key: bool = True
     """False while the user has not allowed the prompt file's own `base_url`."""
     concurrency: int = 8
+    elsewhere: Elsewhere | None = None
 
 
 class Stream(Protocol):

@@ -2,12 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from poncif.cli.console import console, say
 from poncif.engine.events import Event, Notice, Preparing, Ready
-from poncif.engine.run import Outcome, Run
+from poncif.engine.grid import Job, run_together
+from poncif.engine.run import Run
 from poncif.text import printable
 
 if TYPE_CHECKING:
@@ -17,19 +18,26 @@ _SECONDS_BETWEEN_LINES = 5.0
 _BAR_WIDTH = 30
 
 
-async def run_with_progress(run: Run, title: str) -> Outcome:
-    progress = _Progress(run, title)
+async def run_with_progress(jobs: Sequence[Job], *, in_turn: bool = False) -> None:
+    announced: set[Ready] = set()
+    bars = [_Progress(job.run, job.title, announced) for job in jobs]
+    for job, progress in zip(jobs, bars, strict=True):
+        job.listener = progress.note if sys.stderr.isatty() else progress.log
     if not sys.stderr.isatty():
-        return await run.execute(progress.log)
+        await run_together(jobs, in_turn=in_turn)
+        return
+    from rich.console import Group
     from rich.live import Live
 
-    with Live(progress, console=console(stderr=True), transient=True, refresh_per_second=8) as live:
-        progress.say = lambda message: live.console.print(printable(message))
-        return await run.execute(progress.note)
+    shown = Group(*bars)
+    with Live(shown, console=console(stderr=True), transient=True, refresh_per_second=8) as live:
+        for progress in bars:
+            progress.say = lambda message: live.console.print(printable(message))
+        await run_together(jobs, in_turn=in_turn)
 
 
 class _Progress:
-    def __init__(self, run: Run, title: str) -> None:
+    def __init__(self, run: Run, title: str, announced: set[Ready]) -> None:
         self._run = run
         self._title = title
         self._last: Event | None = None
@@ -37,7 +45,7 @@ class _Progress:
         self._said = ""
         self.say: Callable[[str], None] = say
         """Prints a line that stays."""
-        self._announced: set[Ready] = set()
+        self._announced = announced
 
     def note(self, event: Event) -> None:
         self._last = event

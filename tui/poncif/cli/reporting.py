@@ -1,5 +1,8 @@
 """What `run` and `show` print, and the status that they exit with."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from poncif.analysis.report import Report
 from poncif.cli.console import CALLS_FAILED, DONE, TARGET_MISSED, print_json, show, warn, warnings
 from poncif.engine.sheet import Measured, Sheet
@@ -12,13 +15,17 @@ def say_notices(project: Project) -> None:
         warn(notice)
 
 
+def report_json(sheet: Sheet, report: Report, notices: Sequence[str] = ()) -> dict[str, Any]:
+    from poncif.export.document import document
+
+    whole = document(sheet, report)
+    whole["notices"] = list(dict.fromkeys([*warnings(), *notices, *whole["notices"]]))
+    return whole
+
+
 def print_report(sheet: Sheet, report: Report, *, as_json: bool, **extra: object) -> None:
     if as_json:
-        from poncif.export.document import document
-
-        whole = document(sheet, report)
-        whole["notices"] = list(dict.fromkeys([*warnings(), *whole["notices"]]))
-        print_json(whole | extra)
+        print_json(report_json(sheet, report) | extra)
     else:
         from poncif.report.terminal import Printed
         from poncif.report.version import version_document

@@ -2,129 +2,122 @@
 
 import signal
 import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from poncif.cli.console import (
-    CALLS_FAILED,
-    DONE,
-    INTERRUPTED,
-    TARGET_MISSED,
-    say,
-    say_error,
-    warn,
-    warnings,
-)
+from poncif.cli.console import INTERRUPTED, say, warn
 from poncif.cli.options import (
-    calling_options,
     fresh_option,
+    grid_options,
     json_option,
     limit_option,
-    prompt_argument,
+    prompts_argument,
 )
-from poncif.errors import PoncifError
-from poncif.text import listed, plural
+from poncif.text import plural
 
 if TYPE_CHECKING:
-    from poncif.analysis.report import Report
-    from poncif.engine.run import Run
-    from poncif.engine.workspace import Workspace
+    from poncif.cli.trials import Plan
+    from poncif.engine.grid import Job
     from poncif.project.project import Overrides
-
-_ENOUGH_SHARED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class _Flags:
+class Flags:
     limit: int | None
     fresh: bool
     batch: bool
     baseline: str | None
     yes: bool
+    markdown: bool
     as_json: bool
 
 
 @click.command("run")
-@prompt_argument()
-@calling_options
+@prompts_argument
+@grid_options
 @limit_option
 @fresh_option
 @click.option("--batch", is_flag=True, help="Use Message Batches: half price, slower (anthropic:).")
-@click.option("--baseline", metavar="vN", help="Exit 1 on a real regression from this version.")
+@click.option(
+    "--baseline",
+    metavar="REF",
+    help="Exit 1 on a real regression from this version, tag or git ref.",
+)
 @click.option("--yes", "-y", is_flag=True, help="Start a large paid run without asking.")
+@click.option("--markdown", is_flag=True, help="Print a summary for a pull request.")
 @json_option
-def command(prompt: Path, overrides: "Overrides", **flags: Any) -> None:
-    """Run a prompt over its cases and print the report."""
-    from poncif.cli.session import calling
+def command(prompts: list[Path], overrides: "list[Overrides]", **given: Any) -> None:
+    """Run prompts over their cases and print the report.
 
-    sys.exit(calling(prompt, overrides, lambda workspace: _run(workspace, _Flags(**flags))))
+    A folder stands for its prompts. Several prompts or models give one table.
+    """
+    from poncif.cli.session import supervise
+    from poncif.cli.trials import Plan
+
+    flags = Flags(**given)
+    if flags.markdown and flags.as_json:
+        raise click.UsageError("Choose --markdown or --json.")
+    with ExitStack() as closing:
+        plan = Plan(prompts, overrides, flags, closing)
+        sys.exit(supervise(lambda: _run(plan, flags)))
 
 
-async def _run(workspace: "Workspace", flags: _Flags) -> int:
-    from poncif.cli.progress import run_with_progress
-    from poncif.cli.reporting import exit_status, print_report, say_notices
-    from poncif.engine.run import RunOptions
+async def _run(plan: "Plan", flags: Flags) -> int:
+    from poncif.cli.findings import conclude
 
-    say_notices(workspace.project)
-    run = _plan(workspace, flags)
-    baseline = _baseline(workspace, flags.baseline, run) if flags.baseline else None
-    if not _cost_is_accepted(workspace, run, ask=not flags.yes):
+    several = len(plan.trials) > 1
+    for trial in plan.trials:
+        for notice in trial.workspace.project.notices:
+            say(f"Note: {trial.job.title}: {notice}" if several else f"Note: {notice}")
+    if not _cost_is_accepted(plan.jobs, ask=not flags.yes):
         say("Nothing was called.")
         return INTERRUPTED
-    _say_reuse(run)
-    outcome = await run_with_progress(run, workspace.project.name)
-    if run.meter.unagreed and _accepts_extra_usage():
-        run = workspace.run(run.sheet, RunOptions(meter=run.meter))
-        outcome = await run_with_progress(run, workspace.project.name)
-    if run.meter.warning:
-        warn(run.meter.warning)
-    problem = outcome.message
-    if not problem and (unjudged := len(run.sheet.questions.load(run.rows))):
-        problem = f"The judge's call failed for {plural(unjudged, 'answer')}. Run again to retry."
-    if problem:
-        say_error(problem)
-        warnings().append(problem)
-    report = run.sheet.report()
-    regressed = _regressions(baseline, report, flags.baseline or "") if baseline else []
-    if report.results or flags.as_json:
-        extra = {"regressions": regressed} if baseline else {}
-        print_report(run.sheet, report, as_json=flags.as_json, stopped=outcome.stopped, **extra)
-    status = exit_status(workspace, run.sheet, report)
-    if problem:
-        return CALLS_FAILED
-    return TARGET_MISSED if regressed and status == DONE else status
+    _say_reuse(plan.jobs)
+    try:
+        await _call(plan, flags)
+    finally:
+        await plan.backends.close()
+    for warning in dict.fromkeys(job.run.meter.warning for job in plan.jobs):
+        if warning:
+            warn(warning)
+    form = "json" if flags.as_json else "markdown" if flags.markdown else "terminal"
+    return conclude(plan.trials, form)
 
 
-def _plan(workspace: "Workspace", flags: _Flags) -> "Run":
-    from poncif.engine.run import RunOptions
+async def _call(plan: "Plan", flags: Flags) -> None:
+    from poncif.cli.progress import run_with_progress
 
-    sheet = workspace.live_sheet(limit=flags.limit)
-    options = RunOptions(fresh=flags.fresh)
-    if flags.batch:
-        from poncif.engine.batch import BatchRun
-
-        return BatchRun(sheet, workspace.store, workspace.backends, options)
-    return workspace.run(sheet, options)
-
-
-def _say_reuse(run: "Run") -> None:
-    if run.resumes_draw:
-        say(f"Going on with the fresh draw: {run.done:,} of {run.total:,} answers are in.")
-    elif run.done:
-        say(f"Reusing {plural(run.done, 'stored answer')}. --fresh draws anew.")
+    # A batch is paid for as it is sent, so two at once could not keep to one budget.
+    await run_with_progress(plan.jobs, in_turn=flags.batch)
+    stopped = [job for job in plan.jobs if job.outcome and job.outcome.stopped == "budget"]
+    if any(job.run.meter.unagreed for job in stopped) and _accepts_extra_usage():
+        for job in stopped:
+            job.run = plan.run_of(job.run.sheet, job.run.meter)
+        await run_with_progress(stopped, in_turn=flags.batch)
 
 
-def _cost_is_accepted(workspace: "Workspace", run: "Run", *, ask: bool) -> bool:
+def _say_reuse(jobs: "Sequence[Job]") -> None:
+    done, total = sum(job.run.done for job in jobs), sum(job.run.total for job in jobs)
+    if any(job.run.resumes_draw for job in jobs):
+        say(f"Going on with the fresh draw: {done:,} of {total:,} answers are in.")
+    elif done:
+        say(f"Reusing {plural(done, 'stored answer')}. --fresh draws anew.")
+
+
+def _cost_is_accepted(jobs: "Sequence[Job]", *, ask: bool) -> bool:
     from poncif.cli.session import is_interactive
-    from poncif.engine.estimate import estimate
+    from poncif.engine.estimate import estimate, together
 
-    expected = estimate(run, workspace.store)
-    if expected.is_large:
+    each = [estimate(job.run, job.run.sheet.store) for job in jobs]
+    if (expected := together(each)).is_large:
         say(f"Estimate: {expected}.")
-        if ask and is_interactive() and not run.meter.budget:
+        unbounded = [own for own, job in zip(each, jobs, strict=True) if not job.run.meter.budget]
+        if ask and is_interactive() and together(unbounded).is_large:
             return _confirms("Start?", default=True)
     return True
 
@@ -148,36 +141,3 @@ def _confirms(question: str, *, default: bool) -> bool:
         return False
     finally:
         signal.signal(signal.SIGINT, handler)
-
-
-def _baseline(workspace: "Workspace", name: str, run: "Run") -> "Report":
-    """Read before the run, so that `--fresh` is compared with the samples that it replaces."""
-    from poncif.analysis.versions.change import FEWEST_CASES
-
-    cases = {row.case.key: row.case for row in run.rows}
-    report = workspace.sheet(workspace.version(name), [*cases.values()]).report()
-    answered = len({result.case.key for result in report.results if result.status != "error"})
-    # A gate that cannot fail must not pass.
-    if answered < max(FEWEST_CASES, min(_ENOUGH_SHARED, len(cases) / 2)):
-        few = f"answers on only {answered:,} of these {len(cases):,} cases: too few to compare"
-        raise PoncifError(
-            f"The baseline {name} has {few if answered else 'no answers on these cases'}.",
-            hint="Choose another version, or the cases that it ran on.",
-        )
-    return report
-
-
-def _regressions(baseline: "Report", report: "Report", name: str) -> list[str]:
-    from poncif.analysis.versions.compare import compare, not_compared, regressions
-
-    comparison = compare(baseline, report)
-    worse = regressions(comparison)
-    for change in worse:
-        before, after = map(change.spec.write, (change.a, change.b))
-        warn(f"Regression from {name}: {change.name} went from {before} to {after}.")
-    if unseen := not_compared(comparison):
-        warn(f"Not checked against {name}, as one side lacks too many scores: {listed(unseen)}.")
-    if not worse and comparison.changes:
-        shared = plural(comparison.shared, "shared case")
-        say(f"No regression from {name} beyond noise, on {shared}.")
-    return [change.name for change in worse]

@@ -14,7 +14,7 @@ from poncif.cli.console import warn
 from poncif.engine.sheet import has_program_of, has_text_of
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
-from poncif.project.project import Overrides
+from poncif.project.project import Overrides, Project
 from poncif.project.trust import allow
 from poncif.store.versions import Version
 from poncif.text import printable
@@ -48,39 +48,51 @@ def calling(prompt: Path, overrides: Overrides, work: Callable[[Workspace], Awai
     """Await `work`. Ctrl+C, a closed terminal or SIGTERM cancels it and closes the backends."""
     workspace = Workspace(prompt, overrides)
 
-    async def supervised() -> T:
-        _cancel_on_signals()
+    async def closing() -> T:
         try:
             return await work(workspace)
         finally:
             await workspace.close()
 
     try:
-        _ask_consent(workspace)
+        if consent_is_given(workspace.project):
+            workspace.project = workspace.load()
+        return supervise(closing)
+    finally:
+        workspace.store.close()
+
+
+def supervise(work: Callable[[], Awaitable[T]]) -> T:
+    """Await `work`, which a signal cancels."""
+
+    async def supervised() -> T:
+        _cancel_on_signals()
+        return await work()
+
+    try:
         return asyncio.run(supervised())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
-    finally:
-        workspace.store.close()
 
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _ask_consent(workspace: Workspace) -> None:
-    pending = workspace.project.pending
+def consent_is_given(project: Project, ref: str = "") -> bool:
+    """Ask for what the file, or its text at the git `ref`, may not do yet. If so, load it anew."""
+    path, pending = project.path, project.pending
     if not pending:
-        return
+        return False
     asks = f"asks to {'; and to '.join(permission.description for permission in pending)}"
-    if is_interactive() and click.confirm(printable(f"{workspace.path} {asks}. Allow?"), err=True):
-        allow(workspace.path, pending)
-        workspace.project = workspace.load()
-    elif all(permission.kind == "base_url" for permission in pending):
-        warn(f"{workspace.path} {asks}. No key is sent; if you trust it, pass --allow.")
-    else:
-        hint = "If you trust it, pass --allow."
-        raise PoncifError(f"This file {asks}.", hint=hint, path=workspace.path)
+    asks = f"at {ref} {asks}" if ref else asks
+    if is_interactive() and click.confirm(printable(f"{path} {asks}. Allow?"), err=True):
+        allow(path, pending)
+        return True
+    if not all(permission.kind == "base_url" for permission in pending):
+        raise PoncifError(f"This file {asks}.", hint="If you trust it, pass --allow.", path=path)
+    warn(f"{path} {asks}. No key is sent; if you trust it, pass --allow.")
+    return False
 
 
 def _cancel_on_signals() -> None:

@@ -9,8 +9,8 @@ from typing import Literal
 from poncif.backends.prices import CHARACTERS_A_TOKEN, PriceList, Tokens, rough_tokens
 from poncif.backends.protocol import Backend, CallError, Connection
 from poncif.backends.silence import Line, Watch
+from poncif.engine.backend_pool import Traffic
 from poncif.engine.meter import Meter
-from poncif.engine.throttle import Throttle
 from poncif.records import Answer, Request, ToolCall
 from poncif.text import encodable
 
@@ -86,11 +86,13 @@ class Caller:
         timeout: float,
         meter: Meter,
         notice: Callable[[str], None],
+        traffic: Traffic | None = None,
     ) -> None:
+        """`traffic` is shared with the other callers of the same server, if there are any."""
         self._backend = backend
         self._concurrency = connection.concurrency
         self._prices = PriceList(connection)
-        self._line = Line(connection.concurrency)
+        self._throttle, self._line = traffic or Traffic.of(connection.concurrency)
         self._timeout = timeout
         self._meter = meter
         self._notice = notice
@@ -98,9 +100,6 @@ class Caller:
         self._unvalued = 0
         """Failed attempts that were perhaps billed, before any price was known."""
         self._answered = 0
-        # A budget in calls is counted as each starts; one in dollars only as each ends.
-        ceiling = self._affordable if meter.counts_dollars else lambda: connection.concurrency
-        self._throttle = Throttle(connection.concurrency, ceiling)
         self._failures_in_a_row = 0
         self._halt: Halt | None = None
 
@@ -156,11 +155,11 @@ class Caller:
                 return self._give_up(error)
             await wait_to_retry(error, attempts, self._notice)
 
-    def _affordable(self) -> int:
-        return self._meter.affords(self._dearest)
+    def _price(self) -> float | None:
+        return self._dearest
 
     async def _attempt(self, call: Call) -> Answer:
-        async with self._throttle:
+        async with self._meter.reserving(self._price), self._throttle:
             self._count_call()
             call.preview("")
             watch = Watch(self._line, self._timeout)
@@ -182,7 +181,7 @@ class Caller:
         return storable_answer(replace(answer, duration=watch.finish()))
 
     def _count_call(self) -> None:
-        if not self._affordable():
+        if not self._meter.affords(self._dearest):
             raise Halt("budget", self._meter.explanation)
         self._meter.calls += 1
 

@@ -1,6 +1,7 @@
 """What a run is likely to cost, before it starts."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -65,6 +66,12 @@ def estimate(run: Run, store: Store) -> Estimate:
             sums.append(each and each * judged)
     dollars = sum(filter(None, sums)) if sums and all(sums) else None
     return Estimate(calls, dollars, bool(sums))
+
+
+def together(estimates: Sequence[Estimate]) -> Estimate:
+    sums = [one.dollars for one in estimates if one.paid]
+    dollars = sum(filter(None, sums)) if sums and all(sums) else None
+    return Estimate(sum(one.calls for one in estimates), dollars, bool(sums))
 
 
 def _typical_request(run: Run) -> int:

@@ -76,6 +76,7 @@ class Run:
         self._store = store
         self._backends = backends
         self._listener: Listener = ignore
+        self._earns_number = False
         self._reused = self.done
         self._started = self._last_answer = 0.0
         self._serving: Serving | None = None
@@ -114,9 +115,15 @@ class Run:
         finally:
             self._store.claims.release(self.sheet.version.recipe)
         ended = outcome.stopped != "fatal" or self.done == self.total
-        if ended and self.done and not self._options.keep_draft:
-            self.sheet.version = self._store.versions.give_number(self.sheet.version)
+        self._earns_number = ended and self.done > 0
+        if not self._options.keep_draft:
+            self.give_number()
         return outcome
+
+    def give_number(self) -> None:
+        """Number the version, if the run got far enough for that."""
+        if self._earns_number:
+            self.sheet.version = self._store.versions.give_number(self.sheet.version)
 
     def record(self, row: Row, answer: Answer) -> None:
         """Store a row's answer, then show it."""
@@ -296,7 +303,8 @@ class Run:
         def notice(message: str) -> None:
             self._listener(Notice(message))
 
-        await Caller(backend, to, self.sheet.project.timeout, self.meter, notice).call_all(calls)
+        timeout, traffic = self.sheet.project.timeout, self._backends.traffic(to)
+        await Caller(backend, to, timeout, self.meter, notice, traffic).call_all(calls)
         await backend.rest()
 
 

@@ -2,16 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 
 
 class Throttle:
     """Halves the calls in flight at each pause, and gives one back for each round of successes."""
 
-    def __init__(self, concurrency: int, ceiling: Callable[[], int]) -> None:
-        """`ceiling` is a further limit that may move. One call is always let in."""
+    def __init__(self, concurrency: int) -> None:
         self._most = concurrency
-        self._ceiling = ceiling
         self._allowed: float = concurrency
         self._in_flight = 0
         self._paused_until = 0.0
@@ -21,7 +18,7 @@ class Throttle:
         while True:
             if (pause := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
-            elif self._in_flight >= max(1, min(int(self._allowed), self._ceiling())):
+            elif self._in_flight >= int(self._allowed):
                 self._room.clear()
                 await self._room.wait()
             else:

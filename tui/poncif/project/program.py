@@ -97,6 +97,11 @@ class _Aside:
         return is_prompt or str(path).startswith(self._folders)
 
 
+def is_runner(word: str) -> bool:
+    """Whether this names an interpreter or the like, which is no part of the user's program."""
+    return bool(_RUNNERS.fullmatch(Path(word).stem) or _RUNNERS.fullmatch(Path(word).name))
+
+
 def _named_files(model: str) -> Iterator[tuple[str, Path]]:
     words = _words(model.removeprefix(_COMMAND))
     for before, word in zip(["", *words], words, strict=False):
@@ -105,8 +110,8 @@ def _named_files(model: str) -> Iterator[tuple[str, Path]]:
         if before == "-m" or ":" in word:
             names += [f"{module}.py", f"{module}/__main__.py"]
         if not before and (found := shutil.which(word)):
-            is_given = _RUNNERS.fullmatch(Path(word).stem) or _RUNNERS.fullmatch(Path(word).name)
-            names = [] if is_given or str(Path(found).parent) in _SYSTEM_FOLDERS else [found]
+            is_given = is_runner(word) or str(Path(found).parent) in _SYSTEM_FOLDERS
+            names = [] if is_given else [found]
         for name in map(os.path.expanduser, names):
             if os.path.isfile(name) and not name.endswith(_BY_PRODUCTS):  # noqa: PTH113
                 yield f"{word}\0{Path(name).name}", _whole(Path(name))

@@ -23,12 +23,13 @@ from poncif.report.blocks import (
     Span,
     Table,
 )
-from poncif.text import visible
+from poncif.text import plural, visible
 
 _MOST_ROWS = 20
 _MOST_FOLDED_ROWS = 60
 _LONGEST_CELL = 200
 _LONGEST_BLOCK = 8000
+_LONGEST_COMMENT = 65_000  # GitHub refuses a comment of more than 65,536 characters
 _DRAWING_WIDTH = 50
 _MATRIX_WIDTH = 100
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -44,6 +45,17 @@ def markdown(documents: Sequence[Document]) -> str:
         parts.append(f"## {escape(document.title)}")
         parts += (_section(section) for section in document.sections if not section.is_empty)
     return "\n\n".join(parts) + "\n"
+
+
+def markdown_within(documents: Sequence[Document]) -> str:
+    """The same, less the last documents where they would not fit in a comment."""
+    page = ""
+    for at, document in enumerate(documents):
+        part = markdown([document])
+        if page and len(page) + len(part) > _LONGEST_COMMENT:
+            return f"{page}Left out for length: {plural(len(documents) - at, 'report')}.\n"
+        page += f"{part}\n"
+    return page
 
 
 def escape(text: str) -> str:

@@ -1,0 +1,84 @@
+"""Several runs at once: prompts on models, with their baselines."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from poncif.analysis.versions.grid import Grid, grid_of
+from poncif.backends.protocol import Connection
+from poncif.engine.events import Listener, ignore
+from poncif.engine.lineage import line_of, model_names, text_of
+from poncif.engine.run import Outcome, Run
+from poncif.engine.sheet import Measured, Sheet
+from poncif.engine.workspace import Workspace
+from poncif.errors import PoncifError
+from poncif.project.project import Project
+from poncif.store.versions import Version
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    """One of the runs. Plan it with `keep_draft`: `run_together` gives the numbers."""
+
+    title: str
+    run: Run
+    is_baseline: bool = False
+    listener: Listener = ignore
+    outcome: Outcome | None = None
+    error: PoncifError | None = None
+    """Why it could not start, or go on. The other runs are not stopped by it."""
+
+
+def connections_of(project: Project) -> list[Connection]:
+    own = [project.connection] if project.connection else []
+    return [*own, *(judge.connection for judge in project.judges)]
+
+
+async def run_together(jobs: Sequence[Job], *, in_turn: bool = False) -> None:
+    """Versions are numbered in the order of `jobs`, whichever model answers first."""
+    turns: dict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def work(job: Job) -> None:
+        sheet = job.run.sheet
+        # The second run of the same requests finds the first one's answers.
+        async with turns[None if in_turn else (sheet.project.runs, sheet.version.recipe)]:
+            try:
+                job.outcome, job.error = await job.run.execute(job.listener), None
+            except PoncifError as error:
+                job.error = error
+
+    tasks = [asyncio.create_task(work(job)) for job in jobs]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        for job in jobs:
+            if job.outcome and not job.is_baseline:
+                _enter_in_history(job.run, restamp=len(jobs) > 1)
+
+
+def _enter_in_history(run: Run, *, restamp: bool) -> None:
+    if restamp and run.sheet.version.id:
+        # "The last one run" must be neither a baseline nor a matter of chance.
+        run.sheet.store.versions.begin_run(run.sheet.version)
+    run.give_number()
+
+
+def grid_across(measured: Sequence[Measured]) -> Grid:
+    """One prompt's runs on several models."""
+    names = model_names([sheet.version for sheet, _ in measured])
+    return grid_of([(name, report) for name, (_, report) in zip(names, measured, strict=True)])
+
+
+def same_text(workspace: Workspace, version: Version) -> list[Sheet]:
+    """The version's text on each model that has run it. Blocks."""
+    latest = {}
+    numbered = sorted(workspace.store.versions.numbered(), key=lambda other: other.last_run)
+    for other in (*numbered, version):
+        if text_of(other.recipe) == text_of(version.recipe):
+            latest[line_of(other.recipe)] = other
+    ordered = sorted(latest.values(), key=lambda other: other.id)
+    return [workspace.sheet(other) for other in ordered]

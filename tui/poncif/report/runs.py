@@ -1,0 +1,28 @@
+"""How each run of one command ended, for the top of a pull request's comment."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from poncif.display.style import plain
+from poncif.engine.gate import Verdict
+from poncif.report.blocks import Block, Document, Section, Sentence
+
+
+class RunSummary(NamedTuple):
+    title: str
+    passed: bool
+    verdict: Verdict | None
+    notices: Sequence[str]
+
+
+def runs_document(runs: Sequence[RunSummary], notices: Sequence[str]) -> Document:
+    """`notices` are about them all."""
+    blocks: list[Block] = []
+    for run in runs:
+        said = run.verdict.sentences if run.verdict and run.verdict.is_plain_pass else []
+        words = " ".join([*said, *run.notices])
+        mark = "✗" if not run.passed else "⚠" if run.notices else "✓"
+        blocks.append(Sentence(plain(f"{mark} {run.title}{': ' if words else ''}{words}")))
+    blocks += (Sentence(plain(f"⚠ {notice}")) for notice in dict.fromkeys(notices))
+    outcome = "passed" if all(run.passed for run in runs) else "failed"
+    return Document(f"poncif: {outcome}", [Section("", blocks)])
