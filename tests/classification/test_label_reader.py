@@ -37,7 +37,7 @@ def assert_reads_well(samples, right=0.97, most_wrong=0.01):
 
 @pytest.mark.parametrize(
     ("kind", "right", "most_wrong"),
-    [("batch", 0.97, 0.01), ("mixed", 0.97, 0.01), ("hard", 0.9, 0.03)],
+    [("batch", 0.98, 0.005), ("mixed", 0.98, 0.005), ("hard", 0.92, 0.009)],
 )
 def test_the_written_sets_are_read_well(kind, right, most_wrong):
     paths = [path for path in BATCHES if path.stem.startswith(kind)]
@@ -47,7 +47,7 @@ def test_the_written_sets_are_read_well(kind, right, most_wrong):
 @needs_data
 @pytest.mark.parametrize("name", ["labels.jsonl", "labels-real.jsonl"])
 def test_the_outside_sets_are_read_well(name):
-    assert_reads_well(read_jsonl(DATA / name))
+    assert_reads_well(read_jsonl(DATA / name), 1, 0)
 
 
 @pytest.mark.parametrize(
@@ -212,3 +212,19 @@ def test_any_label_is_read_as_itself(labels):
 def test_an_answer_that_argues_against_its_own_label_is_unread():
     answer = "BUG\n\nNothing is broken and the user wants more, so FEATURE."
     assert LabelReader(TICKETS).read(answer).label is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "label"),
+    [
+        ("This is a bug. Could you provide logs?", "BUG"),
+        ("The user has a billing problem. Let me know if you need more.", "BILLING"),
+        ("Billing - the real cause is a bug.", "BILLING"),
+        ("It looks like a feature; it is a bug.", "BUG"),
+        ("This looks like a bug. The affected page is billing.", None),
+        ("Billing error on my side. Please try again.", None),
+        ("BUG -> FEATURE", None),
+    ],
+)
+def test_a_label_counts_when_it_is_said_of_the_input_and_left_standing(answer, label):
+    assert LabelReader(TICKETS).read(answer).label == label

@@ -8,10 +8,12 @@ from poncif.reading.index import LabelIndex
 from poncif.reading.keys import Role, role_of
 from poncif.reading.passage import LABEL, Mention, Passage
 from poncif.reading.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
+from poncif.reading.refusals import declines, is_conversation
 from poncif.reading.stance import (
     Stance,
     clause_of,
     is_approved,
+    is_asserted,
     is_filler,
     stance_of,
     trimmed,
@@ -53,8 +55,10 @@ def read_prose(text: str, index: LabelIndex) -> Reading:
     winner = _winner(passage, claims, firmest)
     if winner is None or winner.label is None:
         return Reading(None, NO_CHOICE)
-    if firmest <= Stance.CHOSEN and _declines(passage, winner):
+    if firmest <= Stance.CHOSEN and declines(passage, winner.mention, firmest):
         return Reading(None, "declines to choose")
+    if winner.label == winner.mention.label and is_conversation(passage, winner.mention, firmest):
+        return Reading(None, NO_LABEL)
     return Reading(winner.label, _HOW[firmest], from_prose=True)
 
 
@@ -168,6 +172,8 @@ def since_correction(passage: Passage, claims: list[Claim]) -> list[Claim]:
         given = {c.label for c in claims if c.mention.at < at and c.stance >= Stance.STATED}
         if not given:
             continue
+        if later and later[0].stance > Stance.DENIED and said[at + 1 : at + 3] == [",", LABEL]:
+            later[0].stance = max(later[0].stance, Stance.STATED)  # `no, sorry, §`
         if any(claim.stance >= Stance.STATED for claim in later):
             return later
         if any(claim.stance >= Stance.CHOSEN and claim.mention.small for claim in claims):
@@ -190,12 +196,17 @@ def _winner(passage: Passage, claims: list[Claim], firmest: Stance) -> Claim | N
     later = [claim for claim in claims if claim.mention.at > last.mention.at]
     if firmest < Stance.FINAL and any(_overturns(claim, last) for claim in later):
         return None
+    if any(_is_left_open(passage, last, claim) for claim in later):
+        return None
     rivals = [claim for claim in leaders if claim.label != last.label]
     if not rivals:
         return last
     between = passage.words[rivals[-1].mention.at + 1 : last.mention.at]
     settles_a_hedge = firmest > Stance.NAMED and all(rival.label is None for rival in rivals)
     if firmest == Stance.FINAL or settles_a_hedge:
+        return last
+    is_last_word = firmest == Stance.STATED and _closes(last.mention) and _says_it_is(last.mention)
+    if is_last_word and not any(is_asserted(rival.mention) for rival in rivals):
         return last
     moves_on = words.SO.within(between) or words.BUT.within(between)
     if firmest == Stance.CONCLUDED:
@@ -216,12 +227,36 @@ def _overturns(claim: Claim, given: Claim) -> bool:
     return words.SPEAKER.within(before) and not claim.mention.small
 
 
-def _declines(passage: Passage, claim: Claim) -> bool:
-    """An apology or a refusal states no label, unless it goes on: `hard to say, but BUG`."""
-    at = claim.mention.at
-    if claim.stance > Stance.NAMED:
-        return words.DECLINES.within(words.TURN.after_last(claim.mention.before))
-    return words.DECLINES.within([*words.BUT.after_last(passage.words[:at]), *passage.words[at:]])
+def _is_left_open(passage: Passage, given: Claim, later: Claim) -> bool:
+    """Short of a conclusion, a label does not stand once the text goes on to another."""
+    first, second = given.mention, later.mention
+    if given.stance >= Stance.CONCLUDED or later.label == given.label or first.small:
+        return False
+    between = passage.words[first.at + 1 : second.at]
+    is_same_sentence = len(between) < len(first.after)
+    if given.stance == Stance.STATED and later.stance == Stance.NAMED:
+        if first.set_off or not is_same_sentence:
+            return False
+        is_beside = words.BUT.within(between) or words.OR.ends(between)
+        is_beside = is_beside and not words.VERB.at(trimmed(second.after))
+        return is_beside or (not is_asserted(first) and _closes(second))
+    if later.stance < Stance.STATED or later.stance == given.stance:
+        return False
+    if words.BECAUSE.within(between) or (given.stance == Stance.ALONE and _closes(first)):
+        return False
+    is_explained = given.stance == Stance.CHOSEN and is_same_sentence and is_asserted(second)
+    is_restated = second.set_off and _says_it_is(second)
+    return _closes(second) and (between[-1:] == [":"] or is_explained or is_restated)
+
+
+def _says_it_is(mention: Mention) -> bool:
+    """`it is §` speaks of the input, where `the page is §` may not."""
+    return is_asserted(mention) and words.IT.within(clause_of(mention)[:2])
+
+
+def _closes(mention: Mention) -> bool:
+    """It ends its sentence, but for a remark in brackets."""
+    return mention.after[0] in (".", "!", "\n", "(")
 
 
 def _stray(passage: Passage, firmest: Stance) -> str:

@@ -103,7 +103,9 @@ def _is_rejected(after: Sequence[str]) -> bool:
         return True
     if after[0] == ":":
         return after[1] in ("✗", *words.TRUTHS[False]) and not after[2].isalnum()
-    near = after[1:4]
+    # At the end of a sentence, `too` means `also`.
+    near = after[1:-2] if after[-2:-1] == ["too"] else after[1:]
+    near = near[:3]
     return after[0] in words.VERB and (words.NOT.within(near) or words.UNFIT.within(near))
 
 
@@ -130,9 +132,7 @@ def _since(said: Sequence[str], mark: str) -> int:
 
 
 def _put_forward(mention: Mention, clause: Sequence[str], after: Sequence[str]) -> Stance:
-    lead = list(clause)
-    while lead and is_filler(lead[-1]):
-        lead.pop()
+    lead = _lead(clause)
     follows_so = words.SO.within(mention.before[-len(clause) - 3 :])
     if is_approved(after) and not words.IS.ends(lead):
         return Stance.CHOSEN if follows_so or len(after) <= 4 else Stance.STATED
@@ -197,6 +197,26 @@ def _is_an_ordinary_word(mention: Mention, after: Sequence[str], passage: Passag
     if words.FIRST_PERSON.within(sentence):
         return not (_ends_clause(after) or after[0] in words.PREPOSITION)
     return words.DEFINITE.ends(mention.before) and not _ends_clause(after)
+
+
+def is_asserted(mention: Mention) -> bool:
+    """`it is §`, which is firmer than `it would be §` and than `reported as §`."""
+    return _lead(mention.before)[-1:] in (["is"], ["s"], ["est"]) and not mention.small
+
+
+def is_predicate(mention: Mention) -> bool:
+    """Whether a verb gives the label, and it does not lead on to the model's own affairs."""
+    lead = _lead(mention.before)
+    is_given = words.IS.ends(lead) or words.STATES.ends(lead)
+    return not lead or (is_given and not words.OWN.within(mention.after[:2]))
+
+
+def _lead(before: Sequence[str]) -> list[str]:
+    """The words before a label, less the filler next to it."""
+    lead = list(before)
+    while lead and is_filler(lead[-1]):
+        lead.pop()
+    return lead
 
 
 def is_approved(after: Sequence[str]) -> bool:

@@ -81,6 +81,8 @@ STATES = Phrases(
 )
 SPEAKER = Phrases("i, je, j")
 FIRST_PERSON = Phrases("i, me, my, we, je, j, m, moi, nous")
+IT = Phrases("it, this, c, il, elle")
+OWN = Phrases("me, my, m, moi")
 SECOND_PERSON = Phrases("you, your, vous, votre, vos, please")
 PREPOSITION = Phrases("in, on, at, of, from, with, here, about, dans, sur, a, de, ici, avec")
 VERB = Phrases(
