@@ -1,38 +1,10 @@
 """`poncif run` on several prompts and models."""
 
-import threading
-import time
-
 import pytest
 
 from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
-from support.replies import completion
-from support.scripted import CLASSIFY, CUE, case_number, label_for, text_of, tickets
-from support.scripted_server import ScriptedServer
-
-PRICES = {"big": 0.01, "mid": 0.004, "small": 0.001}
-MODELS = [word for name in PRICES for word in ("--model", f"openai:{name}")]
-
-
-class Models(ScriptedServer):
-    """Each model is wrong on the cases that `misses[name]` picks, and has its price."""
-
-    def __init__(self):
-        super().__init__()
-        self.misses, self.delay, self.peak = {}, 0.0, 0
-        self._flying, self._counting = 0, threading.Lock()
-
-    def respond(self, received):
-        with self._counting:
-            self._flying += 1
-            self.peak = max(self.peak, self._flying)
-        time.sleep(self.delay)
-        with self._counting:
-            self._flying -= 1
-        name, text = received.body["model"], text_of(received.body)
-        wrong = self.misses.get(name, lambda number: False)(case_number(text))
-        usage = {"prompt_tokens": 50, "completion_tokens": 1, "cost": PRICES[name]}
-        return completion(label_for(text, right=not wrong), usage=usage)
+from support.priced_models import MODELS, PRICES, Models
+from support.scripted import CLASSIFY, CUE, tickets
 
 
 @pytest.fixture

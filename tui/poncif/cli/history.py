@@ -36,11 +36,12 @@ def command(
     """List the versions, with the best one, plateaus, ceilings and clichés. No model call.
 
     vN is the version to annotate (by default the current one), or the one whose ceiling is
-    shown (by default the best).
+    shown (by default the best) and whose model the star follows.
     """
     from poncif.cli.session import reading
     from poncif.engine.comparing import ceiling_of
     from poncif.engine.history import Histories, cliche_timeline
+    from poncif.engine.lineage import line_of
     from poncif.export.versions import history_json
 
     with reading(prompt, overrides, browsing=True) as workspace:
@@ -49,7 +50,7 @@ def command(
             if not as_json:
                 return
         chosen = workspace.version(version) if version else None
-        loaded = Histories(workspace).load()
+        loaded = Histories(workspace, line_of(chosen.recipe) if chosen else None).load()
         if chosen is None and loaded.summary.best:
             chosen = workspace.version(loaded.summary.best)
         ceiling = ceiling_of(workspace, workspace.sheet(chosen)) if chosen else None

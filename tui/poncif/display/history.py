@@ -24,6 +24,7 @@ from poncif.display.style import (
     tick,
 )
 from poncif.engine.history import LoadedHistory, Timeline
+from poncif.engine.lineage import line_of
 from poncif.store.versions import Version
 from poncif.text import listed, one_line, plural
 
@@ -31,6 +32,7 @@ _NAME_WIDTH = 8
 _REMARKS_WIDTH = 24
 _FIGURE_WIDTH = 7
 _HEADER_WIDTH = 22
+_MODEL_WIDTH = 40
 _PATTERN_WIDTH = 28
 _CELL_WIDTH = 7
 _MOST_TRACES = 30
@@ -54,9 +56,30 @@ class HistoryReport:
         summary = self._loaded.summary
         if summary.rows:
             yield "", self._versions(width)
-        if len(summary.rows) > 1 and (trends := self._trends(width)).row_count:
+        if len(self._loaded.lines.names) > 1 and summary.headline:
+            yield f"{summary.headline[0]}, edits down and models across", self._models()
+        if len(self._followed()) > 1 and (trends := self._trends(width)).row_count:
             yield "Trends", trends
         yield "", Group(*self._verdicts())
+
+    def _followed(self) -> list[Version]:
+        lines = self._loaded.lines
+        return [v for v in self._loaded.versions if line_of(v.recipe) == lines.followed]
+
+    def _models(self) -> Table:
+        loaded, table = self._loaded, open_table()
+        for name in loaded.lines.names.values():
+            table.add_column(line(name, width=_MODEL_WIDTH), overflow="fold")
+
+        def figure(version: Version | None) -> Text:
+            if version is None:
+                return Text()
+            shown = _figure(loaded.figures(version), loaded.summary.headline[0])
+            return Text.assemble((f"{version.name:<4}", MUTED), " ", shown)
+
+        for edit in loaded.lines.edits:
+            table.add_row(*(figure(edit.get(model)) for model in loaded.lines.names))
+        return table
 
     def _versions(self, width: int) -> Table:
         loaded, table = self._loaded, open_table()
@@ -80,7 +103,7 @@ class HistoryReport:
     def _trends(self, width: int) -> Table:
         loaded, grid = self._loaded, Table.grid(padding=(0, 2))
         summary = loaded.summary
-        reports = [report for v in loaded.versions if (report := loaded.figures(v))]
+        reports = [report for v in self._followed() if (report := loaded.figures(v))]
         room = max(8, width - widest(list(summary.headline), width // 3) - 34)
         grid.add_column(max_width=width // 3, overflow="fold")
         for name in summary.headline:
@@ -108,9 +131,13 @@ class HistoryReport:
         elif summary.best is None:
             yield Text("No version is best: none can be ranked.")
         elif len(loaded.versions) > 1:
-            last = loaded.versions[-1].number == summary.best
-            words = "is the best so far." if last else "is the best: no later one clearly beats it."
-            yield marked(Text("★", WARN), Text(f"v{summary.best} {words}"))
+            last, names = (
+                self._followed()[-1].number == summary.best,
+                [*loaded.lines.names.values()],
+            )
+            best = f"v{summary.best} is the best" + (f" on {names[0]}" if len(names) > 1 else "")
+            words = f"{best} so far." if last else f"{best}: no later one clearly beats it."
+            yield marked(Text("★", WARN), plain(words))
         yield from self._unranked()
         for plateau in summary.plateaus:
             yield marked(Text("⚠", WARN), plain(plateau.sentence))

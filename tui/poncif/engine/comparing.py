@@ -8,6 +8,7 @@ from poncif.analysis.versions.ceiling import Ceiling, ceiling
 from poncif.analysis.versions.compare import Comparison, compare, compare_sets
 from poncif.analysis.versions.contrasts import pairs_of
 from poncif.analysis.versions.prompt_diff import Setting
+from poncif.engine.lineage import line_of
 from poncif.engine.notices import models_in
 from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
@@ -95,10 +96,11 @@ def record_pick(workspace: Workspace, a: Sheet, b: Sheet, case_key: str, winner:
 
 
 def ceiling_of(workspace: Workspace, sheet: Sheet) -> Ceiling:
-    """From the sheet's repeats, and from the latest versions on the same cases."""
+    """From the sheet's repeats, and from its model's latest versions on the same cases."""
     own = sheet.report(search=False)
     cases = list({row.case.key: row.case for row in sheet.rows}.values())
-    latest = workspace.store.versions.numbered()[-_CEILING_VERSIONS:]
+    line, numbered = line_of(sheet.version.recipe), workspace.store.versions.numbered()
+    latest = [v for v in numbered if line_of(v.recipe) == line][-_CEILING_VERSIONS:]
     reports = [
         own if v.id == sheet.version.id else workspace.sheet(v, cases).report(search=False)
         for v in latest

@@ -13,8 +13,10 @@ from poncif.analysis.report import Figures
 from poncif.analysis.versions.digest import Digest, digest
 from poncif.analysis.versions.history import History, summarise
 from poncif.engine.kept_digests import KeptDigests
+from poncif.engine.lineage import Line, Lines, followed_line, line_of, lines_of
 from poncif.engine.sheet import Sheet, source_of
 from poncif.engine.workspace import Workspace
+from poncif.project.front_matter import parse_prompt
 from poncif.project.project import Project
 from poncif.scoring.fields import text_fields, text_of
 from poncif.store.activity import Activity
@@ -37,6 +39,7 @@ class LoadedHistory:
     """False while versions are still being measured."""
     digests: Mapping[int, Digest]
     """By version id."""
+    lines: Lines
 
     def figures(self, version: Version) -> Figures | None:
         """Its metrics and targets, without its answers. None until it is measured."""
@@ -65,8 +68,9 @@ class _Entry:
 class Histories:
     """Keeps no answer, only a digest of each version."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, line: Line | None = None) -> None:
+        """`line` is the model for the star to follow, in place of the one that is being tuned."""
+        self._workspace, self._line = workspace, line
         self._activity = Activity(workspace.store.database)
         self._entries: dict[int, _Entry] = {}
         self._project = workspace.project
@@ -74,6 +78,7 @@ class Histories:
         self._kept: KeptDigests | None = None
         self._summary: History | None = None
         self._summarised: list[Digest] = []
+        self._others: set[int] = set()
         # A cancelled update's thread may still be at work when the next one starts.
         self._lock = threading.Lock()
 
@@ -157,15 +162,22 @@ class Histories:
         numbered = [version for version in versions if version.number]
         known = {v.number or 0: digests[v.id] for v in numbered if v.id in digests}
         drafts = [version for version in versions if not version.number]
+        line = self._line or followed_line(numbered, self._chosen_model())
+        others = {v.number or 0 for v in numbered if line_of(v.recipe) != line}
+        if others != self._others:
+            self._others, self._summary = others, None
         summary = self._summarise(known, complete=complete)
-        return LoadedHistory(numbered, drafts, summary, complete, digests)
+        return LoadedHistory(numbered, drafts, summary, complete, digests, lines_of(numbered, line))
+
+    def _chosen_model(self) -> str | None:
+        return self._workspace.overrides.model or parse_prompt(self._project.source).settings.model
 
     def _summarise(self, digests: dict[int, Digest], *, complete: bool) -> History:
         """The star and the plateaus move only once every version is measured."""
         listed = list(digests.values())
         if self._summary and [*map(id, listed)] == [*map(id, self._summarised)]:
             return self._summary
-        summary = summarise(digests, rank=complete)
+        summary = summarise(digests, rank=complete, others=self._others)
         if complete:
             self._summary, self._summarised = summary, listed
         elif self._summary:

@@ -41,6 +41,7 @@ def history_json(
     return {
         "prompt": prompt,
         "best": history.best,
+        "followed_model": next(iter(loaded.lines.names.values()), None),
         "headline": list(history.headline),
         "versions": [
             summary(version, digest.figures)

@@ -20,11 +20,6 @@ class Digest:
     """Why its figures cannot be set against others'; empty when they can."""
     variety: Variety
 
-    @property
-    def monotony(self) -> str:
-        """That its answers are all the same, which counts against it if another's are not."""
-        return next(iter(self.variety.stock.values()), "")
-
 
 def digest(report: Report) -> Digest:
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}

@@ -1,6 +1,6 @@
 """All versions at a glance: the best one, and the metrics that have stopped improving."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from poncif.analysis.targets import Goal
@@ -18,6 +18,8 @@ class HistoryRow:
     problem: str
     missing: int
     unranked: str
+    followed: bool = True
+    """False for another model's version, which has no part in the star or the trends."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,24 +43,31 @@ class History:
     """What the cases are too few to tell."""
 
     def series(self, name: str) -> list[float | None]:
-        return [row.values.get(name) for row in self.rows]
+        return [row.values.get(name) for row in self.rows if row.followed]
 
 
-def summarise(digests: Mapping[int, Digest], *, rank: bool = True) -> History:
-    """`rank=False` leaves out the best version and the plateaus, which are the slow part."""
+def summarise(
+    digests: Mapping[int, Digest], *, rank: bool = True, others: Container[int] = ()
+) -> History:
+    """`rank=False` leaves out the best version and the plateaus, which are the slow part.
+
+    `others` are the versions of other models: listed, and no more.
+    """
     ordered = dict(sorted(digests.items()))
-    varied = any(not (entry.unranked or entry.monotony) for entry in ordered.values())
-    unranked = {n: d.unranked or (d.monotony if varied else "") for n, d in ordered.items()}
-    ranked = {number: entry for number, entry in ordered.items() if not unranked[number]}
+    varieties = [entry.variety for entry in ordered.values() if not entry.unranked]
+    hollow = {number: entry.variety.fault(varieties) for number, entry in ordered.items()}
+    unranked = {number: entry.unranked or hollow[number] for number, entry in ordered.items()}
+    ranked = {n: entry for n, entry in ordered.items() if not unranked[n] and n not in others}
     latest = next(reversed((ranked or ordered).values()), None)
     headline = tuple(latest.figures.headline) if latest else ()
     rows = [
         HistoryRow(
             number,
             {name: entry.figures.value(name) for name in headline},
-            entry.monotony if varied and entry.monotony else entry.problem,
+            hollow[number] or entry.problem,
             entry.figures.missing,
             unranked[number],
+            followed=number not in others,
         )
         for number, entry in ordered.items()
     ]
