@@ -1,5 +1,6 @@
 """What goes wrong most where values or sets of labels are expected, and what to try about it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,13 +14,15 @@ from poncif.scoring.result import LABELS, MATCH, Result
 from poncif.scoring.score import Score
 from poncif.text import plural
 
+_DIGITS = re.compile(r"\d{1,18}")
 _FEWEST_ERRORS = 2  # one may be chance, or a slip in the cases
 _MOST_ADVICE = 3
 _REMEDIES = {
     "missing": "Ask for {} by name, with an example of the whole answer",
     "not wanted": "Say what to give for {} when the input has none",
     "wrapped in more words": "Ask for {} alone, and show its format",
-    "another value": "Say how to work out {}, or ask for the reasoning first",
+    "another format": "Say how to write {}, with an example",
+    "another value": "Define {}, or ask for the reasoning first",
 }
 
 
@@ -112,4 +115,8 @@ def _kind_of(score: Score) -> str:
         return "not wanted"
     if f" {label_key(str(score.wanted))} " in f" {label_key(str(score.got))} ":
         return "wrapped in more words"
-    return "another value"
+    # `4 March 2025` for `2025-03-04`, or `€` for `EUR`.
+    got, wanted = (set(map(int, _DIGITS.findall(str(v)))) for v in (score.got, score.wanted))
+    is_sign = not any(map(str.isalnum, str(score.got)))
+    is_respelt = isinstance(score.got, str) and len(wanted) > 2 and len(got) > 1 and got <= wanted
+    return "another format" if is_sign or is_respelt else "another value"

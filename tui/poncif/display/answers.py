@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from poncif.display.style import BAD, MUTED, WARN, plain, tick
-from poncif.scoring.result import LABEL
+from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.text import one_line
 from poncif.turns import part_text
 from poncif.units import number
@@ -47,8 +47,10 @@ def remarks_on(result: Result) -> Iterator[Text]:
         yield plain(one_line(result.fault), WARN)
         return
     for (name, score), words in zip(result.scores.items(), score_lines(result), strict=True):
+        if name == MATCH and isinstance(score.wanted, dict):
+            continue  # each wrong field has its own line
         if not score.passed or score.reason:
-            yield plain(score.reason, MUTED) if name == LABEL else words
+            yield plain(score.reason, MUTED) if name in (LABEL, LABELS, MATCH) else words
 
 
 def input_of(case: Case) -> str:

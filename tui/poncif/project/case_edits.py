@@ -12,9 +12,10 @@ from typing import Any
 
 from poncif import limits
 from poncif.errors import PoncifError, suggest
-from poncif.project.cases import cases_in, split_labels
+from poncif.project.cases import Declared, cases_in, split_labels
 from poncif.project.columns import find_column, is_bookkeeping, label_column
 from poncif.project.edits import editor_for
+from poncif.project.expected_columns import Wishes
 from poncif.project.files import read_bytes, with_plain_line_ends, write_bytes
 from poncif.project.identity import row_ids
 from poncif.project.project import Project
@@ -35,7 +36,7 @@ def input_columns(project: Project) -> tuple[str, ...]:
 
 def set_expected(project: Project, case: Case, labels: Sequence[str]) -> None:
     """Make `labels` the ones that the case accepts, the main one first."""
-    with _opened(project.cases_path) as file:
+    with _opened(project) as file:
         row = file.row_of(case)
         column = file.roles.label or "expected"
         value = file.label_cell(project, labels)
@@ -44,34 +45,42 @@ def set_expected(project: Project, case: Case, labels: Sequence[str]) -> None:
         file.save(file.editor.with_cell(row, column, value), records)
 
 
+def set_cell(project: Project, case: Case, column: str, value: Any) -> None:
+    with _opened(project) as file:
+        row, records = file.row_of(case), _records(file.table)
+        records[row][column] = value
+        file.save(file.editor.with_cell(row, column, value), records)
+
+
 def append_cases(project: Project, rows: Sequence[Mapping[str, str]]) -> None:
     """Rows are keyed by columns or placeholders, and `expected`. Other keys become columns."""
     if not rows:
         return
-    with _opened(project.cases_path) as file:
+    with _opened(project) as file:
         ids = _unused_ids(file.column(file.roles.id)) if file.roles.id else None
         records = [file.new_record(project, row, ids) for row in rows]
         file.save(file.editor.with_rows(records), _records(file.table) + records)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["_OpenFile"]:
+def _opened(project: Project) -> Iterator["_OpenFile"]:
+    path = project.cases_path
     try:
         if path.is_dir():
             hint = "To add labels or other columns, list its images in a CSV file."
             raise PoncifError("These cases are a folder of images.", hint=hint)
-        yield _OpenFile(path)
+        yield _OpenFile(path, project.expecting.column or "expected")
     except PoncifError as error:
         error.path = error.path or path
         raise
 
 
 class _OpenFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, expected: str) -> None:
         self._path = path
         self._data = read_bytes(path, limits.CASES_BYTES)
         self.table = parse_table(self._data, path)
-        self._file = cases_in(self.table, path)
+        self._file = cases_in(self.table, path, Declared(wishes=Wishes(expected)))
         self.roles = self._file.roles
         self.editor = editor_for(self._data, self.table, path)
         self._spelling = {label_key(s): s for s, _ in reversed(self._file.spellings.most_common())}
@@ -149,6 +158,7 @@ def _is_unchanged(case: Case, now: Case) -> bool:
     if case.files or case.conversation:
         return True
     same_labels = label_key("|".join(case.expected)) == label_key("|".join(now.expected))
+    same_labels = same_labels or list(case.cells) == list(now.cells)
     return same_labels and case.text in ("", *map(as_text, now.cells))
 
 

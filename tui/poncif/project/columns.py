@@ -25,6 +25,7 @@ _SAME_AS = {
 }
 _SPECIAL = {"id", "text", "input", "image", "expected", "label"}
 _ABOUT_LABELS = re.compile(r"(?:label|etiquette)(?: (.+)|(\d+))|.+ label")
+_FIELD = re.compile(r"(?:expected|attendu)\.(.+)", re.IGNORECASE)
 _NOT_A_VOTER = {"text", "name", "id", "note", "notes", "reason", "source", "confidence"}
 INPUT_NAMES = ("text", "input", "question", "query", "prompt", "messages")
 
@@ -78,3 +79,9 @@ def holds_votes(column: str) -> bool:
 
 def is_bookkeeping(column: str) -> bool:
     return column_key(column) in BOOKKEEPING
+
+
+def expected_field(column: str) -> str | None:
+    """`city`, for the column `expected.city`."""
+    match = _FIELD.fullmatch(column)
+    return match[1] if match else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from poncif.errors import PoncifError
 from poncif.project.columns import (
     column_key,
+    expected_field,
     find_column,
     holds_labels,
     holds_votes,
@@ -27,7 +28,6 @@ ANSWER_NAMES = (
     "sortie attendue", "bonne reponse", "ideal", "gold", "golden", "answer key", "answerkey",
     "reference", "target", "answer", "answers", "solution", "reponse",
 )  # fmt: skip
-_FIELD = re.compile(r"(?:expected|attendu)\.(.+)", re.IGNORECASE)
 _ASSERTIONS = re.compile(r"__expected\d*")
 _SAMPLE = 200
 
@@ -49,7 +49,7 @@ class ExpectedColumns:
         """`taken` are the columns of images, files and turns."""
         self._table = table
         names = list(table.columns)
-        self.fields = {name: field[1] for name in names if (field := _FIELD.fullmatch(name))}
+        self.fields = {name: field for name in names if (field := expected_field(name))}
         """Column → the field that it holds, for `expected.FIELD`."""
         self.assertions = self._assertions(names)
         """promptfoo's columns, each of whose cells is a check."""

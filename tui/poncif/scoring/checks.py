@@ -34,6 +34,7 @@ _python_check = functools.lru_cache(maxsize=64)(PythonCheck)  # a history grades
 class Checks(Scorer):
     def __init__(self, scoring: Scoring) -> None:
         super().__init__(scoring)
+        self._extract = expression(scoring.extract) if scoring.extract else None
         allowed = [c for c in scoring.checks if scoring.may_run_code or c.kind != "python"]
         self._checks = {CHECK + check.name: check for check in allowed}
         self._functions = {c.name: _python_check(c) for c in allowed if c.kind == "python"}
@@ -69,6 +70,10 @@ class Checks(Scorer):
             return self._functions[check.name](text, result)
         if not (wanted := wanted_by(check, result.case)):
             return None
+        if self._extract and check.field is None and check.kind in ("equals", "assertion"):
+            from poncif.reading.labels import extracted
+
+            text = extracted(self._extract, text) or text
         if check.kind == "assertion":
             return assert_on(wanted[0], text)
         found = _found(check, wanted, text, result)

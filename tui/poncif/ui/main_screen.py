@@ -208,6 +208,8 @@ class MainScreen(Screen[None]):
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value != self.panes.cases.words:
             self.panes.cases.narrow(event.value, self.panes.cases.selection)
+        if self.panes.cases.by_column != self.panes.filtered_by:
+            self.changed("view")
 
     def on_input_submitted(self) -> None:
         self.panes.filter.display = False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from poncif.analysis.classification.advice import Advice
 from poncif.analysis.mistakes import advice_for
-from poncif.analysis.report import Report
+from poncif.analysis.report import Report, build_report
 from poncif.analysis.run_cliches import count_pattern
 from poncif.analysis.targets import target_statuses
 from poncif.analysis.versions.certainty import caveat
@@ -17,11 +17,13 @@ from poncif.display.entry import Entry
 from poncif.display.grades import Grades, grades_of
 from poncif.display.slices import slice_figures
 from poncif.display.summary import main_figures
+from poncif.engine.search import search_cliches
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.scoring.fields import text_fields
 from poncif.store.versions import Version
+from poncif.ui.column_filter import ColumnFilter
 
 # Below this share of the earlier version's answers, a pattern was not yet a cliché.
 _RARE = 0.1
@@ -65,6 +67,19 @@ def refreshed(view: View) -> View:
         new, metrics=metrics, targets=targets, cliches=old.cliches, searched=old.searched
     )
     return View(view.sheet, report, _entries(report), grades_of(report), advice=view.advice)
+
+
+def filtered(view: View, by: ColumnFilter) -> View:
+    """The figures of only those cases. Blocks."""
+    sheet = view.sheet
+    rows = [row for row in sheet.rows if by.holds(row.case)]
+    results = [result for row in rows if (result := row.result)]
+    missing = len(rows) - len(results)
+    found = search_cliches(results, sheet.grader.scoring, sheet.version, None)
+    report = build_report(results, sheet.grader, sheet.source, missing=missing, discoveries=found)
+    caveats = [caveat(status, report) for status in report.targets]
+    figures, grades = _entries(report), grades_of(report)
+    return View(sheet, report, figures, grades, caveats, advice=advice_for(report))
 
 
 class Views:

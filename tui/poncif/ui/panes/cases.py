@@ -10,6 +10,7 @@ from rich.text import Text
 from poncif.display.style import ACCENT, MUTED, line
 from poncif.scoring.fields import text_fields
 from poncif.ui.case_lines import CaseLines
+from poncif.ui.column_filter import ColumnFilter, split_filter
 from poncif.ui.panes.line_list import LineList
 from poncif.ui.row_order import Arranger, Order, orders_for
 
@@ -30,6 +31,7 @@ class CasesPane(LineList):
         self.empty = "Loading…"
         self.rows: Sequence[Row] = []
         self.words = ""
+        self.by_column = ColumnFilter()
         self.selection: Selection | None = None
         self._order: Order | None = None
         self._field: str | None = None
@@ -113,7 +115,10 @@ class CasesPane(LineList):
         if (sheet := self._sheet) is None:
             return
         chosen, before = self.row, self.rows
-        self.rows = self._arranger.arrange(self.words, self.selection, self._order)
+        self.by_column, words = split_filter(self.words, sheet.project.cases)
+        self.rows = self._arranger.arrange(words, self.selection, self._order)
+        if self.by_column.terms:
+            self.rows = [row for row in self.rows if self.by_column.holds(row.case)]
         self._lay_out_columns()
         self.empty = str(sheet.problem or "No case matches. Press esc to see them all.")
         self.set_count(len(self.rows), 0 if from_the_top else None)

@@ -1,13 +1,17 @@
 """All the panes, and what each shows of the live state."""
 
+import asyncio
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rich.text import Text
 from textual.widget import Widget
 from textual.widgets import Input
 
+from poncif.display.style import ACCENT, WARN, line
 from poncif.project.locations import runs_folder
+from poncif.ui.column_filter import ColumnFilter
 from poncif.ui.panes.cases import CasesPane
 from poncif.ui.panes.classes import AdvicePane, ClassesPane
 from poncif.ui.panes.cliches import ClichesPane
@@ -40,9 +44,15 @@ class Panes:
         self.history = HistoryPane()
         self.by_name: dict[str, Widget] = dict(vars(self))
         self.filter = Input(
-            placeholder="words in the id, input or answer", id="filter", compact=True
+            placeholder="words in the id, input or answer; or column:value",
+            id="filter",
+            compact=True,
         )
         self.filter.display = False
+        self.filtered_by = ColumnFilter()
+        """What the figures on show follow."""
+        self._to_filter: tuple[View, ColumnFilter] | None = None
+        self._is_filtering = False
 
     def focusable(self, name: str) -> Widget:
         return self.prompt.shown if name == "prompt" else self.by_name[name]
@@ -61,14 +71,41 @@ class Panes:
             self.cases.refresh()
         elif "rows" in dirty or "view" in dirty:
             self.cases.show(sheet, view.report if view else None)
-        if view and ("view" in dirty or "history" in dirty):
-            self.targets.show(view, live.history.summary if live.history else None)
-        if view and "view" in dirty:
-            self._show_figures(view, streaming=live.run is not None)
+        self.filtered_by = self.cases.by_column
+        if view and self.filtered_by.terms:
+            if "view" in dirty:
+                self._filter_figures(view, live)
+        else:
+            self._to_filter = None
+            if view and ("view" in dirty or "history" in dirty):
+                self.targets.show(view, live.history.summary if live.history else None)
+            if view and "view" in dirty:
+                self._show_figures(view, streaming=live.run is not None)
         if set(dirty) != {"view"}:
             current = live.current.version if live.current else None
             shown = sheet.version if sheet else None
             self.history.show(live.history, current, current_label(live), shown)
+
+    def _filter_figures(self, view: "View", live: "Live") -> None:
+        """In a thread, one at a time: of the requests that come meanwhile, only the last counts."""
+        from poncif.ui.view import filtered
+
+        async def work() -> None:
+            done = None
+            while (wanted := self._to_filter) and wanted is not done:
+                part, done = await asyncio.to_thread(filtered, *wanted), wanted
+                if self._to_filter and wanted[1] == self.filtered_by:
+                    self.targets.show(part, None)
+                    title = Text.assemble("Figures · ", line(wanted[1].typed, ACCENT, 60))
+                    size = f"{len(part.report.results):,} of {len(wanted[0].sheet.rows):,} answers"
+                    self.targets.set_titles(title, Text(size, WARN))
+                    self._show_figures(part, streaming=live.run is not None)
+            self._is_filtering = False
+
+        self._to_filter = (view, self.filtered_by)
+        if not self._is_filtering:
+            self._is_filtering = True
+            self.targets.run_worker(work(), group="filter")
 
     def _show_figures(self, view: "View", *, streaming: bool) -> None:
         if figures := view.report.classification:
