@@ -41,3 +41,7 @@ EXPRESSION_ITEMS = 100_000
 """Its size once counted repeats, such as `a{1000}`, are written out."""
 SLICE_VALUES = 100
 EXPECTED_FIELDS = 200
+BUNDLE_BYTES = 1_024 * MEGABYTE
+"""Packed or unpacked."""
+BUNDLE_RECORDS = 2_000_000
+BUNDLE_LINE_BYTES = 64 * MEGABYTE

@@ -1,12 +1,14 @@
 """`poncif export`"""
 
+import io
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from poncif.cli.options import prompt_argument, reading_options
-from poncif.export.formats import FORMATS, format_of, render
+from poncif.export.formats import BUNDLE, NAMES, format_of, render
 
 if TYPE_CHECKING:
     from poncif.engine.sheet import Measured
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     "--format",
     "-f",
     "chosen",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
+    type=click.Choice(NAMES, case_sensitive=False),
     help="By default, from the file's ending; md on standard output.",
 )
 @click.option(
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     help="Write here in place of standard output.",
 )
 @click.option("--requests", is_flag=True, help="Add the body of each request, in JSONL or CSV.")
+@click.option("--force", is_flag=True, help="Replace a file that is not an earlier export.")
 @reading_options
 def command(
     prompt: Path,
@@ -39,28 +42,51 @@ def command(
     chosen: str | None,
     output: Path | None,
     requests: bool,
+    force: bool,
     overrides: "Overrides",
 ) -> None:
-    """Write stored results as CSV, JSONL, Markdown, HTML or JUnit, with no model call.
+    """Write stored results as CSV, JSONL, Markdown, HTML, JUnit or a bundle, with no model call.
 
-    With two versions, Markdown and HTML compare them.
+    With two versions, Markdown and HTML compare them. A bundle holds the whole history, for
+    `poncif import`.
     """
     from poncif.cli.console import say
     from poncif.cli.session import reading
-    from poncif.export.output import refuse_own_files, write_export
+    from poncif.export.output import encoded, write_export
 
     file = None if str(output) == "-" else output
     kind = chosen or (format_of(file) if file else "md")
+    if kind == BUNDLE and (versions or requests):
+        raise click.UsageError("A bundle holds the whole history: leave out vN and --requests.")
+    if kind == BUNDLE and not file and sys.stdout.isatty():
+        raise click.UsageError(f"A bundle is not text. Add: -o {prompt.stem}.poncif")
     with reading(prompt, overrides, browsing=True) as workspace:
+        if kind == BUNDLE:
+            data = _bundle(workspace)
+        else:
+            text = render(kind, _measured(workspace, versions), requests=requests)
+            data = encoded(text, kind) if file else text.encode()
         if file:
-            refuse_own_files(file, workspace)
-        text = render(kind, _measured(workspace, versions), requests=requests)
-    if file:
-        write_export(file, text, kind)
-        say(f"Wrote {file}.")
-    else:
-        # As bytes, since each format declares UTF-8 whatever the locale.
-        click.echo(text.encode(), nl=False)
+            write_export(file, data, workspace, force=force)
+            say(f"Wrote {file}.")
+        else:
+            # As bytes, since each format declares UTF-8 whatever the locale.
+            click.echo(data, nl=False)
+
+
+def _bundle(workspace: "Workspace") -> bytes:
+    from poncif.cli.console import say
+    from poncif.store.bundle.writing import BundleWriter
+    from poncif.text import plural
+
+    workspace.version()  # raises if nothing is stored
+    writer, packed = BundleWriter(workspace.store), io.BytesIO()
+    writer.write(packed)
+    for version in writer.withheld:
+        say(f"Note: {version.name} is left out, since its text or settings hold a key.")
+    versions, answers = (plural(writer.counts[kind], kind) for kind in ("version", "answer"))
+    say(f"The bundle holds {versions} and {answers}.")
+    return packed.getvalue()
 
 
 def _measured(workspace: "Workspace", names: tuple[str, ...]) -> "list[Measured]":

@@ -18,9 +18,7 @@ from poncif.store.store import Store
 
 def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Project:
     """With that run's model, which a judge may share, and its cases if the prompt has none."""
-    with suppress(PoncifError):  # a fault in the file is for the load below
-        file = parse_prompt(read_text(path))
-        store.find_history(wording_of(file.settings.system.strip(), file.body))
+    follow_renaming(store, path)
     if last := max(store.versions.numbered(), key=lambda v: v.last_run, default=None):
         used = last.recipe.generation
         # A model that cannot take today's cases, or a fault in the files, is for the next load.
@@ -28,6 +26,13 @@ def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Proje
             flags = replace(overrides, model=used.model, base_url=used.endpoint or None)
             return _with_some_cases(path, flags, store)
     return _with_some_cases(path, overrides, store)
+
+
+def follow_renaming(store: Store, path: Path) -> None:
+    if not store.versions.all():
+        with suppress(PoncifError):  # a fault in the file is for whatever loads it
+            file = parse_prompt(read_text(path))
+            store.find_history(wording_of(file.settings.system.strip(), file.body))
 
 
 def _with_some_cases(path: Path, overrides: Overrides, store: Store) -> Project:

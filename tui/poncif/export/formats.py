@@ -23,13 +23,18 @@ FORMATS = {
     "html": Format("pages:html_page", (".html", ".htm")),
     "junit": Format("junit:junit", (".xml",)),
 }
+BUNDLE = "bundle"
+"""Not of some versions' results, but of the whole history. `poncif import` reads it."""
+NAMES = (*FORMATS, BUNDLE)
 
 
 def format_of(path: Path) -> str:
+    if path.suffix.lower() in (".poncif", ".bundle"):
+        return BUNDLE
     for name, known in FORMATS.items():
         if path.suffix.lower() in known.endings:
             return name
-    hint = f"Pass --format with one of: {', '.join(FORMATS)}."
+    hint = f"Pass --format with one of: {', '.join(NAMES)}."
     raise PoncifError("The file's ending does not tell the format.", hint=hint, path=path)
 
 

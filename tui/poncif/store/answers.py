@@ -15,14 +15,16 @@ from poncif.store.versions import SEVERAL, settings_of
 
 KEY_BYTES = 16
 _CHUNK = 500
-_ANSWER = "text, stop, detail, duration, tokens_in, tokens_out, cost, model, reasoning, tool_calls"
+ANSWER_COLUMNS = (
+    "text, stop, detail, duration, tokens_in, tokens_out, cost, model, reasoning, tool_calls"
+)
 _STORED = (
-    f"id, up, case_key, note, tags, version, {_ANSWER} FROM answers"
+    f"id, up, case_key, note, tags, version, {ANSWER_COLUMNS} FROM answers"
     " LEFT JOIN ratings ON ratings.answer = id LEFT JOIN notes ON notes.answer = id"
 )
 _INSERT = (
-    f"INSERT INTO answers (request, twin, sample, case_key, version, created, identity, {_ANSWER})"
-    f" VALUES ({', '.join('?' * 17)})"
+    "INSERT INTO answers (request, twin, sample, case_key, version, created, identity,"
+    f" {ANSWER_COLUMNS}) VALUES ({', '.join('?' * 17)})"
 )
 
 

@@ -1,0 +1,37 @@
+"""An export replaces only an earlier export."""
+
+import pytest
+
+from support.cli import make_project, poncif, poncif_json, write_cases
+
+
+@pytest.fixture
+def prompt(tmp_path, server):
+    path = make_project(tmp_path, ["one"], server)
+    poncif_json("run", path)
+    return path
+
+
+@pytest.mark.parametrize("name", ["prompts/other.md", "cases/other.csv", "old.poncif"])
+def test_another_file_needs_force(prompt, tmp_path, name):
+    file = tmp_path / name
+    file.write_text("My work")
+    done = poncif("export", prompt, "-o", file)
+    assert (done.exit_code, "--force" in done.stderr, file.read_text()) == (2, True, "My work")
+    assert poncif("export", prompt, "-o", file, "--force").exit_code == 0
+    assert file.read_bytes() != b"My work"
+
+
+def test_an_export_is_replaced_until_someone_edits_it(prompt, tmp_path):
+    file = tmp_path / "out.csv"
+    file.touch()
+    assert poncif("export", prompt, "-o", file).exit_code == 0
+    write_cases(tmp_path / "cases" / "demo.csv", ["two"])
+    poncif_json("run", prompt)
+    assert poncif("export", prompt, "-o", file).exit_code == 0
+    file.write_text(file.read_text().replace("two", "two, checked"))
+    assert poncif("export", prompt, "-o", file).exit_code == 2
+
+
+def test_force_never_replaces_the_prompt(prompt):
+    assert poncif("export", prompt, "-o", prompt, "--force").exit_code == 2
