@@ -36,11 +36,9 @@ def command(file: Path, prompt: Path | None, as_json: bool) -> None:
 
     By default PROMPT is the file of the same name, in the current project.
     """
-    from poncif.engine.browsing import follow_renaming
-    from poncif.project.locations import runs_folder
+    from poncif.engine.moving import open_store
     from poncif.store.bundle.format import read_header
     from poncif.store.bundle.merging import Bundle, Merge
-    from poncif.store.store import Store
 
     name = read_header(file).prompt
     bundle = Bundle(file)
@@ -48,8 +46,7 @@ def command(file: Path, prompt: Path | None, as_json: bool) -> None:
     if not os.path.isfile(prompt):  # noqa: PTH113
         hint = f"Name the prompt that takes this history: poncif import {file} PROMPT"
         raise PoncifError(f"There is no prompt {prompt} here.", hint=hint)
-    with closing(Store(runs_folder(prompt), prompt)) as store:
-        follow_renaming(store, prompt)
+    with closing(open_store(prompt)) as store:
         merge = Merge(store)
         merge.take(bundle)
     if as_json:

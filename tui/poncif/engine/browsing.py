@@ -7,18 +7,15 @@ from pathlib import Path
 from poncif.errors import PoncifError
 from poncif.project.case_finder import NoCasesError
 from poncif.project.files import read_text
-from poncif.project.front_matter import parse_prompt
 from poncif.project.inputs import UnchosenInputs
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides, Project
 from poncif.project.restore import with_inputs
-from poncif.records import wording_of
 from poncif.store.store import Store
 
 
 def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Project:
     """With that run's model, which a judge may share, and its cases if the prompt has none."""
-    follow_renaming(store, path)
     if last := max(store.versions.numbered(), key=lambda v: v.last_run, default=None):
         used = last.recipe.generation
         # A model that cannot take today's cases, or a fault in the files, is for the next load.
@@ -26,13 +23,6 @@ def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Proje
             flags = replace(overrides, model=used.model, base_url=used.endpoint or None)
             return _with_some_cases(path, flags, store)
     return _with_some_cases(path, overrides, store)
-
-
-def follow_renaming(store: Store, path: Path) -> None:
-    if not store.versions.all():
-        with suppress(PoncifError):  # a fault in the file is for whatever loads it
-            file = parse_prompt(read_text(path))
-            store.find_history(wording_of(file.settings.system.strip(), file.body))
 
 
 def _with_some_cases(path: Path, overrides: Overrides, store: Store) -> Project:

@@ -11,12 +11,12 @@ from poncif.engine.backend_pool import BackendPool
 from poncif.engine.browsing import project_as_last_run
 from poncif.engine.judges_as_run import places_of
 from poncif.engine.lineage import origin_of, version_before
+from poncif.engine.moving import open_store
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet, has_program_of, has_text_of
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.loader import load_project
-from poncif.project.locations import runs_folder
 from poncif.project.project import Overrides, Project
 from poncif.records import Case
 from poncif.store.store import Store
@@ -31,7 +31,7 @@ class Workspace:
         self.path = path
         self.overrides = overrides or Overrides()
         if browsing:
-            self.store = Store(runs_folder(path), path, browsing=True)
+            self.store = open_store(path, browsing=True)
             with ExitStack() as on_failure:
                 on_failure.callback(self.store.close)
                 self.project = project_as_last_run(path, self.overrides, self.store)
@@ -39,8 +39,7 @@ class Workspace:
                 on_failure.pop_all()
         else:
             self.project = self.load()
-            self.store = Store(self.project.runs, path)
-            self.store.find_history(self.project.wording)
+            self.store = open_store(path)
         self.images = ImageStore(self.project.runs / "images")
         self.backends = BackendPool()
 

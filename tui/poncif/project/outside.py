@@ -21,7 +21,7 @@ class Boundary:
         if not servers:
             self._roots.append(prompt.absolute().parent.resolve().parent / "cases")
             self._roots.append(project_folder(prompt).resolve() / "cases")
-            self._roots += _repository(project)
+            self._roots += repository_of(project)
 
     def ask_for_cases(self, path: Path) -> bool:
         """Whether the file or folder of cases may be sent. Consent is for that one alone."""
@@ -49,7 +49,7 @@ class Boundary:
         return self._consent.ask("files", description, repr((places, self._servers)).encode())
 
 
-def _repository(project: Path) -> list[Path]:
+def repository_of(project: Path) -> list[Path]:
     """The nearest one. A home folder that is kept in git does not count."""
     home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
     for folder in (project, *project.parents):

@@ -23,7 +23,7 @@ _DAMAGED = "It was left untouched. Restore it from a backup, or move it away to 
 class Database:
     """One connection that threads share. Other processes may use the same file."""
 
-    def __init__(self, folder: Path, *, browsing: bool = False) -> None:
+    def __init__(self, folder: Path, *, browsing: bool = False, read_only: bool = False) -> None:
         """`browsing` creates nothing, and reads a store that cannot be written."""
         self.path = folder / FILE_NAME
         self.upsets: list[str] = []
@@ -37,10 +37,16 @@ class Database:
             if browsing and not self.path.exists():
                 self._connection = self._connect("memory")
                 migrate(self._connection)
-            elif browsing and not (os.access(folder, os.W_OK) and os.access(self.path, os.W_OK)):
+            elif read_only or (
+                browsing and not all(os.access(p, os.W_OK) for p in (folder, self.path))
+            ):
                 self._open_to_read()
             else:
                 self._open_to_write()
+
+    @property
+    def is_writable(self) -> bool:
+        return self._file is not None
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         """Run one statement. Outside a transaction, a write is durable when this returns."""

@@ -13,8 +13,10 @@ from poncif.store.versions import Versions
 
 
 class Store:
-    def __init__(self, folder: Path, prompt_path: Path, *, browsing: bool = False) -> None:
-        self.database = Database(folder, browsing=browsing)
+    def __init__(
+        self, folder: Path, prompt_path: Path, *, browsing: bool = False, read_only: bool = False
+    ) -> None:
+        self.database = Database(folder, browsing=browsing, read_only=read_only)
         self._root = folder.parent
         self._browsing = browsing
         self.answers = Answers(self.database)
@@ -32,7 +34,7 @@ class Store:
             self._look_at(former)
         elif former:
             renames.rename(self.database, former, self.prompt)
-        elif os.access(self.database.path, os.W_OK):
+        elif self.database.is_writable:
             renames.give_back(self.database, self.prompt, wording)
         return former
 
