@@ -89,13 +89,23 @@ def test_a_glob_that_matches_nothing_stops_a_run_but_not_reading(app):
     assert poncif_json("show", app)["version"] == 1
 
 
-def test_a_version_keeps_the_verdicts_of_a_program_that_has_changed(app, tmp_path):
-    write_prompt(app, "{{text}}", front="model: cmd:sh app.sh\njudge: Kind?")
-    for score in (2, 5):
-        (tmp_path / "app.sh").write_text(f"""echo '{{"reason": "r", "score": {score}}}'""")
-        run(app)
-    means = [poncif_json("show", app, name)["metrics"]["judge.mean"] for name in ("v1", "v2")]
-    assert means == [2, 5]
+def test_an_edited_judge_judges_again_and_is_never_compared_with_the_former(app, tmp_path):
+    front = "model: cmd:sh app.sh\njudge: {rubric: Kind, model: 'cmd:sh judge.sh'}"
+
+    def judge_gives(score):
+        (tmp_path / "judge.sh").write_text(f"""echo '{{"reason": "r", "score": {score}}}'""")
+
+    def mean(name):
+        return poncif_json("show", app, name)["metrics"]["judge.mean"]
+
+    judge_gives(2)
+    write_prompt(app, "{{text}}", front=front)
+    run(app)
+    judge_gives(5)
+    assert mean("v1") == 2
+    (tmp_path / "app.sh").write_text("echo other")
+    run(app)
+    assert (mean("v1"), mean("v2")) == (None, 5)
 
 
 def test_each_loopback_server_in_the_environment_is_its_own(tmp_path, server, monkeypatch):

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from poncif.engine.judges_as_run import with_judges_of
 from poncif.errors import PoncifError
 from poncif.project.case_finder import NoCasesError
 from poncif.project.files import read_text
@@ -21,7 +22,7 @@ def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Proje
         # A model that cannot take today's cases, or a fault in the files, is for the next load.
         with suppress(PoncifError):
             flags = replace(overrides, model=used.model, base_url=used.endpoint or None)
-            return _with_some_cases(path, flags, store)
+            return with_judges_of(last, _with_some_cases(path, flags, store))
     return _with_some_cases(path, overrides, store)
 
 

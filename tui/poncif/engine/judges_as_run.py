@@ -1,4 +1,4 @@
-"""A version keeps its judges' verdicts when their server moves or their program changes."""
+"""Finds stored verdicts when a judge's server has moved, or its program has changed since."""
 
 from dataclasses import replace
 
@@ -16,18 +16,21 @@ def places_of(project: Project) -> dict[str, list[str]]:
     }
 
 
-def judges_as_run(version: Version, project: Project) -> tuple[Judge, ...]:
-    """Today's judges, where they were at the version's last run."""
-    judges = []
-    for judge in project.judges:
-        if version.judges is None:
-            endpoint, program = _endpoint_in_format_1(judge, version, project), ""
-        else:
-            today = judge.generation.endpoint, judge.generation.program
-            endpoint, program = version.judges.get(_name(judge), today)
-        generation = replace(judge.generation, endpoint=endpoint, program=program)
-        judges.append(replace(judge, generation=generation))
-    return tuple(judges)
+def with_judges_of(last: Version, project: Project) -> Project:
+    """With the judges where they were at the last run: the same for every version, to be fair."""
+    places = {**places_of(project), **(last.judges or {})}
+    return replace(project, judges=tuple(_at(j, *places[_name(j)]) for j in project.judges))
+
+
+def judges_for(version: Version, project: Project) -> tuple[Judge, ...]:
+    """The project's, but as store format 1 named them for a version that was last run then."""
+    if version.judges is not None:
+        return project.judges
+    return tuple(_at(j, _endpoint_in_format_1(j, version, project), "") for j in project.judges)
+
+
+def _at(judge: Judge, endpoint: str, program: str) -> Judge:
+    return replace(judge, generation=replace(judge.generation, endpoint=endpoint, program=program))
 
 
 def _name(judge: Judge) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from poncif.analysis.report import Report, build_report
 from poncif.engine.drawing import samples_before
-from poncif.engine.judges_as_run import judges_as_run
+from poncif.engine.judges_as_run import judges_for
 from poncif.engine.questions import Questions
 from poncif.engine.rows import Row, number_twins
 from poncif.engine.search import search_cliches
@@ -72,7 +72,7 @@ class Sheet:
         self.parent = store.versions.with_id(version.parent) if version.parent else None
         self.other_ratings = store.answers.other_ratings()
         # An answer is held to the tools and the schema that it was asked with.
-        sent, judges = version.recipe.generation, judges_as_run(version, project)
+        sent, judges = version.recipe.generation, judges_for(version, project)
         scoring = replace(project.scoring, judges=judges, tools=sent.tools, schema=sent.schema)
         self.grader = Grader(scoring)
         self.questions = Questions(self.grader, store.answers, self.request)

@@ -53,7 +53,7 @@ class BundleWriter:
 
     def write(self, file: BinaryIO) -> None:
         room = limits.BUNDLE_BYTES
-        packing = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+        packing = gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
         with packing as packed, self._store.database.transaction(writing=False):
             packed.write(f"{Header(prompt=self._store.prompt).model_dump_json()}\n".encode())
             for record in self._records():
