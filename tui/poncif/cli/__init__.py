@@ -28,6 +28,7 @@ _COMMANDS = (
     "cliches",
     "flag",
     "rate",
+    "problems",
     "check",
     "improve",
     "cases",

@@ -28,6 +28,8 @@ class Selection:
 class Entry:
     text: Text
     selection: Selection | None = None
+    command: str = ""
+    """In the app, what it leads to in place of a selection."""
 
 
 def cell(content: str | Text, width: int, style: str = "", *, right: bool = False) -> Text:

@@ -14,7 +14,7 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 
 from poncif.project.project import Overrides
-from poncif.ui.commands import COMMANDS, keys_of
+from poncif.ui.commands import MAIN_COMMANDS, keys_of
 from poncif.ui.config import Config
 from poncif.ui.launch import Launch
 from poncif.ui.main_screen import MainScreen
@@ -67,7 +67,7 @@ class PoncifApp(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if screen is self.main:
-            for name, command in COMMANDS.items():
+            for name, command in MAIN_COMMANDS.items():
                 keys = ", ".join(keys_of(name, self._launch.keys)).replace("[", "\\[")
                 yield SystemCommand(command.help, keys, partial(self.main.do, name))
         yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import time
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -11,7 +14,8 @@ from rich.text import Text
 from poncif.display.answers import input_of, outcome_mark
 from poncif.display.cliches import highlighted
 from poncif.display.entry import cell, shortened, widest
-from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, line
+from poncif.display.review import remarks, thumb
+from poncif.display.style import ACCENT, BAD, MUTED, WARN, line
 from poncif.scoring.fields import number_of, text_of
 from poncif.scoring.result import LABEL
 from poncif.text import one_line
@@ -27,6 +31,10 @@ _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _MEASURED_ROWS = 200
 _MOST_NUMBERS = 2
 _REMEMBERED_LINES = 500
+_ROOM_FOR_INPUT = 56
+_SHORTEST_OPENING = 12  # characters
+_FEWEST_SHARING = 3
+_SHARE_OF_OPENINGS = 0.8
 
 
 class CaseLines:
@@ -43,7 +51,8 @@ class CaseLines:
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
         inputs = [one_line(input_of(row.case)) for row in some]
-        self._input_width = widest(inputs, width // 5) if width >= 70 else 0
+        self._input_width = widest(inputs, width // 4) if width >= _ROOM_FOR_INPUT else 0
+        self._opening = "" if self._classify else _shared_opening(some, field)
         self._width = width
         self._drawn: dict[Row, tuple[object, Text]] = {}
         self._in_json = re.compile(rf'"{re.escape(field.rpartition(".")[2])}"\s*:\s*"([^"]*)')
@@ -56,12 +65,14 @@ class CaseLines:
         cells += [cell(name, 5, right=True) for name in self._numbers + self._judges]
         cells += [cell("input", self._input_width + 1)] * bool(self._input_width)
         name = line("answer" if self._field == "text" else self._field)
+        if self._opening:
+            name.append(f", after “{self._opening.rstrip()}”")
         return Text(" ", MUTED).join([*cells, name])
 
     def line(self, row: Row) -> Text:
         if (result := row.result) is None:
             return self._line(row)
-        state = (result, result.rating, result.scores)
+        state = (result, result.rating, result.note, result.tags, result.scores)
         if (drawn := self._drawn.get(row)) is None or drawn[0] != state:
             if len(self._drawn) > _REMEMBERED_LINES:
                 self._drawn.clear()
@@ -69,13 +80,15 @@ class CaseLines:
         return drawn[1]
 
     def _line(self, row: Row) -> Text:
-        cells = [cell(self._id(row), self._id_width, MUTED), _marks(row)]
+        cells = [cell(shortened(self._id(row), self._id_width), self._id_width, MUTED), _marks(row)]
         cells += self._verdict(row) if self._classify else self._figures(row)
         used = sum(text.cell_len + 1 for text in cells)
         room = max(8, self._width - used)
         last = line(input_of(row.case), width=room) if self._classify else self._answer(row, room)
         if self._classify and row.result:
             last = Text.assemble(_failed_scores(row.result), last)
+        if row.result and (said := remarks(row.result)):
+            last = Text.assemble(said, "  ", last)
         return Text(" ").join([*cells, last])
 
     def _id(self, row: Row) -> str:
@@ -117,9 +130,11 @@ class CaseLines:
             return self._streaming(row.preview, room) if row.preview else Text()
         if row.result.status != "ok":
             return _fallback(row.result, room)
-        text = text_of(row.result, self._field)
-        shown = line(row.result.text if text is None else text, width=max(room, 400))
-        return Text.assemble(_failed_scores(row.result), highlighted(shown, self._patterns))
+        words = _first_words(row.result, self._field, len(self._opening) + max(room, 400))
+        shown = highlighted(Text(words), self._patterns)
+        if self._opening and words.startswith(self._opening):
+            shown = Text.assemble(("…", MUTED), shown[len(self._opening) :])
+        return Text.assemble(_failed_scores(row.result), shown)
 
     def _streaming(self, preview: str, room: int) -> Text:
         """The field as it is written; past the edge, the newest words."""
@@ -128,13 +143,33 @@ class CaseLines:
         return Text.assemble(words[-(room - 2) :], ("▌", ACCENT))
 
 
+def _first_words(result: Result, field: str, width: int = 400) -> str:
+    text = text_of(result, field)
+    return one_line(result.text if text is None else text, width)
+
+
+def _shared_opening(rows: Sequence[Row], field: str) -> str:
+    """The words, and a space, that nearly all the answers start with and then go on from."""
+    valid = (row.result for row in rows if row.result and row.result.status == "ok")
+    sharing = [_first_words(result, field).split()[:-1] for result in valid]
+    fewest = max(_FEWEST_SHARING, _SHARE_OF_OPENINGS * len(sharing))
+    if len({tuple(words) for words in sharing}) < 2:
+        return ""  # answers that are all the same are best seen whole
+    opening = ""
+    for at in count():
+        following = Counter(words[at] for words in sharing if at < len(words)).most_common(1)
+        if not following or following[0][1] < fewest:
+            break
+        opening += f"{following[0][0]} "
+        sharing = [words for words in sharing if words[at : at + 1] == [following[0][0]]]
+    return opening if len(opening) >= _SHORTEST_OPENING else ""
+
+
 def _marks(row: Row) -> Text:
     if row.result is None:
         frame = _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
         return Text("· ", MUTED) if row.preview is None else Text(f"{frame} ", ACCENT)
-    rating = row.result.rating
-    thumb = Text(" ") if rating is None else Text("▲", GOOD) if rating.up else Text("▼", BAD)
-    return Text.assemble(outcome_mark(row.result), thumb)
+    return Text.assemble(outcome_mark(row.result), thumb(row.result) or " ")
 
 
 def _failed_scores(result: Result) -> Text:

@@ -1,4 +1,4 @@
-"""Every command of the main screen. Keys, the footer, help and the palette all come from here."""
+"""Every command of the app. Keys, the footer, help and the palette all come from here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,6 +18,9 @@ GROUP_TITLES = {
     "prompt": "Edit and run",
     "moving": "Move around",
     "answers": "Answers and labels",
+    "review": "Review",
+    "reading": "On the review screen",
+    "finding": "On the page of problems",
     "cliches": "Clichés",
     "versions": "Versions",
     "improving": "Improve",
@@ -58,13 +61,34 @@ _TABLE = {
     "answers": (
         ("rate_up", "plus,equals_sign", "good", "Rate the answer up, or clear that"),
         ("rate_down", "minus", "bad", "Rate the answer down, or clear that"),
-        ("note", "n", "note", "Write a note on the rating or the version"),
+        ("note", "n", "note", "Write a note on the answer or the version"),
+        ("tag", "number_sign", "tags", "Tag the answer or the version"),
         ("copy", "y", "copy", "Copy the answer"),
         ("rerun_case", "R", "rerun", "Run this case again"),
         ("add_case", "A", "add case", "Add a case"),
         ("accept_label", "a", "accept", "Accept the answered label or value"),
         ("relabel", "L", "relabel", "Change the case's label or expected value"),
         ("health", "H", "health", "Check the test set's health"),
+    ),
+    "review": (
+        ("across", "V", "versions", "Show this case in every version"),
+        ("problems", "P", "problems", "Rank the tags, failed checks, judges and fallbacks"),
+        ("judge", "J", "judge", "Make a judge from a tag, or edit its rubric"),
+        ("disputed", "K", "disputed", "Read the answers where a judge disagrees with you"),
+    ),
+    "reading": (
+        ("next_answer", "right,l", "next", "Go to the next answer"),
+        ("previous_answer", "left,h", "previous", "Go to the previous answer"),
+        ("unrate", "0", "unrate", "Clear the rating"),
+        ("raw", "p", "raw", "Show the raw answer and the request, or go back"),
+        ("select", "w", "select", "Select a word; the arrows then move it"),
+        ("select_more", "shift+right,W", "more", "Select one more word"),
+        ("select_less", "shift+left", "less", "Select one word less"),
+    ),
+    "finding": (
+        ("find", "f", "find", "Have a model group the notes and read the answers"),
+        ("accept_find", "a", "accept", "Accept the find: its answers get its tag"),
+        ("reject_find", "d", "reject", "Reject the find"),
     ),
     "cliches": (
         ("flag", "f", "flag", "Flag or unflag the cliché, or type a pattern"),
@@ -78,9 +102,9 @@ _TABLE = {
         ("compare", "c", "compare", "Compare with the marked version, or with its parent"),
         ("blind", "B", "blind", "Pick between two versions' answers, blind"),
         ("restore", "v", "restore", "Restore the version's text"),
-        ("tag", "number_sign", "tags", "Tag the version"),
         ("toggle_drafts", "D", "drafts", "Show or fold the drafts"),
         ("ceiling", "C", "ceiling", "Show plateaus, the ceiling and unstable cases"),
+        ("export", "X", "export", "Export the version as HTML, CSV, JSONL, Markdown or JUnit"),
         ("second_model", "m", "2nd model", "Run on a second model, and compare"),
         ("second_cases", "S", "2nd cases", "Run on a second cases file, and compare"),
     ),
@@ -92,6 +116,12 @@ _TABLE = {
 }
 
 COMMANDS = {row[0]: Command(*row, group) for group, rows in _TABLE.items() for row in rows}
+MAIN_COMMANDS = {
+    name: command
+    for name, command in COMMANDS.items()
+    if command.group not in ("reading", "finding")
+}
+"""The others belong to a page of their own."""
 
 _KEY_SIGNS = {
     "slash": "/",
@@ -103,6 +133,10 @@ _KEY_SIGNS = {
     "left_square_bracket": "[",
     "right_square_bracket": "]",
     "escape": "esc",
+    "left": "←",
+    "right": "→",
+    "shift+left": "⇧←",
+    "shift+right": "⇧→",
 }
 
 
@@ -133,3 +167,16 @@ FOOTERS = {
     }.items()
 }
 """The keys worth showing in each pane, the most useful first. `choose:` labels Enter."""
+
+REVIEW_FOOTERS = {
+    context: tuple(names.split())
+    for context, names in {
+        "generate": "rate_up rate_down note tag next_answer raw select across flag sort problems"
+        " copy rerun_case",
+        "classify": "accept_label relabel note tag next_answer raw across rate_up rate_down sort"
+        " problems copy rerun_case",
+        "done": "problems judge rate_up rate_down note tag next_answer raw across select flag",
+        "selecting": "flag select_more select_less copy",
+    }.items()
+}
+"""The same for the review screen."""

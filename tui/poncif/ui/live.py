@@ -13,6 +13,7 @@ from poncif.engine.estimate import Estimate, estimate
 from poncif.engine.events import Answered, Event, Notice, Preparing, Ready
 from poncif.engine.history import LoadedHistory
 from poncif.engine.meter import Meter
+from poncif.engine.reviewed import reload_reviews
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet
 from poncif.engine.watcher import other_writers, watched_paths
@@ -236,6 +237,7 @@ class Live:
     def _launch(self, run: Run, *, by_request: bool = True) -> None:
         if by_request:
             self.go_ahead.model = run.sheet.version.recipe.generation.model
+        self.go_ahead.let_stand(run.sheet)
         self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
         self.meter = run.meter
         self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
@@ -270,6 +272,7 @@ class Live:
             if stored := self.workspace.store.versions.find(sheet.version.recipe):
                 sheet.version = replace(sheet.version, id=stored.id, number=stored.number)
             await asyncio.to_thread(sheet.load)
+            reload_reviews(sheet)
             self.changed("rows")
             self.remeasure()
 

@@ -17,7 +17,7 @@ from textual.widgets import Input, Static
 
 from poncif.errors import PoncifError
 from poncif.text import printable
-from poncif.ui.commands import COMMANDS, FOOTERS, keys_of
+from poncif.ui.commands import COMMANDS, FOOTERS, MAIN_COMMANDS, keys_of
 from poncif.ui.launch import Launch
 from poncif.ui.layout import SMALLEST_WIDE, Layout
 from poncif.ui.lull import Lull
@@ -48,7 +48,7 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = "#cases"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(c.keys, f"do('{c.id}')", c.label, id=c.id, priority=c.id in _HEARD_FIRST)
-        for c in COMMANDS.values()
+        for c in MAIN_COMMANDS.values()
     ]
 
     live: "Live"
@@ -63,6 +63,8 @@ class MainScreen(Screen[None]):
         self.came_from = ""
         """The pane whose figure chose the cases on show."""
         self.undos: list[Undo] = []
+        self.refused: set[str] = set()
+        """The fingerprints of what the user would not allow."""
         self.lull = Lull()
         self.loaded = False
         self._starting = True
@@ -174,7 +176,11 @@ class MainScreen(Screen[None]):
         else:
             # Quick commands are plain functions, so that the next key finds them done.
             if pending is not None:
-                self.run_worker(self._finish(pending), group=name)
+                self.start(pending, name)
+
+    def start(self, pending: Awaitable[None], name: str) -> None:
+        """Go on with a command in the background."""
+        self.run_worker(self._finish(pending), group=name)
 
     async def _finish(self, pending: Awaitable[None]) -> None:
         try:

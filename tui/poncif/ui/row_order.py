@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
+import statistics
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from poncif.analysis.problems import is_reviewed
 from poncif.scoring.fields import length_of, number_of
 
 if TYPE_CHECKING:
     from poncif.display.entry import Selection
+    from poncif.engine.reviewed import Placed
     from poncif.engine.rows import Row
     from poncif.records import FieldSpec
     from poncif.scoring.result import Result
@@ -54,7 +58,10 @@ class Arranger:
     def prepare(self) -> None:
         """Bring the searchable texts up to date. Safe in another thread."""
         for at, (row, known) in enumerate(zip(self._rows, self._read_from, strict=True)):
-            if (source := row.result or row.case) is not known:
+            source: object = (result := row.result) or row.case
+            if result and (result.note or result.tags):
+                source = (result, result.note, result.tags)
+            if source is not known and not (isinstance(source, tuple) and source == known):
                 self._ordered = None
                 self._texts[at], self._read_from[at] = _searchable(row), source
 
@@ -100,4 +107,28 @@ def _searchable(row: Row) -> str:
     answer = result.answer.text
     # JSON may write é as an escape, which nobody would type.
     decoded = result.fields if "\\u" in answer else ""
-    return f"{case.id}\n{case.text}\n{answer}\n{result.status}\n{decoded}".lower()
+    said = " #".join([result.note, *result.tags])
+    return f"{case.id}\n{case.text}\n{answer}\n{result.status}\n{decoded}\n{said}".lower()
+
+
+def worth_reading_first(listed: Sequence[Placed]) -> list[Placed]:
+    """One of each kind of failure before a second of any, then the oddest lengths.
+
+    What is reviewed already comes last, with what has no answer.
+    """
+    lengths = [len(row.result.text) + 1 for _, row in listed if row.result]
+    usual = statistics.median(lengths) if lengths else 1
+    seen: Counter[object] = Counter()
+
+    def rank(placed: Placed) -> tuple[int, float]:
+        result = placed.row.result
+        if result is None or result.status == "error" or is_reviewed(result):
+            return 2, 0
+        if not result.fails:
+            return 1, -abs(math.log((len(result.text) + 1) / usual))
+        failed = (name for name, score in result.scores.items() if score.passed is False)
+        kind = (result.cause, result.label, *failed)
+        seen[kind] += 1
+        return 0, seen[kind]
+
+    return sorted(listed, key=rank)

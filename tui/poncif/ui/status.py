@@ -98,6 +98,8 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
     if live.workspace and not live.workspace.project.recipe:
         return Text(f"No model is chosen. Press {key('choose_model')} to choose one.", WARN)
     if live.waiting and live.current and not live.past:
+        if stray := live.go_ahead.stray_setting(live.current):
+            return plain(f"⚠ {stray.sentence} Press {key('run')} to run it as it is.", WARN)
         model = live.current.version.recipe.generation.model
         return plain(f"▶ Press {key('run')} to run on {model}: {live.waiting}.", WARN)
     view = live.view if live.view and live.view.sheet is live.current else None

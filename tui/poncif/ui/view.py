@@ -16,8 +16,10 @@ from poncif.display.cliches import parsed
 from poncif.display.entry import Entry
 from poncif.display.grades import Grades, grades_of
 from poncif.display.slices import slice_figures
+from poncif.display.problems import review_entries
 from poncif.display.summary import main_figures
 from poncif.engine.search import search_cliches
+from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
@@ -45,6 +47,10 @@ class View:
     """That version's name."""
     new_cliches: frozenset[str] = frozenset()
     advice: list[Advice] = field(default_factory=list)
+    reviews: list[Entry] = field(default_factory=list)
+    """The tags, and how far the judges agree with them."""
+    doubted: frozenset[str] = frozenset()
+    """The scores of the judges that contradict the user."""
 
 
 def _entries(report: Report) -> list[Entry]:
@@ -119,6 +125,7 @@ class Views:
 
 def _full_view(sheet: Sheet, previous: Report | None, name: str) -> View:
     report = sheet.report()
+    trusts = trust_in_judges(sheet)
     return View(
         sheet,
         report,
@@ -129,6 +136,8 @@ def _full_view(sheet: Sheet, previous: Report | None, name: str) -> View:
         previous=name,
         new_cliches=_new_cliches(previous, report) if previous else frozenset(),
         advice=advice_for(report),
+        reviews=review_entries(report.results, trusts),
+        doubted=frozenset(trust.score for trust in trusts if trust.objection),
     )
 
 

@@ -5,10 +5,13 @@ from collections.abc import Awaitable, Sequence
 
 from poncif.display.health import HealthReport
 from poncif.engine.health import examine
+from poncif.engine.reviewed import known_tags
 from poncif.engine.run import RunOptions
 from poncif.errors import PoncifError
 from poncif.project.case_edits import append_cases, input_columns, set_expected
 from poncif.records import Case, Rating
+from poncif.tags import tags_in
+from poncif.text import listed
 from poncif.ui.actions.common import (
     agrees_to_resample,
     ask,
@@ -20,7 +23,7 @@ from poncif.ui.actions.common import (
     sheet_of,
     workspace_of,
 )
-from poncif.ui.actions.versions import note_on_version
+from poncif.ui.actions.versions import note_on_version, tag_version
 from poncif.ui.clipboard import copy_text
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader
@@ -56,6 +59,21 @@ async def _note_on_answer(screen: MainScreen) -> None:
     )
     if words is not None:
         sheet.annotate(row, words)
+        screen.live.remeasure()
+
+
+def tag(screen: MainScreen) -> Awaitable[None]:
+    return _tag_answer(screen) if screen.pane == "cases" else tag_version(screen)
+
+
+async def _tag_answer(screen: MainScreen) -> None:
+    sheet, row = sheet_of(screen), row_of(screen)
+    given, known = result_of(row).tags, known_tags(sheet)
+    message = f"In use: {listed(known)}." if known else "Words, with spaces between."
+    question = Ask(f"Tags of the answer to {row.case.id}", message, " ".join(given))
+    if (words := await ask(screen, question)) is not None:
+        tags = tags_in(words)
+        sheet.annotate(row, add=tags, remove=set(given) - set(tags))
         screen.live.remeasure()
 
 

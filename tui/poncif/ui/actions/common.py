@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
+from poncif.analysis.problems import is_reviewed
 from poncif.engine.estimate import Estimate
+from poncif.engine.reviewed import reload_reviews
 from poncif.engine.rows import Row
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
@@ -72,13 +74,21 @@ def remember(screen: MainScreen, what: str, revert: Callable[[], Awaitable[None]
 
 
 async def agrees_to_resample(screen: MainScreen, rows: Iterable[Row]) -> bool:
-    if not (rated := sum(bool(row.result and row.result.rating) for row in rows)):
+    if not (rated := sum(bool(row.result and is_reviewed(row.result)) for row in rows)):
         return True
     message = (
-        f"New samples take the place of {plural(rated, 'answer')} that you rated. The ratings stay"
-        " in the store with the old answers, and no longer count."
+        f"New samples take the place of {plural(rated, 'answer')} that you reviewed. Your"
+        " ratings, notes and tags stay with the old answers, and leave this version's figures."
     )
     return bool(await ask(screen, Confirm("Draw new samples?", message)))
+
+
+def show_reviews(screen: MainScreen) -> None:
+    """After ratings, notes or tags were given on a page, which may hold sheets of its own."""
+    for sheet in filter(None, (screen.live.current, screen.live.past)):
+        reload_reviews(sheet)
+    screen.panes.cases.refresh()
+    screen.live.remeasure()
 
 
 def require_current(screen: MainScreen) -> None:
@@ -97,14 +107,21 @@ async def agrees_to_pay(screen: MainScreen, expected: Estimate, *, always: bool 
     return bool(await ask(screen, Confirm("Start?", f"This takes {expected}.")))
 
 
-async def ask_consent(screen: MainScreen) -> bool:
-    """Ask for what the file may not do yet. True when something was allowed."""
+async def ask_consent(screen: MainScreen, *, again: bool = True) -> bool:
+    """Ask for what the file may not do yet. True when something was allowed.
+
+    Without `again`, what the user has refused is not asked for a second time.
+    """
     workspace = screen.live.workspace
     if workspace is None or not (pending := workspace.project.pending):
+        return False
+    fingerprints = {permission.fingerprint for permission in pending}
+    if not again and fingerprints <= screen.refused:
         return False
     asked = "".join(f"\n  • {permission.description}" for permission in pending)
     message = f"{workspace.path.name} asks to:{asked}\n\nAllow it only if you trust this file."
     if not await ask(screen, Confirm("Allow?", message)):
+        screen.refused |= fingerprints
         return False
     allow(workspace.path, pending)
     return True
@@ -117,5 +134,5 @@ async def save_and_run(screen: MainScreen, text: str | None = None) -> None:
     screen.panes.prompt.save()
     screen.live.look_at(None)
     await screen.live.reload("always")
-    if not screen.live.file_problem and await ask_consent(screen):
+    if not screen.live.file_problem and await ask_consent(screen, again=False):
         await screen.live.reload("always")

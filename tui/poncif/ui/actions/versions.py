@@ -14,8 +14,10 @@ from poncif.engine.comparing import (
     record_pick,
 )
 from poncif.engine.estimate import estimate
-from poncif.engine.sheet import Sheet
+from poncif.engine.sheet import Measured, Sheet
 from poncif.errors import PoncifError
+from poncif.export.formats import format_of, render
+from poncif.export.output import refuse_own_files, write_export
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.restore import restored_source, with_structure_of
@@ -30,6 +32,7 @@ from poncif.ui.actions.common import (
     require_saved,
     save_and_run,
     sheet_of,
+    show_reviews,
     view_of,
     workspace_of,
 )
@@ -38,7 +41,7 @@ from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader
 from poncif.ui.screens.blind import BlindPage
 from poncif.ui.screens.compare import ComparePage
-from poncif.ui.screens.dialogs import Ask, Choose
+from poncif.ui.screens.dialogs import Ask, Choose, Confirm
 
 
 def mark(screen: MainScreen) -> None:
@@ -56,7 +59,9 @@ async def compare(screen: MainScreen) -> None:
 
 async def _show_comparison(screen: MainScreen, a: Sheet, b: Sheet) -> None:
     comparison = await asyncio.to_thread(compare_versions, a, b)
-    if await ask(screen, ComparePage(comparison)) == "blind":
+    following = await ask(screen, ComparePage(comparison, (a, b), screen.launch.keys))
+    show_reviews(screen)
+    if following == "blind":
         await _pick_blind(screen, a, b)
 
 
@@ -115,13 +120,30 @@ async def note_on_version(screen: MainScreen) -> None:
         screen.live.remeasure()
 
 
-async def tag(screen: MainScreen) -> None:
+async def tag_version(screen: MainScreen) -> None:
     version = _chosen(screen)
     question = Ask(f"Tags of {version.name}", "Words, with spaces between.", " ".join(version.tags))
     if (words := await ask(screen, question)) is not None:
         tags = list(dict.fromkeys(words.replace("#", " ").replace(",", " ").split()))
         workspace_of(screen).store.versions.annotate(version, version.note, tags)
         screen.live.remeasure()
+
+
+async def export(screen: MainScreen) -> None:
+    workspace, view = workspace_of(screen), view_of(screen)
+    message = "The ending chooses the format: .html, .csv, .jsonl, .md or .xml."
+    name = f"{workspace.project.name}-{view.sheet.version.name}.html"
+    if not (typed := await ask(screen, Ask("Export to", message, name))):
+        return
+    path = Path(typed).expanduser()
+    kind = format_of(path)
+    refuse_own_files(path, workspace)
+    if path.exists() and not await ask(screen, Confirm("Replace it?", f"{path} exists.")):
+        return
+    sheet = view.sheet
+    text = await asyncio.to_thread(lambda: render(kind, [Measured(sheet, sheet.report())]))
+    write_export(path, text, kind)
+    screen.tell(f"Wrote {path}.")
 
 
 def toggle_drafts(screen: MainScreen) -> None:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from rich.text import Text
+from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from poncif.text import printable
@@ -14,6 +16,11 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 class Editor(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+home", "cursor_to_end(False)"),
+        Binding("ctrl+end", "cursor_to_end(True)"),
+    ]
+
     def __init__(self, id: str, *, read_only: bool = False) -> None:
         super().__init__(id=id, read_only=read_only, show_line_numbers=True, compact=True)
         self.cursor_blink = False  # a blinking cursor would repaint an idle screen for ever
@@ -37,6 +44,9 @@ class Editor(TextArea):
             self.replace(text, (0, 0), self.document.end)
             self.history.checkpoint()
             self.move_cursor(self.clamp_visitable(cursor))
+
+    def action_cursor_to_end(self, last: bool) -> None:
+        self.move_cursor(self.document.end if last else (0, 0))
 
     def start_at_body(self) -> None:
         """The settings scroll out of the way where the pane is too small for all of the text."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from poncif.display.edits import edit_summary
 from poncif.display.entry import cell
 from poncif.display.style import ACCENT, MUTED, WARN, dotted, line, sparkline
 from poncif.text import plural
@@ -129,9 +130,21 @@ class HistoryPane(LineList):
             line(version.note, "italic"),
             line(version.reason, "italic"),
             Text("not ranked" if row and row.unranked and not row.missing else "", WARN),
+            self._edit(version),
             line(row.problem if row else "" if version.number else _last_words(version), MUTED),
         ]
         return Text.assemble("  ", dotted(remarks))
+
+    def _edit(self, version: Version) -> Text:
+        """What it changed in the version that it was made from, unless a reason says so."""
+        from poncif.engine.lineage import version_before  # not needed for the first paint
+
+        known = self._history.versions if self._history and not version.reason else []
+        if (parent := version_before(version, known)) is None:
+            return Text()
+        follows = (parent.number or 0) + 1 == (version.number or (known[-1].number or 0) + 1)
+        since = "" if follows else f"{parent.name} "
+        return Text.assemble((since, MUTED), edit_summary(parent.recipe, version.recipe))
 
 
 def _model_of(version: Version) -> str:

@@ -44,7 +44,7 @@ class Panes:
         self.history = HistoryPane()
         self.by_name: dict[str, Widget] = dict(vars(self))
         self.filter = Input(
-            placeholder="words in the id, input or answer; or column:value",
+            placeholder="words in the id, input, answer or note; #tag; column:value",
             id="filter",
             compact=True,
         )

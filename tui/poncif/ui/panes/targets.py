@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from poncif.display.entry import Entry
 from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, dotted, sparkline
 from poncif.display.summary import cliche_entry, target_entries
 from poncif.ui.panes.entry_list import EntryList
@@ -15,7 +16,6 @@ from poncif.units import signed
 if TYPE_CHECKING:
     from poncif.analysis.targets import TargetStatus
     from poncif.analysis.versions.history import History
-    from poncif.display.entry import Entry
     from poncif.ui.view import View
 
 _SPARKS = 8
@@ -53,8 +53,23 @@ class TargetsPane(EntryList):
                 entry.text.append("  ").append(remark)
             fits = entry.text.cell_len + 2 + len(caveat) <= self.width
             entry.text.append(f"  {caveat if fits else caveat.partition(':')[0]}".rstrip(), MUTED)
+            if status.metric and status.metric.spec.score in view.doubted:
+                entry.text.append("  disagrees with you", WARN)
         top = view.report.top_cliche if self.with_top_cliche else None
-        return [*entries, *([cliche_entry(top)] if top else []), *view.figures]
+        figures = (part for entry in view.figures for part in self._wrapped(entry))
+        return [*entries, *view.reviews, *([cliche_entry(top)] if top else []), *figures]
+
+    @property
+    def command(self) -> str:
+        return self.entries[self.cursor].command if self.entries else ""
+
+    def _wrapped(self, entry: Entry) -> list[Entry]:
+        """A line with no topic is a sentence, which makes no sense without its end."""
+        indent = len(entry.text.plain) - len(entry.text.plain.lstrip())
+        if not indent or entry.selection or self.width < 2 * indent:
+            return [entry]
+        lines = entry.text[indent:].wrap(self.app.console, self.width - indent)
+        return [Entry(Text.assemble(" " * indent, words)) for words in lines]
 
     def _trend(self, view: View, status: TargetStatus) -> list[Text]:
         if (metric := status.metric) is None:

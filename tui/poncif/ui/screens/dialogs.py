@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static, TextArea
 
 from poncif.display.style import MUTED, line, plain
 from poncif.text import fold, printable
@@ -129,3 +129,24 @@ class Choose(Dialog[str]):
     def action_submit(self) -> None:
         if self._list.highlighted is not None:
             self.dismiss(self._shown[self._list.highlighted])
+
+
+class Write(Dialog[str]):
+    """Text of several lines."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", id="save")]
+    hints = (("^s", "save", "submit"),)
+
+    def __init__(self, title: str, message: str, value: str) -> None:
+        super().__init__(title, message)
+        self._area = TextArea(printable(value), compact=True, highlight_cursor_line=False)
+        self._area.cursor_blink = self._area.match_cursor_bracket = False
+
+    def controls(self) -> Iterable[Widget]:
+        return [self._area]
+
+    def on_mount(self) -> None:
+        self._area.move_cursor(self._area.document.end)
+
+    def action_submit(self) -> None:
+        self.dismiss(self._area.text.strip())

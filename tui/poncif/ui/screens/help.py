@@ -13,7 +13,7 @@ from poncif.ui.screens.base import Reader
 _IN_LISTS = {
     "j k ↑ ↓": "Move; g and G go to the ends",
     "h l ← →": "Move across the matrix",
-    "enter": "Open a case, or list a figure's cases",
+    "enter": "Review a case, or list a figure's cases",
 }
 _SIGNS = {
     "✓ ✗": "Passes; fails a score, or target missed",
