@@ -21,6 +21,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 _COMMANDS = (
     "open",
     "init",
+    "new",
     "run",
     "show",
     "history",

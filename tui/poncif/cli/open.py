@@ -26,8 +26,13 @@ def command(
     from poncif.project.files import read_text
 
     prompt = prompt or _latest_prompt()
+    on_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if on_a_terminal and not prompt.exists() and prompt.suffix in ("", ".md"):
+        from poncif.cli.new import offer_to_write
+
+        prompt, overrides = offer_to_write(prompt, overrides)
     read_text(prompt)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not on_a_terminal:
         raise PoncifError("The app needs a terminal.", hint=f"Without one: poncif run {prompt}")
 
     from poncif.ui.app import run_app
@@ -43,6 +48,6 @@ def _latest_prompt() -> Path:
     folder = Path() if Path.cwd().name == "prompts" else Path("prompts")
     prompts = [p for p in sorted(folder.glob("*.md")) if p.is_file() and p.name != "README.md"]
     if not prompts:
-        hint = "Run 'poncif init' to write starters, or name a file: poncif PROMPT"
+        hint = "Run 'poncif init' to write starters, or 'poncif new NAME' to start your own."
         raise PoncifError("There is no prompts/ folder with a prompt here.", hint=hint)
     return max(prompts, key=lambda path: path.stat().st_mtime)

@@ -18,6 +18,7 @@ from poncif.display.paragraphs import (
 )
 from poncif.display.picture import picture
 from poncif.display.requests import conversation_lines, request_lines
+from poncif.display.review import review_line
 from poncif.display.style import ACCENT, MUTED, WARN, dotted, line, plain
 from poncif.engine.rows import Row
 from poncif.engine.sheet import Sheet
@@ -107,6 +108,19 @@ def verdict_lines(result: Result) -> Iterator[Text]:
         yield line(f"read as {result.label or 'no label'} ({result.reading.how})", MUTED)
     if result.in_prompt:
         yield Text("The prompt quotes this case, so it is left out of the score.", WARN)
+
+
+def said_of(sheet: Sheet, row: Row) -> Text:
+    """The rating, tags and note; then a colleague's rating, and what a replaced sample had."""
+    if (result := row.result) is None:
+        return Text()
+    others = [
+        line(f"a colleague: {'▲' if rating.up else '▼'} {rating.note}", MUTED)
+        for rating in sheet.other_ratings.get(result.answer_id, ())
+    ]
+    if any(old.rating or old.note or old.tags for old in row.earlier):
+        others.append(Text("an earlier sample was reviewed", MUTED))
+    return dotted([review_line(result), *others])
 
 
 def spaced(blocks: Iterable[Iterable[Paragraph]]) -> Iterator[Paragraph]:

@@ -14,13 +14,13 @@ from poncif.display.style import BAD, GOOD, MUTED, WARN
 from poncif.records import Case, Image
 from poncif.report.blocks import Answers, Cell, Span
 from poncif.report.html.charts import strip
+from poncif.report.html.prose import as_typed, is_markdown, rendered
 from poncif.scoring.result import Result
 
 Pictures = Callable[[Case], Sequence[Image]]
 
 _TONES = {GOOD: "good", BAD: "bad", WARN: "warn", MUTED: "muted", "bold": "bold"}
 _PICTURE_PIXELS = 192
-_FOLDED_ABOVE = 600
 
 
 def cell_of(content: Cell, pictures: Pictures) -> h.Node:
@@ -30,7 +30,7 @@ def cell_of(content: Cell, pictures: Pictures) -> h.Node:
         return strip(content, _tone(content.style.removeprefix("bold")))
     if isinstance(content, Case):
         images = [h.img(src=_thumbnail(image.path), alt="") for image in pictures(content)]
-        return [images, _prose(input_of(content))]
+        return [images, as_typed(input_of(content))]
     if isinstance(content, Answers):
         return [h.div(".answer")[list(_answer(result))] for result in content.results]
     return content
@@ -54,11 +54,11 @@ def _tone(style: str) -> str:
 def _answer(result: Result) -> Iterator[h.Node]:
     yield h.b(".mark")[coloured(outcome_mark(result))]
     if fields := list(field_texts(result)):
-        yield h.dl[[(h.dt[name], h.dd[_prose(text)]) for name, text in fields]]
+        yield h.dl[[(h.dt[name], h.dd[rendered(text)]) for name, text in fields]]
     else:
-        yield _prose(result.text)
-    if fields or result.text != result.answer.text:
-        yield h.details[h.summary["raw answer"], _prose(result.answer.text)]
+        yield rendered(result.text) if result.status == "ok" else as_typed(result.text)
+    if fields or result.text != result.answer.text or is_markdown(result.text):
+        yield h.details[h.summary["raw answer"], as_typed(result.answer.text)]
     yield [h.p[coloured(words)] for words in remarks_on(result)]
     remarks = []
     if result.label is not None and result.label != result.text.strip():
@@ -72,14 +72,6 @@ def _answer(result: Result) -> Iterator[h.Node]:
         remarks.append(result.note)
     if remarks:
         yield h.p(".muted")[" · ".join(remarks)]
-
-
-def _prose(text: str) -> h.Element:
-    if len(text) <= _FOLDED_ABOVE:
-        return h.div(".prose", dir="auto")[text]
-    opening, rest = text[: _FOLDED_ABOVE // 2], text[_FOLDED_ABOVE // 2 :]
-    more = h.details(".more")[h.summary[f"… {len(rest):,} more characters"], rest]
-    return h.div(".prose", dir="auto")[opening, more]
 
 
 @functools.lru_cache(maxsize=300)

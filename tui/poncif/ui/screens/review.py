@@ -12,7 +12,7 @@ from poncif.analysis.problems import is_reviewed
 from poncif.display.answers import outcome_mark
 from poncif.display.entry import shortened
 from poncif.display.paragraphs import Paragraph, plain_paragraphs
-from poncif.display.review import TAG, review_line
+from poncif.display.review import TAG
 from poncif.display.style import ACCENT, BAD, GOOD, MUTED, line
 from poncif.engine.reviewed import Placed, known_tags, results_of
 from poncif.errors import PoncifError
@@ -223,7 +223,7 @@ class ReviewPage(Page[str]):
                 draw()
         self._drawn = states
         if not self._note.editing:
-            self._note.show(review_line(result) if result else Text())
+            self._note.show(review_text.said_of(sheet, row))
         self._draw_header()
         self._draw_keys("classify" if sheet.project.task == "classify" else "generate")
 
