@@ -50,9 +50,9 @@ async def test_the_detail_says_how_a_label_was_read(tmp_path, server):
     async with using(tickets_project(tmp_path, server)) as user:
         await user.settled(1)
         await user.press("slash", *"bulk", "enter", "enter")
-        await user.sees(
-            "answered QUESTION", "expected FEATURE", "read as QUESTION", "Ticket: Can we get"
-        )
+        await user.sees("answered QUESTION", "expected FEATURE", "read as QUESTION")
+        await user.press("p")
+        await user.sees("Ticket: Can we get")
 
 
 async def test_health_names_the_thin_classes(tmp_path, server):

@@ -37,10 +37,10 @@ async def test_a_rating_never_lands_on_an_answer_that_is_not_on_show(tmp_path, s
     async with using(prompt) as user:
         await user.settled(1)
         await user.press("enter")
-        await user.sees("raw answer")
+        await user.sees("review 1 of 1")
         write_prompt(prompt, "New {{text}}", server)
         await user.settled(2)
-        await user.press("plus")
+        await user.press("plus", "R")
         await user.sees("no longer lists this answer")
     assert "rating" not in poncif_json("show", prompt, "v2")["results"][0]
 

@@ -38,7 +38,9 @@ text
 def command(name: str, cases: Path | None, model: str | None, task: str | None) -> None:
     """Write prompts/NAME.md, ready to run on your cases. It never replaces a file."""
     path = _write(_path_for(name), cases, model, task)
-    click.echo(printable(f"\nNext, say what you want in its text:  poncif {shlex.quote(str(path))}"))
+    click.echo(
+        printable(f"\nNext, say what you want in its text:  poncif {shlex.quote(str(path))}")
+    )
 
 
 def offer_to_write(missing: Path, overrides: "Overrides") -> tuple[Path, "Overrides"]:

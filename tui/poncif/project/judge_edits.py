@@ -16,6 +16,8 @@ def with_rubric(source: str, name: str, rubric: str) -> str:
         return with_rubric(f"---\n---\n{source}", name, rubric)
     keys = read_keys(source).value or {}
     judges = keys.get("judges") or {}
+    if not isinstance(judges, dict):
+        raise PoncifError("'judges' must hold 'name: rubric' lines.", hint="Mend it in the editor.")
     old = judges.get(name)
     new = {**old, "rubric": rubric} if isinstance(old, dict) else rubric
     wanted = {**keys, "judges": {**judges, name: new}}

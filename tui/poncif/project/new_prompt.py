@@ -103,7 +103,7 @@ def _message(file: CaseFile, columns: Sequence[str]) -> str:
 
 
 def _placeholder(column: str) -> str:
-    return f"{{{{{column if column.isidentifier() else '_'.join(column_key(column).split())}}}}}"
+    return "{{" + column + "}}"
 
 
 def _as_text(words: str) -> str:
@@ -117,8 +117,8 @@ def _instruction(project: Project, file: CaseFile) -> str:
         return f"Classify the {thing} as one of: {labels}.\nAnswer with the label alone."
     if project.task == "multilabel":
         return f"List each label that fits the {thing}, with commas, or say none: {labels}."
-    if project.task == "match" and project.expected_fields:
-        names = ", ".join(map(_as_text, project.expected_fields))
+    if project.task == "match" and project.expecting.fields:
+        names = ", ".join(map(_as_text, project.expecting.fields))
         return f"Answer with one JSON object alone, with these keys: {names}."
     if project.task == "match":
         return "Answer the following. End with the final answer alone on its line."

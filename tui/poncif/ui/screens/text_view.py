@@ -9,7 +9,7 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -53,6 +53,7 @@ class TextView(ScrollView, can_focus=True):
         self._wrapping: Iterator[_Line] = iter(())
         self._strips: dict[int, Strip] = {}
         self._width = 0
+        self._pressed_at: Offset | None = None
         self._selection: tuple[_Word, _Word] | None = None
         """Where it began, and where it ends now."""
 
@@ -113,17 +114,17 @@ class TextView(ScrollView, can_focus=True):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.clear_selection()
+        self._pressed_at = event.get_content_offset(self)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button == 1 and (place := event.get_content_offset(self)):
-            y = place.y + self.scroll_offset.y
-            if self._selection is None:  # from where the button went down
-                self._selection_at(y - event.delta_y, place.x - event.delta_x)
-            self._selection_at(y, place.x)
+        if event.button == 1 and (place := event.get_content_offset(self)) is not None:
+            if self._selection is None and self._pressed_at is not None:
+                self._selection_at(self._pressed_at)
+            self._selection_at(place)
 
     def on_click(self, event: events.Click) -> None:
-        if event.chain == 2 and (place := event.get_content_offset(self)):
-            self._selection_at(place.y + self.scroll_offset.y, place.x)
+        if event.chain == 2 and (place := event.get_content_offset(self)) is not None:
+            self._selection_at(place)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -204,8 +205,8 @@ class TextView(ScrollView, can_focus=True):
         before = [word for word in words if self._column_of(word) <= column]
         return before[-1] if before else next(iter(words), None)
 
-    def _selection_at(self, at: int, column: int) -> None:
-        if word := self._word_at(at, column):
+    def _selection_at(self, place: Offset) -> None:
+        if word := self._word_at(place.y + self.scroll_offset.y, place.x):
             self._select(word, extend=True)
 
     def _select(self, word: _Word, *, extend: bool = False) -> None:
