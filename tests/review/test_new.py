@@ -28,8 +28,18 @@ def run(name="job"):
     ("columns", "task", "sent", "kept_back"),
     [
         ({"text": WORDS, "label": "ABA", "email": ["zed@x"] * 3}, "classify", ["A, B"], "zed@x"),
-        ({"Ticket body": WORDS, "category": ("aa", "bb", "aa")}, "classify", ["aa, bb"], "category"),
-        ({"subject": "xyz", "body": WORDS, "reply": ["We are so sorry"] * 3}, "generate", [], "sorry"),
+        (
+            {"Ticket body": WORDS, "category": ("aa", "bb", "aa")},
+            "classify",
+            ["aa, bb"],
+            "category",
+        ),
+        (
+            {"subject": "xyz", "body": WORDS, "reply": ["We are so sorry"] * 3},
+            "generate",
+            [],
+            "sorry",
+        ),
         ({"premise": WORDS, "claim": ["It is all fine"] * 3}, "generate", ["all fine"], "{{"),
         ({"question": WORDS, "answer": ("4071", "52", "63")}, "match", ["final answer"], "4071"),
         ({"text": WORDS, "expected.city": ("Oslo", "Rome", "Bern")}, "match", ["city"], "Oslo"),

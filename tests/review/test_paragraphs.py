@@ -11,7 +11,9 @@ from poncif.display.edits import unshared
 from poncif.ui.screens.text_view import _breaks
 
 PIECES = ["alpha ", "beta", "\n", "\n\n", "- ", "1. ", "> ", "# ", "**", "`", "  ", "| ", "<b>"]
-MARKDOWN = st.lists(st.sampled_from([*PIECES, "[x]: y\n", "![", "](", ")"]), max_size=40).map("".join)
+MARKDOWN = st.lists(st.sampled_from([*PIECES, "[x]: y\n", "![", "](", ")"]), max_size=40).map(
+    "".join
+)
 
 
 def lines_of(text):

@@ -1,5 +1,6 @@
 """The review screen, and what the list shows of a review."""
 
+import asyncio
 import json
 
 import pytest
@@ -76,12 +77,14 @@ async def test_failures_can_come_first(tmp_path, server):
 
 async def test_a_case_is_shown_in_every_version_with_its_replaced_samples(prompt, server):
     poncif("rate", prompt, "t-2", "--note", "rash")
-    poncif("run", prompt, "--fresh")
+    await asyncio.to_thread(poncif, "run", prompt, "--fresh")
     write_prompt(prompt, "Never promise. {{text}}", server)
     async with using(prompt, (160, 80)) as user:
         await user.settled(2)
         await user.press("j", "enter", "V")
-        await user.sees(" v2 ", "passed this on", "I guarantee", "replaced by a newer sample · rash")
+        await user.sees(
+            " v2 ", "passed this on", "I guarantee", "replaced by a newer sample · rash"
+        )
 
 
 async def test_its_keys_can_be_rebound(prompt):
@@ -122,7 +125,9 @@ async def test_a_conversation_and_reasoning_are_shown_as_such(tmp_path, server):
 
 
 async def test_the_list_skips_a_shared_opening_and_keeps_the_end_of_an_id(tmp_path, server):
-    cases = [{"id": f"customer-support-ticket-{n}", "text": f"w{n} and more"} for n in range(70, 75)]
+    cases = [
+        {"id": f"customer-support-ticket-{n}", "text": f"w{n} and more"} for n in range(70, 75)
+    ]
     prompt = make_project(tmp_path, cases, server, body=f"{OPENING} {{{{text}}}}")
     async with using(prompt, (120, 35)) as user:
         await user.settled(1)
@@ -132,7 +137,7 @@ async def test_the_list_skips_a_shared_opening_and_keeps_the_end_of_an_id(tmp_pa
 async def test_side_by_side_says_what_broke_and_takes_a_rating(tmp_path, server):
     front = "checks:\n  calm: {contains: wrongly, not: true}"
     prompt = helpdesk_project(tmp_path, server, front, count=5)
-    poncif("run", prompt)
+    await asyncio.to_thread(poncif, "run", prompt)
     poncif("rate", prompt, "t-4", "--note", "blames")
     write_prompt(prompt, "Never promise. {{text}}", server, front)
     async with using(prompt) as user:

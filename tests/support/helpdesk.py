@@ -32,7 +32,7 @@ def reply_to(at, *, mended=False):
     background = f"Your request has the number {1000 + 7 * at}, and we have read it with care. " * 5
     return (
         f"{OPENING} {TICKETS[at].rstrip('.?!')}: I understand. {closing}\n\n## What to try\n\n"
-        f"{steps}\n\n{background}\n\n> Our [guide](https://example.com/help) has more.\n\nKind regards"
+        f"{steps}\n\n{background}\n\n> Our [guide](https://example.com/help) has more.\n\nRegards"
     )
 
 

@@ -63,7 +63,7 @@ class Trust:
         """What a target on this judge must say. Empty when the judge never contradicts you."""
         # An answer may be rated down for a fault that is none of this judge's business.
         wrong = len(self.disputed if self.tag else self.false_alarms)
-        return f"disagrees with you: on {wrong:,} of {self.reviewed:,} answers" if wrong else ""
+        return f"disagrees with you on {wrong:,} of {self.reviewed:,}" if wrong else ""
 
 
 def key_of(judge: Judge) -> str:

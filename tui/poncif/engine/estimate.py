@@ -51,6 +51,7 @@ def estimate(run: Run, store: Store) -> Estimate:
             sums.append(each and each * calls)
     pending = set(run.pending)
     questions = run.sheet.questions.load(row for row in run.rows if row not in pending)
+    questions += [question for waiting in run.checks_on_judges().values() for question in waiting]
     for judge in project.judges:
         sharing = sum(other.connection == judge.connection for other in project.judges)
         waiting = sum(question.scorer.connection == judge.connection for question in questions)

@@ -5,6 +5,7 @@ from collections import Counter
 from poncif.analysis.report import Report
 from poncif.analysis.versions.variety import variety_of
 from poncif.analysis.weak_slices import weakest_slice
+from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Measured
 from poncif.text import listed, plural
 
@@ -27,6 +28,7 @@ def notices_of(measured: Measured) -> list[str]:
             notices.append(f"{metric.name} rests on {metric.size:,}, and leaves out {left_out}.")
     if empty := variety_of(report).empty:
         notices.append(f"The answers say nothing: {empty}.")
+    notices += _of_judges(measured)
     if weak := weakest_slice(report):
         notices.append(weak.sentence)
     return notices
@@ -35,6 +37,17 @@ def notices_of(measured: Measured) -> list[str]:
 def models_in(report: Report) -> Counter[str]:
     """How many answers name each model."""
     return Counter(result.answer.model for result in report.results if result.answer.model)
+
+
+def _of_judges(measured: Measured) -> list[str]:
+    scores = {status.metric.spec.score for status in measured.report.targets if status.metric}
+    if not any(judge.name in scores for judge in measured.sheet.project.judges):
+        return []
+    return [
+        f"A target rests on {trust.score}, which disagrees with you. {trust.sentence}"
+        for trust in trust_in_judges(measured.sheet)
+        if trust.objection and trust.score in scores
+    ]
 
 
 def _of_models(measured: Measured) -> list[str]:

@@ -16,7 +16,8 @@ from poncif.engine.caller import Call, Caller, Halt
 from poncif.engine.drawing import plan_calls
 from poncif.engine.events import Answered, Listener, Notice, Preparing, Ready, ignore
 from poncif.engine.meter import Meter
-from poncif.engine.questions import Question
+from poncif.engine.questions import Question, Questions
+from poncif.engine.reviewed import questions_on_the_past
 from poncif.engine.rows import Row
 from poncif.engine.serving import Serving
 from poncif.engine.sheet import Sheet
@@ -263,25 +264,35 @@ class Run:
         return Call(request, partial(self.record, row), partial(_show, row))
 
     async def _ask_scorers(self) -> None:
+        await self._put(self.sheet.questions, self.sheet.questions.load(self.rows))
+        for questions, waiting in self.checks_on_judges().items():
+            await self._put(questions, waiting)
+
+    def checks_on_judges(self) -> dict[Questions, list[Question]]:
+        """A judge is also asked about the answers that were reviewed in other versions."""
+        return questions_on_the_past(self.sheet) if self._options.rows is None else {}
+
+    async def _put(self, questions: Questions, waiting: list[Question]) -> None:
         """A reply that settles nothing leads to one more question; a failed call to none."""
-        waiting = self.sheet.questions.load(self.rows)
-        self._note_reuse(self.sheet.questions.requests)
+        self._note_reuse(questions.requests)
         while waiting:
             following: list[Question] = []
             for connection in filter(None, dict.fromkeys(q.scorer.connection for q in waiting)):
                 backend = await self._ready(connection)
                 self._listener(Notice(f"{connection.model} is judging the answers"))
                 calls = (
-                    Call(question.request, partial(self._record_reply, question, following))
+                    Call(question.request, partial(self._hear, questions, question, following))
                     for question in waiting
                     if question.scorer.connection == connection
                 )
                 await self._call_all(backend, connection, calls)
             waiting = following
 
-    def _record_reply(self, question: Question, following: list[Question], reply: Answer) -> None:
+    def _hear(
+        self, questions: Questions, question: Question, following: list[Question], reply: Answer
+    ) -> None:
         self._keep(question.row, question.slot, reply)
-        if further := self.sheet.questions.answer(question, reply):
+        if further := questions.answer(question, reply):
             following.append(further)
         self._listener(Answered(question.row))
 

@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from poncif.analysis.judge_trust import Trust
 from poncif.analysis.report import Figures, Report
 from poncif.analysis.run_cliches import Cliche
 from poncif.engine.notices import models_in, notices_of
+from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Measured, Sheet
 from poncif.scoring.checks import CHECK
 from poncif.scoring.result import LABELS, MATCH, Result
@@ -49,6 +51,7 @@ def document(sheet: Sheet, report: Report) -> Json:
         },
         "cliches": [_cliche(cliche) for cliche in report.cliches],
         "confusion": figures.confusion if figures else {},
+        "judge_agreement": {trust.judge: _agreement(trust) for trust in trust_in_judges(sheet)},
         "fallbacks": [
             {"status": status, "cause": cause, "count": count}
             for (status, cause), count in report.fallbacks.most_common()
@@ -120,6 +123,19 @@ def result_entry(result: Result) -> Json:
         or None,
     }
     return entry | {name: value for name, value in optional.items() if value is not None}
+
+
+def _agreement(trust: Trust) -> Json:
+    return {
+        "against": "tag" if trust.tag else "ratings",
+        "reviewed": trust.reviewed,
+        "caught": len(trust.caught),
+        "missed": len(trust.missed),
+        "false_alarms": len(trust.false_alarms),
+        "ids": list(dict.fromkeys(result.case.id for result in trust.disputed)),
+        "quoted": trust.quoted,
+        "unjudged": trust.unjudged,
+    }
 
 
 def _cliche(cliche: Cliche) -> Json:

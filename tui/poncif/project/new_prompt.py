@@ -33,8 +33,9 @@ def draft_prompt(path: Path, cases: Path, model: str | None, task: str | None) -
     columns = _columns_to_send(file)
     place = Path(os.path.relpath(cases.absolute(), path.absolute().parent)).as_posix()
     keys: dict[str, Any] = {"model": model or _default_model(file), "cases": place, "task": task}
-    if task != "generate" and not file.roles.label:
-        keys["expected"] = _column_of_classes(file, columns)
+    classes = None if file.roles.label else _column_of_classes(file, columns)
+    if classes and task != "generate":
+        keys |= {"task": task or "classify", "expected": classes}
     message = _message(file, columns)
     # The loader is the judge of what these cases ask for, so it sees a bare draft first.
     trial = _load(path, cases, _source(keys, [], f"Answer.\n\n{message}"))

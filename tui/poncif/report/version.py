@@ -15,9 +15,11 @@ from poncif.display.cliches import matching
 from poncif.display.grades import grades_of
 from poncif.display.histogram import in_bucket
 from poncif.display.matrix import in_cell, of_class
+from poncif.display.problems import review_figures
 from poncif.display.style import BAD, MUTED, WARN, plain, tick
 from poncif.display.summary import against, main_figures
 from poncif.engine.notices import notices_of
+from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Measured
 from poncif.report.blocks import (
     Answers,
@@ -53,7 +55,8 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
     title = f"{sheet.project.name} {version.name} · {version.model}"
     sections = [Section("", list(_opening(measured))), Section("Targets", [_targets(report)])]
     if report.results:
-        lines = [Line([plain(f.topic, MUTED), f.words], f.selection) for f in main_figures(report)]
+        shown = [*main_figures(report), *review_figures(report.results, trust_in_judges(sheet))]
+        lines = [Line([plain(f.topic, MUTED), f.words], f.selection) for f in shown]
         sections.append(Section("Figures", [Table((), lines)]))
     if (figures := report.classification) and figures.scored:
         sections += _classification(report, figures)

@@ -15,8 +15,8 @@ from poncif.analysis.versions.compare import without_empty_gains
 from poncif.display.cliches import parsed
 from poncif.display.entry import Entry
 from poncif.display.grades import Grades, grades_of
-from poncif.display.slices import slice_figures
 from poncif.display.problems import review_entries
+from poncif.display.slices import slice_figures
 from poncif.display.summary import main_figures
 from poncif.engine.search import search_cliches
 from poncif.engine.reviewed import trust_in_judges
