@@ -18,8 +18,8 @@ from poncif.display.grades import Grades, grades_of
 from poncif.display.problems import review_entries
 from poncif.display.slices import slice_figures
 from poncif.display.summary import main_figures
-from poncif.engine.search import search_cliches
 from poncif.engine.reviewed import trust_in_judges
+from poncif.engine.search import search_cliches
 from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
