@@ -218,3 +218,15 @@ def test_a_target_that_holds_on_part_of_the_answers_says_so(tmp_path, server):
     takes = Takes(tmp_path, server, 30, "targets: [text.length.mean < 60]")
     takes.run(sentences(30, 5), "--limit", 3)
     assert "so far: 27 of 30 answers have not come" in poncif("show", takes.prompt).stdout
+
+
+@pytest.mark.parametrize(("refused", "status"), [(2, 0), (18, 1)])
+@pytest.mark.parametrize("goal", ["check.spaced >= 95%", "text.length.max < 99"])
+def test_a_target_is_missed_when_most_answers_are_not_valid(
+    tmp_path, server, goal, refused, status
+):
+    takes = Takes(tmp_path, server, 20, f"checks: {{spaced: {{regex: ' '}}}}\ntargets: [{goal}]")
+    server.faults = [Fault("refusal", match=f"case {n + 1}$") for n in range(refused)]
+    done = takes.run(sentences(20, 5))
+    assert done.exit_code == status
+    assert ("18 of 20 answers not valid" in done.stdout) == bool(status)

@@ -86,11 +86,11 @@ class Report(Figures):
         return self.table.results
 
     def column(self, name: str) -> Column | None:
-        """None for a metric that has no value, or that describes the cases and so cannot vary."""
+        """None for a metric with no value of its own, and for one that describes the cases."""
         metric = self.metrics.get(name)
         if metric is None or metric.value is None or metric.spec.role == "count":
             return None
-        return self.table.column(name)
+        return None if metric.is_assumed else self.table.column(name)
 
     def count(self, status: Status) -> int:
         failed = sum(size for (kind, _), size in self.fallbacks.items() if status in (kind, "ok"))

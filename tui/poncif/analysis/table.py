@@ -26,6 +26,10 @@ class Metric:
     """How many answers it rests on."""
     unscored: int = 0
     """How many more it should rest on: a judge or a check gave them no value."""
+    lost: int = 0
+    """How many more give it no value because they are not valid, or never came."""
+    assumed: int = 0
+    """How many of those that it rests on count as passing only for want of a judge's verdict."""
 
     @property
     def name(self) -> str:
@@ -36,9 +40,20 @@ class Metric:
         return self.spec.write(self.value)
 
     @property
+    def is_assumed(self) -> bool:
+        return self.assumed > _MOST_UNSCORED * self.size
+
+    @property
+    def gap(self) -> str:
+        """Why it rests on too few answers to meet a target; empty when it does not."""
+        due = self.size + self.unscored
+        if self.unscored > _MOST_UNSCORED * due or self.is_assumed:
+            return f"{self.unscored + self.assumed:,} of {due:,} answers unscored"
+        return f"{self.lost:,} of {due + self.lost:,} answers not valid" if self.lost > due else ""
+
+    @property
     def is_thin(self) -> bool:
-        """Too many answers are unscored for it to meet a target."""
-        return self.unscored > _MOST_UNSCORED * (self.size + self.unscored)
+        return bool(self.gap)
 
 
 class ScoreTable:
@@ -54,6 +69,7 @@ class ScoreTable:
         owned = [(spec, scorer) for scorer in scorers for spec in scorer.metrics(fields)]
         self.specs = {spec.name: spec for spec, _ in owned}
         self._owners = {spec.score: scorer for spec, scorer in owned}
+        self._invalid = [r for r in results if r.status != "ok" and not r.in_prompt]
         self._values: dict[str, list[float | None]] = {}
         self._columns: dict[str, Column] = {}
         self._labelled: dict[str, _ByLabel] = {}
@@ -103,9 +119,11 @@ class ScoreTable:
         if spec.statistic == "cases":
             return Metric(spec, len({result.case.key for result in self.results}), len(known))
         if spec.statistic in OF_LABELS:
-            return Metric(spec, self.column(name).value, len(known))
+            return Metric(spec, self.column(name).value, len(known), lost=self._lost(spec))
         unscored = self._unscored(spec) if len(known) < len(self.results) else 0
-        return Metric(spec, statistic(spec.statistic, known), len(known), unscored)
+        assumed = self._owners[spec.score].assumes(spec.score, self.results)
+        value = statistic(spec.statistic, known)
+        return Metric(spec, value, len(known), unscored, self._lost(spec), assumed)
 
     def column(self, name: str) -> Column:
         spec = self.specs[name]
@@ -134,15 +152,15 @@ class ScoreTable:
         return self._columns[spec.score]
 
     def _unscored(self, spec: MetricSpec) -> int:
-        kept = ((r, r.scores.get(spec.score)) for r in self.results if r.counts)
-        unscored = sum(1 for _, score in kept if score and score.value is None)
-        if (owner := self._owners[spec.score]).connection:
-            # A judge sees only valid answers, and must not pass a run that has few.
-            due = [result for result in self.results if owner.covers(spec.score, result.case)]
-            invalid = sum(result.counts and result.status != "ok" for result in due)
-            if 2 * invalid > len(due):
-                return unscored + invalid
-        return unscored
+        kept = (r.scores.get(spec.score) for r in self.results if r.counts)
+        return sum(1 for score in kept if score and score.value is None)
+
+    def _lost(self, spec: MetricSpec) -> int:
+        if not self._invalid or spec.role in ("opinion", "usage"):
+            return 0
+        owner = self._owners[spec.score]
+        values = zip(self._invalid, owner.values(spec.score, self._invalid), strict=True)
+        return sum(value is None and owner.covers(spec.score, r.case) for r, value in values)
 
     def _label_sets(self, score: str) -> Iterator[tuple[str, tuple[str, ...], tuple[str, ...]]]:
         for result in self.results:

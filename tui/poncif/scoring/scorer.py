@@ -46,6 +46,10 @@ class Scorer:
         """False for a case that never gets this score, since it expects nothing of the kind."""
         return True
 
+    def assumes(self, score: str, results: Sequence[Result]) -> int:
+        """How many of these results' values stand in for a verdict that has not been given."""
+        return 0
+
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
         """One for each result. Plain facts, such as lengths, are read here and never kept."""
         return [found.value if (found := r.scores.get(score)) else None for r in results]

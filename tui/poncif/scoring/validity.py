@@ -60,6 +60,14 @@ class Validity(Scorer):
         status = score.removesuffix("_rate")
         return [result.status == status for result in results]
 
+    def assumes(self, score: str, results: Sequence[Result]) -> int:
+        """An answer that a judge has neither passed nor failed does not fail, but it might."""
+        names = [judge.name for judge in self.scoring.judges if judge.scale is None]
+        if score != "pass_rate" or not names:
+            return 0
+        passing = (result for result in results if result.counts and not result.fails)
+        return sum(any(n in r.scores and r.scores[n].value is None for n in names) for r in passing)
+
     def read(self, result: Result) -> None:
         text = result.text
         if result.answer.stop == "cut_off":

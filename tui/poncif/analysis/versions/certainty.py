@@ -11,7 +11,7 @@ def caveat(status: TargetStatus, report: Report) -> str:
     """Why a target has no verdict to trust: too few scores, or chance could undo it."""
     target, metric = status.target, status.metric
     if metric and metric.is_thin:
-        return f"missed: {metric.unscored:,} of {metric.size + metric.unscored:,} answers unscored"
+        return f"missed: {metric.gap}"
     if metric is None or metric.value is None:
         return "missed: no answer gives it a value" if report.results and report.searched else ""
     if status.met and (report.missing or report.count("error")):

@@ -29,6 +29,11 @@ class Pair:
         before, after = _passes(self.a), _passes(self.b)
         if before is None or after is None or before == after:
             return None
+        failing, passing = (self.a, self.b) if after else (self.b, self.a)
+        unscored = {name for r in passing for name, s in r.scores.items() if s.value is None}
+        failed = {name for r in failing for name, s in r.scores.items() if s.passed is False}
+        if failed & unscored:  # the judge that failed one side said nothing of the other
+            return None
         return "fixed" if after else "broken"
 
 

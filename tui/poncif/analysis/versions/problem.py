@@ -84,6 +84,6 @@ def _missed(status: TargetStatus) -> str:
     if status.value is None:
         return f"no value for {target.metric}"
     if status.metric and status.metric.is_thin:
-        return f"{status.metric.unscored:,} unscored for {target.metric}"
+        return f"{status.metric.gap} for {target.metric}"
     too_low = target.comparator.startswith(">") or status.value < target.threshold
     return f"{target.metric} too {'low' if too_low else 'high'}"
