@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from poncif.cli.options import calling_options, fresh_option, limit_option, prompt_argument
+from poncif.cli.options import fresh_option, grid_options, limit_option, prompt_argument
 from poncif.errors import PoncifError
 
 if TYPE_CHECKING:
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 @click.command("open")
 @prompt_argument(required=False)
-@calling_options
+@grid_options
 @limit_option
 @fresh_option
 @click.option("--no-run", is_flag=True, help="Only browse what is stored.")
 def command(
-    prompt: Path | None, overrides: "Overrides", limit: int | None, fresh: bool, no_run: bool
+    prompt: Path | None, overrides: "list[Overrides]", limit: int | None, fresh: bool, no_run: bool
 ) -> None:
     """Open the app: run what has no answers, then watch. (The default.)"""
     from poncif.project.files import read_text
@@ -30,7 +30,7 @@ def command(
     if on_a_terminal and not prompt.exists() and prompt.suffix in ("", ".md"):
         from poncif.cli.new import offer_to_write
 
-        prompt, overrides = offer_to_write(prompt, overrides)
+        prompt, overrides[0] = offer_to_write(prompt, overrides[0])
     read_text(prompt)
     if not on_a_terminal:
         raise PoncifError("The app needs a terminal.", hint=f"Without one: poncif run {prompt}")
@@ -39,7 +39,9 @@ def command(
     from poncif.ui.config import read_config
     from poncif.ui.launch import Launch
 
-    launch = Launch(prompt, overrides, run=not no_run, fresh=fresh, limit=limit)
+    launch = Launch(
+        prompt, overrides[0], run=not no_run, fresh=fresh, limit=limit, others=tuple(overrides[1:])
+    )
     sys.exit(run_app(launch, read_config()))
 
 

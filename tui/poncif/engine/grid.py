@@ -14,7 +14,6 @@ from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.project import Project
-from poncif.store.versions import Version
 
 
 @dataclass(eq=False, slots=True)
@@ -73,12 +72,13 @@ def grid_across(measured: Sequence[Measured]) -> Grid:
     return grid_of([(name, report) for name, (_, report) in zip(names, measured, strict=True)])
 
 
-def same_text(workspace: Workspace, version: Version) -> list[Sheet]:
-    """The version's text on each model that has run it. Blocks."""
-    latest = {}
+def same_text(workspace: Workspace, sheet: Sheet) -> list[Sheet]:
+    """The sheet's text and cases, on each model that has run that text. Blocks."""
+    version, latest = sheet.version, {}
+    cases = list({row.case.key: row.case for row in sheet.rows}.values())
     numbered = sorted(workspace.store.versions.numbered(), key=lambda other: other.last_run)
     for other in (*numbered, version):
         if text_of(other.recipe) == text_of(version.recipe):
             latest[line_of(other.recipe)] = other
     ordered = sorted(latest.values(), key=lambda other: other.id)
-    return [workspace.sheet(other) for other in ordered]
+    return [workspace.sheet(other, cases) for other in ordered]

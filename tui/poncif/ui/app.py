@@ -62,7 +62,9 @@ class PoncifApp(App[None]):
         given = self._launch.overrides
         overrides = Overrides(model=given.model, base_url=given.base_url, budget=given.budget)
         await self.main.shut_down()
-        self.main = MainScreen(replace(self._launch, prompt=path, overrides=overrides, fresh=False))
+        self.main = MainScreen(
+            replace(self._launch, prompt=path, overrides=overrides, fresh=False, others=())
+        )
         await self.switch_screen(self.main)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

@@ -23,6 +23,7 @@ GROUP_TITLES = {
     "finding": "On the page of problems",
     "cliches": "Clichés",
     "versions": "Versions",
+    "models": "Models",
     "improving": "Improve",
 }
 
@@ -108,6 +109,7 @@ _TABLE = {
         ("second_model", "m", "2nd model", "Run on a second model, and compare"),
         ("second_cases", "S", "2nd cases", "Run on a second cases file, and compare"),
     ),
+    "models": (("models", "O", "models", "Set models side by side, and rerun them on each save"),),
     "improving": (
         ("insert_draft", "T", "try next", "Insert the words that 'Try next' advises"),
         ("propose", "i", "improve", "Propose one rewrite, as a diff"),

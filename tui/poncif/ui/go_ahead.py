@@ -22,6 +22,11 @@ class GoAhead:
     def let_stand(self, sheet: Sheet) -> None:
         self._meant_as_text |= {stray.key for stray in stray_settings(sheet.source)}
 
+    def covers_others(self, sheet: Sheet, expected: Estimate) -> bool:
+        """For the models that follow a run of `sheet`: paid ones only after a run by request."""
+        too_large = expected.is_large and not sheet.project.budget
+        return not too_large and bool(self.model or not expected.paid)
+
     def covers(self, sheet: Sheet, expected: Estimate, start: Start) -> bool:
         agreed = start == "if_changed" and sheet.version.recipe.generation.model == self.model
         asked = start == "always" or agreed or (start != "never" and not expected.paid)

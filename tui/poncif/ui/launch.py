@@ -19,10 +19,12 @@ class Launch:
     limit: int | None = None
     keys: dict[str, str] = field(default_factory=dict)
     """The user's own keys, by command."""
+    others: tuple[Overrides, ...] = ()
+    """For each further model of the command line."""
 
     @property
     def start(self) -> Start:
         """A paid model is not called on opening, unless the command line names it."""
         if not self.run:
             return "never"
-        return "always" if self.overrides.model else "if_free"
+        return "always" if self.overrides.model or self.others else "if_free"

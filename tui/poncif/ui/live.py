@@ -27,6 +27,7 @@ from poncif.ui.go_ahead import GoAhead
 from poncif.ui.launch import Launch, Start
 from poncif.ui.lull import Lull
 from poncif.ui.measuring import Measuring, Part
+from poncif.ui.other_models import OtherModels, estimate_of
 from poncif.ui.tasks import Tasks
 from poncif.ui.view import View
 
@@ -53,6 +54,7 @@ class Live:
         self.waiting: Estimate | None = None
         """Calls that wait for the user's word."""
         self.go_ahead = GoAhead()
+        self.others = OtherModels(launch.others)
         self.meter = Meter()
         """Of the last run."""
         self.payers: dict[str, str] = {}
@@ -154,6 +156,10 @@ class Live:
         self.changed("rows")
         self.remeasure()
 
+    def name_job(self, job: str) -> None:
+        self.job = job
+        self.changed("status")
+
     def hear(self, event: Event) -> None:
         self.activity = event if isinstance(event, Preparing | Notice) else None
         if isinstance(event, Answered):
@@ -165,6 +171,7 @@ class Live:
 
     async def close(self) -> None:
         await self._tasks.close()
+        await self.others.close()
         if self.workspace:
             await self.workspace.close()
 
@@ -249,12 +256,29 @@ class Live:
             if superseded:
                 await asyncio.wait([superseded])
             self.run_problem = (await run.execute(self.hear)).message
+            if self.others.chosen and not self.run_problem:
+                self.run = self.activity = None
+                await self._run_other_models(run)
         except PoncifError as error:
             self.run_problem = str(error)
         finally:
             if self.run is run:
                 self.run = self.activity = None
             self.remeasure()
+
+    async def _run_other_models(self, own: Run) -> None:
+        assert self.workspace
+        self.job = "other models"
+        self.remeasure()
+        try:
+            jobs = await self.others.plan(self.workspace, own.sheet, own.meter)
+            expected = estimate_of(jobs)
+            if self.go_ahead.covers_others(own.sheet, expected):
+                self.run_problem = await self.others.run(jobs, self.name_job)
+            else:
+                self.others.waiting = expected
+        finally:
+            self.job = ""
 
     async def _drive(self, work: Coroutine[Any, Any, T], outcome: asyncio.Future[T]) -> None:
         try:

@@ -102,6 +102,9 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
             return plain(f"⚠ {stray.sentence} Press {key('run')} to run it as it is.", WARN)
         model = live.current.version.recipe.generation.model
         return plain(f"▶ Press {key('run')} to run on {model}: {live.waiting}.", WARN)
+    if live.others.chosen and live.others.waiting and not (live.past or live.is_running):
+        keys = f"{key('models')}, then r,"
+        return plain(f"▶ Press {keys} to run the other models: {live.others.waiting}.", WARN)
     view = live.view if live.view and live.view.sheet is live.current else None
     if view and not (live.past or live.is_running) and (failed := view.report.count("error")):
         cause = next(r.cause for r in view.report.results if r.status == "error")
