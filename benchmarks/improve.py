@@ -1,195 +1,177 @@
-"""`poncif improve` on the local model: held-out results before and after, beside gepa's.
+"""`poncif improve` and gepa with a real model and a real writer, measured on other cases.
 
-    python benchmarks/improve.py [FOLDER] [--seeds N] [--only WORD]
+    python benchmarks/improve.py URL MODEL WRITER [--seeds N] [--only WORD] [--folder FOLDER]
 
-It takes half an hour of one core. Each result is saved in FOLDER, so a second launch goes on.
-The gepa rows need that package on the path; the classifiers need ../shared/data.
+URL is an OpenAI-compatible server that holds both models, such as `llama-server --models-dir`.
+Each result is saved in FOLDER, so a second launch goes on. The gepa rows need that package on the
+path; the classifier needs ../shared/data.
 """
 
+import itertools
 import argparse
 import asyncio
 import importlib.util
 import json
-import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 from types import SimpleNamespace
 
-from poncif.engine.caller import Call, Caller
+from poncif.engine.events import ignore
 from poncif.engine.meter import Meter
 from poncif.engine.run import RunOptions
 from poncif.engine.workspace import Workspace
+from poncif.improve.bench import split_for
 from poncif.improve.loop import improve
 from poncif.improve.records import ImproveOptions
 from poncif.improve.split import split_cases
-from poncif.project.project import Budget, Overrides
-from poncif.records import Generation, Request
+from poncif.improve.writer import Form, Writer
+from poncif.project.project import Overrides
 from poncif.rewriting.insertion import as_literal
 
 ROOT = Path(__file__).resolve().parents[1]
-SETS = ROOT.parent / "shared" / "data" / "classification"
-BUDGET = 400
-PLAN = (
-    ("clinc-lists", "poncif", BUDGET),
-    ("taglines", "poncif", BUDGET),
-    ("clinc-lists", "gepa", BUDGET),
-    ("banking77-transfers", "poncif", BUDGET),
-    ("clinc-lists", "poncif", BUDGET // 2),
-)
-FRONT = "---\nmodel: local\ntemperature: 0\nmax_tokens: 24\n---\n"
-CUE = "\n\nMessage: {{text}}\nLabel:\n"
-REFLECTION = Generation("local", max_tokens=300)
-# Model-written. The loop never sees them: the example's own 30 cases are too few to spare any.
+CLINC = ROOT.parent / "shared" / "data" / "classification" / "clinc-lists.csv"
+ROUNDS, SEEN, UNSEEN = 3, 36, 48
+LONGEST = 60
+FRONTS = {
+    "clinc": "temperature: 0\nmax_tokens: 24",
+    "taglines": f"max_tokens: 48\ntargets: [text.length.mean < {LONGEST}, cliche_share < 20%]",
+}
+CUES = {"clinc": "Message: {{text}}\nLabel:", "taglines": "Product: {{text}}"}
+TAGLINE = """\
+Write a one-line marketing tagline for the product.
+For example: Experience the perfect blend of comfort and style with our sofa."""
+# Model-written.
 NEW_PRODUCTS = """garden hose, stapler, ski goggles, rice cooker, pepper mill, fountain pen, tuba,
 smoke alarm, cat litter, chess set, ironing board, ukulele, shaving cream, paint roller, doormat,
 bird feeder, laundry basket, ice cream scoop, snow shovel, wall clock, picnic blanket, kayak,
 sewing machine, tape measure, hot sauce, baby monitor, nail clippers, telescope, door lock, kite"""
 
 
-def instruction(workspace):
-    labels = ", ".join(sorted(workspace.project.labels))
-    return f"Classify the message as one of: {labels}.\nAnswer with the label only."
+class Task:
+    """A workspace on the cases that a tool may use, and others to measure its prompt on."""
+
+    def __init__(self, name, folder, asked, seed):
+        self.name, self.seed, self.writer = name, seed, f"openai:{asked.writer}"
+        (prompt := folder / "task.md").write_text(self.source(TAGLINE))
+        cases = CLINC if name == "clinc" else ROOT / "cases" / "taglines.csv"
+        overrides = Overrides(cases, f"openai:{asked.model}", asked.url, concurrency=1)
+        self.workspace = Workspace(prompt, overrides)
+        project, self.instruction = self.workspace.project, TAGLINE
+        if name == "clinc":
+            labels = ", ".join(sorted(project.labels))
+            self.instruction = f"Classify the message as one of: {labels}.\nAnswer with the label only."
+            split = split_cases(project.cases, seed)
+            seen, self.unseen = split.search[:SEEN], split.held_out[:UNSEEN]
+        else:
+            seen, names = project.cases, [name.strip() for name in NEW_PRODUCTS.split(",")]
+            self.unseen = [
+                replace(seen[0], id=one, key=one, text=one, inputs={"text": one}) for one in names
+            ]
+        self.workspace.project = replace(self.workspace.load(self.source(self.instruction)), cases=seen)
+
+    def source(self, instruction):
+        head = f"---\ntimeout: 1200\n{FRONTS[self.name]}\n---\n"
+        return f"{head}{as_literal(instruction)}\n\n{CUES[self.name]}\n"
+
+    async def measure(self, source, cases, meter):
+        sheet = self.workspace.live_sheet(self.workspace.load(source), cases)
+        await self.workspace.run(sheet, RunOptions(meter=meter, keep_draft=True)).execute()
+        return sheet.report()
 
 
-def open_task(task, folder, budget):
-    prompt = folder / f"{task}.md"
-    if task == "taglines":
-        shutil.copy(ROOT / "prompts" / "taglines.md", prompt)
-    else:
-        prompt.write_text(FRONT + CUE)
-    cases = (ROOT / "cases" if task == "taglines" else SETS) / f"{task}.csv"
-    workspace = Workspace(prompt, Overrides(cases=cases, budget=Budget(budget, "calls")))
-    if task != "taglines":
-        workspace.project = workspace.load(FRONT + instruction(workspace) + CUE)
-    return workspace
+def with_poncif(runner, task):
+    options = ImproveOptions(task.writer, ROUNDS, seed=task.seed)
+    document = runner.run(improve(task.workspace, options)).document()
+    return document | {"source": document["leader"]["source"]}
 
 
-def held_out(workspace, seed):
-    cases = workspace.project.cases
-    if workspace.project.task == "classify":
-        return split_cases(cases, seed).held_out
-    names = [name.strip() for name in NEW_PRODUCTS.split(",")]
-    assert not any(name in case.text for name in names for case in cases)
-    return [
-        replace(cases[0], id=name, key=name, text=name, inputs={"text": name}) for name in names
-    ]
-
-
-async def measure(workspace, source, cases, meter):
-    sheet = workspace.live_sheet(workspace.load(source), cases)
-    await workspace.run(sheet, RunOptions(meter=meter, keep_draft=True)).execute()
-    return sheet.report()
-
-
-def with_poncif(runner, workspace, seed):
-    summary = runner.run(improve(workspace, ImproveOptions(seed=seed)))
-    return summary.document()
-
-
-def with_gepa(runner, workspace, seed):
-    """Its defaults, on the same split, with labels read as poncif reads them."""
+def with_gepa(runner, task):
+    """Its defaults, with as many rounds. It trains on the search cases, and validates on the rest."""
     import gepa
 
-    meter, project = Meter(), workspace.project
-    split = split_cases(project.cases, seed)
+    meter, workspace = Meter(), task.workspace
+    split = split_for(workspace.project, ImproveOptions(seed=task.seed))
+    writer, asked = Writer(workspace, task.writer, meter, ignore), []
 
-    def source_of(candidate):
-        return FRONT + as_literal(candidate["instruction"]) + CUE
+    def feedback(result):
+        """gepa needs a score for each answer, which a share of clichés is not."""
+        if result.case.expected:
+            return float(not result.fails), f"The correct answer is '{result.case.expected[0]}'."
+        is_short, is_fresh = len(result.text) < LONGEST, "perfect" not in result.text.lower()
+        said = f"It must be under {LONGEST} characters, and avoid the cliché 'perfect'."
+        return (is_short + is_fresh) / 2 if result.status == "ok" else 0.0, said
 
     def evaluate(batch, candidate, capture_traces=False):
         cases = list({case.key: case for case in batch}.values())
-        report = runner.run(measure(workspace, source_of(candidate), cases, meter))
+        report = runner.run(task.measure(task.source(candidate["instruction"]), cases, meter))
         by_key = {result.case.key: result for result in report.results}
         results = [by_key[case.key] for case in batch]
-        scores = [float(result.label in result.case.expected) for result in results]
-        answers = [result.answer.text for result in results]
+        answers, scores = [r.text for r in results], [feedback(r)[0] for r in results]
         return gepa.EvaluationBatch(answers, scores, results if capture_traces else None)
 
-    def feedback(result):
-        verdict = "correct" if result.label in result.case.expected else "incorrect"
-        return {
-            "Inputs": result.case.text,
-            "Generated Outputs": result.answer.text,
-            "Feedback": f"This is {verdict}. The correct answer is '{result.case.expected[0]}'.",
-        }
+    def record(result):
+        said = "Score {:g}. {}".format(*feedback(result))
+        return {"Inputs": result.case.text, "Generated Outputs": result.text, "Feedback": said}
 
-    async def reflect(text):
-        answers, backend = [], await workspace.backends.get(project.connection)
-        call = Call(Request.single("", (text,), REFLECTION), answers.append)
-        await Caller(backend, project.connection, project.timeout, meter, print).call_all([call])
-        return answers[0].text
+    def reflect(text):
+        asked.append(text)
+        return runner.run(writer.ask("", text, Form(0, "", "")))
 
     result = gepa.optimize(
-        seed_candidate={"instruction": instruction(workspace)},
-        trainset=list(split.tuning),
-        valset=list(split.unseen),
+        seed_candidate={"instruction": task.instruction},
+        trainset=list(split.search),
+        valset=list(split.held_out),
         adapter=SimpleNamespace(
             evaluate=evaluate,
             make_reflective_dataset=lambda candidate, batch, parts: {
-                "instruction": [feedback(result) for result in batch.trajectories]
+                "instruction": [record(result) for result in batch.trajectories]
             },
             propose_new_texts=None,
         ),
-        reflection_lm=lambda text: runner.run(reflect(text)),
-        max_metric_calls=int(project.budget.amount),
+        reflection_lm=reflect,
+        max_metric_calls=10 * len(split.used),
+        stop_callbacks=lambda state: len(asked) >= ROUNDS,
         logger=SimpleNamespace(log=lambda message: None),
-        seed=seed,
+        seed=task.seed,
     )
-    return {"source": source_of(result.best_candidate), "calls": meter.calls, "stopped": "budget"}
+    return {"source": task.source(result.best_candidate["instruction"]), "calls": meter.calls}
 
 
-def trial(task, tool, budget, seed):
+def trial(name, tool, asked, seed):
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
-        workspace = open_task(task, Path(folder), budget)
-        # A shared machine must not turn a slow answer into a failed one.
-        lines = {**workspace.project.key_lines, "timeout": 0}
-        workspace.project = replace(workspace.project, timeout=3600, key_lines=lines)
+        task = Task(name, Path(folder), asked, seed)
         try:
-            outcome = {"poncif": with_poncif, "gepa": with_gepa}[tool](runner, workspace, seed)
-            cases = held_out(workspace, seed)
-            for side, source in ("before", workspace.project.source), ("after", outcome["source"]):
-                report = runner.run(measure(workspace, source, cases, Meter()))
-                names = [status.target.metric for status in report.targets] or ["accuracy"]
-                outcome[side] = {name: report.value(name) for name in names}
-                outcome[f"errors {side}"] = report.count("error")
+            outcome = {"poncif": with_poncif, "gepa": with_gepa}[tool](runner, task)
+            sides = {"before": task.source(task.instruction), "after": outcome["source"]}
+            for side, source in sides.items():
+                report = runner.run(task.measure(source, task.unseen, Meter()))
+                names = [*(report.targeted or ["accuracy"]), "fallback_rate"]
+                outcome[side] = {name: report.metrics[name].written for name in names}
+                outcome[f"answers {side}"] = [result.text for result in report.results[:5]]
         finally:
-            runner.run(workspace.close())
+            runner.run(task.workspace.close())
     return outcome
 
 
-def rows(task, tool, budget, outcomes):
-    for name in outcomes[0]["before"]:
-        form = ".0f" if "length" in name else ".0%"
-        pairs = [(outcome["before"][name], outcome["after"][name]) for outcome in outcomes]
-        seeds = ", ".join(f"{before:{form}} → {after:{form}}" for before, after in pairs)
-        change = fmean(after - before for before, after in pairs)
-        calls = ", ".join(str(outcome["calls"]) for outcome in outcomes)
-        yield f"| {task} | {tool} | {budget} | {name} | {seeds} | {change:+{form}} | {calls} |"
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "runs" / "improve-benchmark")
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", default="", help="part of a name such as clinc-lists-gepa-400")
-    arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    print("| Task | Tool | Budget | Metric | Held out, for each seed | Mean change | Calls |")
-    print("|---|---|---|---|---|---|---|")
-    for task, tool, budget in PLAN:
-        name = f"{task}-{tool}-{budget}"
-        has_data = task == "taglines" or SETS.is_dir()
-        if arguments.only not in name or not (has_data and importlib.util.find_spec(tool)):
-            continue
-        outcomes = []
-        for seed in range(arguments.seeds):
-            saved = arguments.folder / f"{name}-{seed}.json"
-            if not saved.exists():
-                saved.write_text(json.dumps(trial(task, tool, budget, seed), indent=1))
-            outcomes.append(json.loads(saved.read_text()))
-        print("\n".join(rows(task, tool, budget, outcomes)), flush=True)
+    parser = argparse.ArgumentParser(usage=__doc__)
+    for name in ("url", "model", "writer"):
+        parser.add_argument(name)
+    parser.add_argument("--folder", type=Path, default=ROOT / "runs" / "improve-benchmark")
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--only", default="", help="part of a name such as clinc-gepa")
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    tasks = [task for task in FRONTS if task != "clinc" or CLINC.exists()]
+    tools = [tool for tool in ("poncif", "gepa") if importlib.util.find_spec(tool)]
+    for seed, task, tool in itertools.product(range(asked.seeds), tasks, tools):
+        if asked.only in (name := f"{task}-{tool}-{seed}"):
+            if not (saved := asked.folder / f"{name}.json").exists():
+                saved.write_text(json.dumps(trial(task, tool, asked, seed), indent=1))
+            got = json.loads(saved.read_text())
+            moves = (f"{key} {old} → {got['after'][key]}" for key, old in got["before"].items())
+            print(f"{name} | {', '.join(moves)} | {got['calls']} calls", flush=True)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def repeating(templates, every=1):
 
 
 @pytest.mark.parametrize("template", TEMPLATES)
-@pytest.mark.parametrize(("count", "every"), [(20, 2), (30, 3), (48, 1)])
+@pytest.mark.parametrize(("count", "every"), [(20, 1), (60, 2)])
 def test_a_template_is_banned_despite_a_nonsense_writer(
     tmp_path, server, improve, template, count, every
 ):
@@ -49,7 +49,7 @@ def test_a_ban_that_breeds_another_cliche_is_tried_again_with_both(tmp_path, ser
     server.model = repeating(list(TEMPLATES)[:2])
     prompt = make_project(tmp_path, subjects(24), server, body=ROAST + CUE, front=TARGET)
     result = improve(prompt, "--rounds", 3)
-    assert [past["outcome"] for past in result["rounds"]] == ["dropped", "kept"]
+    assert [past["outcome"] for past in result["rounds"]] == ["failed", "dropped", "kept"]
     assert result["stopped"] == "targets_met"
 
 
@@ -83,10 +83,10 @@ def test_the_file_changes_only_with_apply_which_then_costs_nothing(tmp_path, ser
 
     shown = poncif("improve", prompt, *WRITER)
     assert prompt.read_bytes() == before
-    for words_shown in ("v2 beats your prompt (v1)", "Every target is met", "+BANNED", "Too few"):
+    for words_shown in ("v2 beats your prompt (v1)", "Every target is met", "+BANNED", "unchecked"):
         assert words_shown in shown.stdout
     assert shown.stderr.startswith("Estimate: ")
-    assert "Round 1: Ban" in shown.stderr
+    assert "Round 2: Ban" in shown.stderr
 
     result = improve(prompt, "--apply")
     assert (result["calls"], result["applied"]) == (0, True)

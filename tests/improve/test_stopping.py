@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from poncif.engine.workspace import Workspace
 from support.cli import PONCIF, make_project, poncif, poncif_json
 from support.messages_server import Fault
 from support.scripted import (
@@ -21,6 +22,7 @@ SHORTER = "targets:\n  - text.length.mean < 30"
 STATED = "Keep the answer under 30 characters."
 BRIEF = "Be brief."
 TO_THE_WRITER = "The current prompt"
+SENSE = 11  # verdicts on ten answers, and on nonsense
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def test_a_failing_writer_costs_one_attempt(server, wordy, improve, fault):
     server.faults = [Fault.parse(f"{fault}:match={TO_THE_WRITER}")]
     result = improve(wordy())
     assert [past["outcome"] for past in result["rounds"]] == ["failed", "kept"]
-    assert (result["stopped"], result["calls"]) == ("targets_met", 42)
+    assert (result["stopped"], result["calls"]) == ("targets_met", 42 + SENSE)
 
 
 def test_a_hanging_writer_costs_one_attempt(server, wordy, improve):
@@ -67,12 +69,23 @@ def test_junk_ends_on_a_plateau_and_loses_nothing(server, wordy, junk):
     assert (prompt.read_bytes(), len(server.requests)) == (before, 23)
 
 
-def test_a_length_target_is_stated_before_the_writer_is_asked(server, wordy, improve):
+def test_a_length_target_is_stated_when_the_writer_gets_nowhere(server, wordy, improve):
     server.model = lambda text: words(text, 3 if STATED in text else 12)
     prompt = wordy()
     prompt.write_text(prompt.read_text().replace(f"{STATED}\n", ""))
-    assert improve(prompt)["stopped"] == "targets_met"
-    assert not server.sent_to("writer")
+    result = improve(prompt)
+    assert [past["by"] for past in result["rounds"]][:2] == ["writer", "move"]
+    assert result["stopped"] == "targets_met"
+
+
+def test_a_loop_that_version_0_1_left_unfinished_starts_again(wordy, improve):
+    prompt = wordy()
+    proposal = {"source": "Old.\n", "reason": "Ban", "move": "ban", "aim": "cliche_share"}
+    past = {"number": 1, "proposal": proposal, "fate": "kept", "detail": "", "version": "v2"}
+    workspace = Workspace(prompt)
+    workspace.store.state.put("improve", {"key": "0" * 64, "rounds": [past], "pending": proposal})
+    workspace.store.close()
+    assert [past["reason"] for past in improve(prompt)["rounds"]] == ["A change"]
 
 
 def test_the_prompts_own_model_writes_by_default(server, wordy):
@@ -107,7 +120,7 @@ def test_a_spent_budget_is_taken_up_by_the_next_launch(wordy, improve):
     prompt = wordy()
     assert improve(prompt, "--budget", "25 calls")["stopped"] == "budget"
     result = improve(prompt, "--budget", "25 calls")
-    assert (result["stopped"], result["calls"]) == ("targets_met", 21)
+    assert (result["stopped"], result["calls"]) == ("targets_met", 25)
 
 
 def test_the_loop_resumes_after_a_kill(server, wordy, improve):
@@ -128,7 +141,7 @@ def test_the_loop_resumes_after_a_kill(server, wordy, improve):
     result = improve(prompt)
     assert (result["best"], result["stopped"]) == (2, "targets_met")
     # 20 answers, the rewrite and 8 of its answers were paid for already.
-    assert (result["calls"], len(server.sent_to("writer"))) == (12, 1)
+    assert (result["calls"], len(server.sent_to("writer"))) == (12 + SENSE, 1 + SENSE)
 
 
 def test_a_model_that_cannot_be_reached_is_an_error(server, wordy):

@@ -1,5 +1,6 @@
 """Models whose answers are computed from the request, for the improve loop's tests."""
 
+import json
 import random
 import re
 import threading
@@ -44,7 +45,7 @@ class ScriptedServer(MessagesServer):
 
 def text_of(body):
     def flat(content):
-        return content if isinstance(content, str) else " ".join(b["text"] for b in content)
+        return content if isinstance(content, str) else " ".join(b.get("text", "") for b in content)
 
     return "\n".join(flat(message["content"]) for message in body["messages"])
 
@@ -77,10 +78,12 @@ def knows_when(phrase):
     return lambda text: label_for(text, right=phrase in text or case_number(text) % 2 == 0)
 
 
-def rewriting(change):
-    """A writer that applies `change` to the prompt that it is shown."""
+def rewriting(change, does_the_task=lambda answer: "q" not in answer):
+    """A writer that applies `change` to the prompt that it is shown, and gives verdicts."""
 
     def writer(text):
+        if "<answer>" in text:
+            return json.dumps({"pass": does_the_task(text.rpartition("<answer>")[2])})
         body = re.search(r"<prompt>\n(.*?)\n</prompt>", text, re.DOTALL)[1]
         return f"<reason>A change</reason><prompt>{change(body)}</prompt>"
 

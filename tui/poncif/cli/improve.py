@@ -30,24 +30,31 @@ writer_option = click.option(
 @click.command("improve")
 @prompt_argument()
 @writer_option
-@click.option("--rounds", type=click.IntRange(min=0), metavar="N", help="At most N rounds (8).")
+@click.option("--rounds", type=click.IntRange(min=0), metavar="N", help="At most N rounds (9).")
 @click.option(
     "--patience",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Stop after N rounds in a row with nothing kept (3).",
+    help="Stop after N rounds in a row with nothing kept (5).",
 )
 @click.option("--seed", type=int, metavar="N", help="Decides how the cases are split (0).")
-@click.option("--apply", is_flag=True, help="Write the best prompt to the file.")
+@click.option("--apply", is_flag=True, help="Write the best prompt to the file, if it is proven.")
+@click.option("--apply-leader", is_flag=True, help="Write it to the file, proven or not.")
 @calling_options
 @limit_option
 @fresh_option
 @click.option("--yes", "-y", is_flag=True, help="Start a large paid loop without asking.")
 @json_option
 def command(
-    prompt: Path, overrides: "Overrides", apply: bool, yes: bool, as_json: bool, **chosen: Any
+    prompt: Path,
+    overrides: "Overrides",
+    apply: bool,
+    apply_leader: bool,
+    yes: bool,
+    as_json: bool,
+    **chosen: Any,
 ) -> None:
-    """Let a model tune the prompt, and keep only real gains."""
+    """Let a model tune the prompt, then test the gain on cases that it never saw."""
     from poncif.cli.session import calling
     from poncif.improve.bench import CallsFailed
     from poncif.improve.records import ImproveOptions
@@ -60,7 +67,7 @@ def command(
         sys.exit(CALLS_FAILED)
     applied = False
     try:
-        if apply and summary.improved:
+        if (apply and summary.proven) or (apply_leader and summary.is_ahead):
             _apply(prompt, summary)
             applied = True
     finally:
@@ -69,13 +76,18 @@ def command(
         else:
             show(summary)
     if applied:
-        say(f"{prompt} now holds {summary.best.name}.")
-    elif summary.improved:
-        flags = "--apply --rounds 0" if summary.stopped == "budget" else "--apply"
-        say(f"{prompt} is unchanged. To take {summary.best.name}, run this again with {flags}.")
+        say(f"{prompt} now holds {summary.leader.name}.")
+    elif summary.is_ahead:
+        flags = "--apply" if summary.proven else "--apply-leader"
+        if summary.stopped == "budget":
+            flags += " --rounds 0"
+        which = summary.leader.name if summary.proven else f"{summary.leader.name} anyway"
+        say(f"{prompt} is unchanged. To take {which}, run this again with {flags}.")
     if summary.report.count("error"):
         sys.exit(CALLS_FAILED)
-    sys.exit(DONE if summary.report.targets_met else TARGET_MISSED)
+    report = summary.report
+    is_partial = bool(report.targets and report.missing)
+    sys.exit(DONE if report.targets_met and not is_partial else TARGET_MISSED)
 
 
 async def _run(workspace: "Workspace", options: "ImproveOptions", *, ask: bool) -> "Summary":
@@ -99,8 +111,8 @@ def _apply(prompt: Path, summary: "Summary") -> None:
 
     if read_text(prompt) != summary.start_source:
         raise PoncifError(
-            f"This file was edited during the loop, so {summary.best.name} is not applied.",
+            f"This file was edited during the loop, so {summary.leader.name} is not applied.",
             hint="It is in the history.",
             path=prompt,
         )
-    write_text(prompt, summary.source)
+    write_text(prompt, summary.leader_source)

@@ -1,7 +1,7 @@
 """Runs prompts on parts of the cases, all measured the same way and from one budget."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from poncif.analysis.classification.examples import cases_in_prompt
@@ -15,7 +15,7 @@ from poncif.engine.sheet import Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.improve.records import ImproveOptions, Listener, Proposal, RunStarted
-from poncif.improve.split import FEWEST_TO_HOLD_OUT, MOST_CASES, Split, split_cases
+from poncif.improve.split import MOST_CASES, Split, split_cases
 from poncif.improve.writer import OutOfBudget
 from poncif.project.project import Project
 from poncif.records import Case
@@ -25,6 +25,7 @@ from poncif.store.answers import Slot
 from poncif.store.versions import Version
 
 _PASSES_IN_A_BUDGET = 3
+_FEWEST_IN_A_BUDGET = 40
 
 
 class CallsFailed(PoncifError):
@@ -37,26 +38,49 @@ def split_for(project: Project, options: ImproveOptions) -> Split:
     most = MOST_CASES
     if project.budget and project.budget.unit == "calls":
         each = _PASSES_IN_A_BUDGET * project.repeats * (1 + len(project.judges))
-        most = min(most, max(FEWEST_TO_HOLD_OUT, int(project.budget.amount) // each))
-    if project.task != "classify":
-        return split_cases(cases, options.seed, most)
+        most = min(most, max(_FEWEST_IN_A_BUDGET, int(project.budget.amount) // each))
+    if project.task == "classify":
+        cases = tuple(case for case in cases if case.expected)
+    split = split_cases(cases, options.seed, most)
     # Examples leave after the deal, so that adding some moves no other case to another part.
-    split = split_cases([case for case in cases if case.expected], options.seed, most)
-    split = split.without(cases_in_prompt(split.used, f"{project.system}\n{project.template}"))
-    if not split.working:
+    split = split.without(_quoted_in(project, split.used))
+    if not split.search:
         hint = "Give the cases an 'expected' column, and keep some out of the prompt."
         raise PoncifError("No case can be scored.", hint=hint, path=project.cases_path)
     return split
 
 
+def _quoted_in(project: Project, cases: Sequence[Case]) -> set[str]:
+    """The keys of the cases whose expected answer the prompt may give away."""
+    if project.task == "generate":
+        return set()
+    return cases_in_prompt(cases, f"{project.system}\n{project.template}")
+
+
+def with_reviewed(split: Split, results: Iterable[Result]) -> Split:
+    """The writer should read what the user wrote, and so those cases can prove nothing."""
+    return split.releasing({result.case.key for result in results if result.note or result.tags})
+
+
 def with_source(workspace: Workspace, project: Project, source: str) -> Project:
-    """`project` with another prompt text. Cases, targets and every other setting stay."""
-    read = workspace.load(source)
-    return replace(project, source=read.source, template=read.template, system=read.system)
+    """`project` with another prompt text. Cases, targets and the model stay."""
+    read, generation = workspace.load(source), project.generation
+    # Another column may give the answer away.
+    if (read.inputs, read.sent_columns) != (project.inputs, project.sent_columns):
+        raise PoncifError("The rewrite changes which columns of the cases are sent, or how.")
+    if generation and read.generation:
+        generation = replace(generation, max_tokens=read.generation.max_tokens)
+    return replace(
+        project,
+        source=read.source,
+        template=read.template,
+        system=read.system,
+        generation=generation,
+    )
 
 
-def report_on(sheet: Sheet, cases: Sequence[Case], watched: Cliche | None = None) -> Report:
-    """The report of some cases. `watched` is counted even where it is too rare to be discovered."""
+def report_on(sheet: Sheet, cases: Sequence[Case], *watched: Cliche | None) -> Report:
+    """The report of some cases. `watched` are counted even where too rare to be discovered."""
     keys = {case.key for case in cases}
     results = [result for result in sheet.results() if result.case.key in keys]
     scoring, recipe = sheet.grader.scoring, sheet.version.recipe
@@ -65,10 +89,11 @@ def report_on(sheet: Sheet, cases: Sequence[Case], watched: Cliche | None = None
         found = discover_in(
             results, fields_of(results, scoring.fields), recipe.wording, scoring.dismissed
         )
-        known = _counted(watched, results) if watched else None
-        if known and len(known.members) > len(found[0].members if found else ()):
-            found = [known, *(other for other in found if other.pattern != known.pattern)]
-    return build_report(results, sheet.grader, sheet.source, discoveries=found)
+        for known in (_counted(cliche, results) for cliche in watched if cliche):
+            if len(known.members) > len(found[0].members if found else ()):
+                found = [known, *(other for other in found if other.pattern != known.pattern)]
+    missing = sum(row.result is None and row.case.key in keys for row in sheet.rows)
+    return build_report(results, sheet.grader, sheet.source, missing=missing, discoveries=found)
 
 
 def _counted(cliche: Cliche, results: Sequence[Result]) -> Discovery:
@@ -84,7 +109,7 @@ class Bench:
     def __init__(self, workspace: Workspace, options: ImproveOptions, listener: Listener) -> None:
         self.project = workspace.project
         self.start = workspace.live_sheet(self.project)
-        self.split = split_for(self.project, options)
+        self.split = with_reviewed(split_for(self.project, options), self.start.results())
         self.meter = Meter(self.project.budget)
         self._workspace = workspace
         self._listener = listener
@@ -100,6 +125,10 @@ class Bench:
         sheet.version = replace(sheet.version, parent=parent.id, reason=proposal.reason)
         return sheet
 
+    def to_search(self, sheet: Sheet) -> list[Case]:
+        """The search cases less the prompt's examples, whose calls would buy nothing."""
+        return list(self.split.without(_quoted_in(sheet.project, self.split.search)).search)
+
     def plan(self, sheet: Sheet, cases: Sequence[Case], *, anew: bool = False) -> Run:
         keys = {case.key for case in cases}
         rows = [row for row in sheet.rows if row.case.key in keys]
@@ -108,7 +137,7 @@ class Bench:
         options = RunOptions(rows, anew or self._fresh, meter=self.meter, keep_draft=True)
         return self._workspace.run(sheet, options)
 
-    def affords(self, run: Run) -> bool:
+    def _affords(self, run: Run) -> bool:
         budget = self.meter.budget
         if budget is None or not run.pending:
             return True
@@ -117,6 +146,18 @@ class Bench:
             return self.meter.calls + expected.calls <= budget.amount
         total = self.meter.cost + (expected.dollars or 0)
         return not self.meter.exhausted and total <= budget.amount
+
+    def reserve(self, sheet: Sheet, cases: Sequence[Case], *, anew: bool = False) -> None:
+        """Raise `OutOfBudget` unless these cases can be paid for."""
+        if not self._affords(self.plan(sheet, cases, anew=anew)):
+            raise OutOfBudget("What is left of the budget cannot pay for another round.")
+
+    def spare_calls(self, sheet: Sheet) -> int | None:
+        """What a budget in calls leaves once `sheet` has met the held-out cases."""
+        if self.meter.budget is None or self.meter.counts_dollars:
+            return None
+        closing = estimate(self.plan(sheet, self.split.held_out), self._workspace.store)
+        return self.meter.affords(None) - closing.calls
 
     async def run(self, sheet: Sheet, cases: Sequence[Case], title: str) -> None:
         run = self.plan(sheet, cases)

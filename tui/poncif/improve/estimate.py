@@ -6,6 +6,7 @@ from poncif.engine.events import ignore
 from poncif.engine.workspace import Workspace
 from poncif.improve.bench import Bench
 from poncif.improve.records import ImproveOptions
+from poncif.improve.sense import SAMPLE
 from poncif.improve.writer import writer_connection
 
 
@@ -14,9 +15,10 @@ def estimate_loop(workspace: Workspace, options: ImproveOptions) -> Estimate:
     bench = Bench(workspace, options, ignore)
     start, split, budget = bench.start, bench.split, bench.project.budget
     first = estimate(bench.plan(start, split.used), workspace.store)
-    one_round = estimate(bench.plan(start, split.working, anew=True), workspace.store)
+    one_round = estimate(bench.plan(start, split.search, anew=True), workspace.store)
     closing = estimate(bench.plan(start, split.held_out, anew=True), workspace.store)
-    calls = first.calls + options.rounds * (one_round.calls + 1) + closing.calls
+    writing = 1 + (SAMPLE if bench.project.task == "generate" else 0)
+    calls = first.calls + options.rounds * (one_round.calls + writing) + closing.calls
     each = one_round.dollars / one_round.calls if one_round.dollars else None
     if budget and budget.unit == "calls":
         calls = min(calls, int(budget.amount))

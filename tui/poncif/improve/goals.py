@@ -1,6 +1,7 @@
 """What the loop tries to move, and what it must not let slip."""
 
 from dataclasses import replace
+from statistics import fmean
 
 from poncif.analysis.report import Report
 from poncif.analysis.table import Metric
@@ -50,10 +51,24 @@ def way_of(goal: Goal, report: Report) -> int:
 
 def steady(goal: Goal, report: Report) -> Goal:
     """An extreme rests on one answer, so the evidence that it moved is sought in the mean."""
-    mean = report.metrics.get(f"{goal.name.rpartition('.')[0]}.mean")
+    mean = report.metrics.get(".mean".join(goal.name.rsplit(f".{goal.spec.statistic}", 1)))
     if goal.spec.statistic not in EXTREMES or mean is None:
         return goal
     return Goal(replace(mean.spec, better=1 if way_of(goal, report) > 0 else -1))
+
+
+def holding_back(goal: Goal, report: Report) -> set[str]:
+    """The keys of the cases that do worse on the goal than the others, or than is wanted."""
+    goal = steady(goal, report)
+    column = report.column(goal.name)
+    if column is None or column.statistic not in ("rate", "mean", "total"):
+        return set()
+    way, middle = way_of(goal, report), fmean(column.values)
+    return {
+        key
+        for key, value in zip(column.keys, column.values, strict=True)
+        if way * value <= way * middle and not goal.is_perfect(value)
+    }
 
 
 def lost_targets(before: Report, after: Report) -> list[Target]:

@@ -9,6 +9,7 @@ from poncif.project.project import Project
 from poncif.store.state import State
 
 _NAME = "improve"
+_LAYOUT = 2  # in the key, so that a record in another layout is never read
 
 
 class Journal:
@@ -18,6 +19,7 @@ class Journal:
         self.rounds: list[Round] = []
         self.pending: Proposal | None = None
         """A rewrite that is paid for and not yet measured."""
+        self._tested: list[str] = []
         saved = state.get(_NAME)
         if saved and saved["key"] == self._key and not options.fresh:
             self.rounds = [
@@ -25,6 +27,7 @@ class Journal:
                 for entry in saved["rounds"]
             ]
             self.pending = saved["pending"] and Proposal(**saved["pending"])
+            self._tested = saved["tested"]
 
     @property
     def last_kept(self) -> Round | None:
@@ -33,6 +36,16 @@ class Journal:
     @property
     def streak(self) -> Sequence[Round]:
         return streak_of(self.rounds)
+
+    @property
+    def looks(self) -> int:
+        """How many prompts have met the held-out cases. Each one had a chance to be lucky."""
+        return len(self._tested)
+
+    def test(self, source: str) -> None:
+        if (digest := _digest(source)) not in self._tested:
+            self._tested.append(digest)
+            self._save()
 
     def begin(self, proposal: Proposal) -> None:
         self.pending = proposal
@@ -44,19 +57,25 @@ class Journal:
         self._save()
 
     def close(self) -> None:
-        """A gain stays on record until the file changes, so that `--apply` can come later."""
+        """A leader stays on record until the file changes, so that `--apply` can come later."""
         if self.last_kept is None:
             self._state.delete(_NAME)
 
     def _save(self) -> None:
         rounds = [asdict(past) for past in self.rounds]
         pending = self.pending and asdict(self.pending)
-        self._state.put(_NAME, {"key": self._key, "rounds": rounds, "pending": pending})
+        saved = {"key": self._key, "rounds": rounds, "pending": pending, "tested": self._tested}
+        self._state.put(_NAME, saved)
 
 
 def _key_of(project: Project, options: ImproveOptions) -> str:
     """Past verdicts hold only for the same prompt, cases and way of measuring."""
-    cases = sorted((case.key, case.expected) for case in project.cases[: options.limit])
+    cases = sorted(
+        (case.key, case.expected, repr(case.wanted)) for case in project.cases[: options.limit]
+    )
     facts = (project.source, project.generation, project.repeats, project.scoring)
-    text = repr((facts, cases, options.seed, options.writer))
+    return _digest(repr((_LAYOUT, facts, cases, options.seed, options.writer)))
+
+
+def _digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()

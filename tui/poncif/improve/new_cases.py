@@ -110,13 +110,17 @@ class _Brief:
     def __init__(self, project: Project, waiting: Sequence[NewCase]) -> None:
         if any(case.images for case in project.cases):
             raise PoncifError("Only text cases can be drafted, and these hold images.")
+        if any(case.conversation or case.files for case in project.cases):
+            raise PoncifError(
+                "Only text cases can be drafted, and these hold conversations or files."
+            )
         self._project = project
         self._columns = input_columns(project)
         if not self._columns:
             raise PoncifError("The prompt uses no column of the cases.", path=project.path)
-        # A draft modelled on a held-out case would carry it into the tuning part.
+        # A draft modelled on a held-out case would carry it into the search.
         labelled = project.task != "classify" or any(case.expected for case in project.cases)
-        self._samples = split_for(project, ImproveOptions()).tuning if labelled else project.cases
+        self._samples = split_for(project, ImproveOptions()).search if labelled else project.cases
         self._known = [self._words(row) for row in (*(c.inputs for c in project.cases), *waiting)]
         self._marked = next(
             name for name in ("source", "note", "notes") if name not in self._columns

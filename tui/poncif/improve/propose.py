@@ -1,6 +1,7 @@
 """One rewrite, not yet measured, for the user to accept, edit or reject."""
 
 import asyncio
+import random
 from dataclasses import replace
 
 from poncif.analysis.report import Report
@@ -8,10 +9,9 @@ from poncif.engine.events import ignore
 from poncif.engine.meter import Meter
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
-from poncif.improve.bench import split_for
+from poncif.improve.bench import report_on, split_for, with_reviewed, with_source
 from poncif.improve.evidence import Evidence
 from poncif.improve.goals import goals_of
-from poncif.improve.guards import longest_body
 from poncif.improve.moves import next_move
 from poncif.improve.records import ImproveOptions, Listener, Proposal
 from poncif.improve.rewrite import rewrite
@@ -27,10 +27,10 @@ async def propose(
     evidence = await asyncio.to_thread(_evidence, workspace, report)
     asked = Writer(workspace, writer, Meter(workspace.project.budget), listener)
     try:
-        proposal = await rewrite(asked, evidence)
-        await asyncio.to_thread(_check, workspace, evidence, proposal)
+        proposal = await rewrite(asked, evidence, workspace.images, random.Random())
+        await asyncio.to_thread(_refuse_broken, workspace, evidence, proposal)
     except PoncifError as error:
-        # A person judges this one, so a cliché is worth banning even with no target on it.
+        # A person decides on this one, so a cliché is worth banning even with no target on it.
         aimless = replace(evidence, goals=())
         move = await asyncio.to_thread(lambda: next_move(evidence) or next_move(aimless))
         if move is None:
@@ -41,12 +41,14 @@ async def propose(
 
 def _evidence(workspace: Workspace, report: Report) -> Evidence:
     """Split as the loop would, so that a later loop still has cases that no writer has read."""
-    split = split_for(workspace.project, ImproveOptions())
-    longest = longest_body(report.source, report)
-    return Evidence.gather(report, split, goals_of(report), (), longest)
+    project = workspace.project
+    split = with_reviewed(split_for(project, ImproveOptions()), report.results)
+    sheet = workspace.live_sheet(project, split.search)
+    searched = report_on(sheet, split.search, report.top_cliche)
+    return Evidence(project, searched, searched, split.held_out, goals_of(report))
 
 
-def _check(workspace: Workspace, evidence: Evidence, proposal: Proposal) -> None:
+def _refuse_broken(workspace: Workspace, evidence: Evidence, proposal: Proposal) -> None:
     if fault := evidence.objection(proposal.source):
         raise PoncifError(f"The writer's rewrite {fault}.")
-    workspace.load(proposal.source)
+    with_source(workspace, evidence.project, proposal.source)

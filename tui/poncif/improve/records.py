@@ -17,8 +17,8 @@ Stopped = Literal["targets_met", "plateau", "rounds", "budget"]
 class ImproveOptions:
     writer: str | None = None
     """The prompt's own model when None."""
-    rounds: int = 8
-    patience: int = 3
+    rounds: int = 9
+    patience: int = 5
     """Rounds in a row with nothing kept that make a plateau."""
     seed: int = 0
     limit: int | None = None
@@ -32,8 +32,8 @@ class Proposal:
     reason: str
     move: str = ""
     """Names the move that made it; empty when the writer did."""
-    aim: str = ""
-    """The one metric that it is meant to move, if it has one."""
+    shown: Sequence[str] = ()
+    """The keys of the cases that the writer read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,10 @@ class Round:
     """`v4`, `draft`, or empty when it never ran."""
     cliches: Sequence[str] = ()
     """The clichés that the candidate showed."""
+    cut_off: bool = False
+    """Its answers ran into `max_tokens` much more often than its parent's."""
+    doubt: str = ""
+    """Why it is not known that a kept candidate's answers still do the task."""
 
     def __rich__(self) -> Text:
         return round_line(self.number, self.fate, self.version, self.proposal.reason, self.detail)

@@ -1,4 +1,4 @@
-"""Divides the cases, so that a prompt is neither chosen nor reported on what it was made from."""
+"""Divides the cases, so that a prompt is never proven on what it was made from or chosen on."""
 
 import hashlib
 from collections.abc import Collection, Sequence
@@ -7,32 +7,37 @@ from dataclasses import dataclass
 from poncif.records import Case
 from poncif.text import fold
 
-FEWEST_TO_HOLD_OUT = 40
+FEWEST_TO_HOLD_OUT = 10
 MOST_CASES = 600
+_MOST_SEARCHED = 200
+_FEWEST_FOR_THIRDS = 36
 
-# Cases are dealt to the parts in these turns: tuning, choosing unseen, held out.
-_THREE_WAYS = "tchtcthc"
-_TWO_WAYS = "tc"
+# Cases are dealt in these turns, to the search or to be held out.
+_THIRDS = "shs"
+_HALVES = "sh"
 
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    tuning: tuple[Case, ...]
-    """The only cases that a writer reads or that become examples."""
-    unseen: tuple[Case, ...]
-    """With `tuning`, they choose between prompts."""
+    search: tuple[Case, ...]
+    """The only cases that a writer reads, that become examples, or that choose a prompt."""
     held_out: tuple[Case, ...]
-    """They choose nothing. Empty when the cases are too few to spare any."""
-    working: tuple[Case, ...]
-    """`tuning` and `unseen`, in an order whose every beginning is a fair sample."""
+    """They test the prompt that the search ends on. Empty when there are too few to spare any."""
 
     @property
     def used(self) -> tuple[Case, ...]:
-        return self.working + self.held_out
+        return self.search + self.held_out
 
     def without(self, keys: Collection[str]) -> "Split":
-        parts = (self.tuning, self.unseen, self.held_out, self.working)
+        parts = (self.search, self.held_out)
         return Split(*(tuple(case for case in part if case.key not in keys) for part in parts))
+
+    def releasing(self, keys: Collection[str]) -> "Split":
+        """With these cases and their copies in the search, up to a third of those held out."""
+        wanted = dict.fromkeys(_identity(case) for case in self.held_out if case.key in keys)
+        moving = list(wanted)[: len(self.held_out) // 3]
+        moved = tuple(case for case in self.held_out if _identity(case) in moving)
+        return Split(self.search + moved, self.without({case.key for case in moved}).held_out)
 
 
 def split_cases(cases: Sequence[Case], seed: int, most: int = MOST_CASES) -> Split:
@@ -40,13 +45,21 @@ def split_cases(cases: Sequence[Case], seed: int, most: int = MOST_CASES) -> Spl
     twins: dict[str, list[Case]] = {}
     for case in sorted(cases, key=lambda case: _lot(seed, case.key)):
         twins.setdefault(_identity(case), []).append(case)
-    turns = _THREE_WAYS if len(twins) >= FEWEST_TO_HOLD_OUT else _TWO_WAYS
-    dealt = _deal(list(twins.values()), turns)[:most]
+    turns = _THIRDS if len(twins) >= _FEWEST_FOR_THIRDS else _HALVES
+    if len(twins) < FEWEST_TO_HOLD_OUT:
+        turns = "s"
+    search: list[Case] = []
+    held_out: list[Case] = []
+    for turn, group in _deal(list(twins.values()), turns)[:most]:
+        # Every round pays for the search cases; the held-out ones are paid for once.
+        part = search if turn == "s" and len(search) < _MOST_SEARCHED else held_out
+        part.extend(group)
+    return Split(tuple(search), tuple(held_out))
 
-    def part(letters: str) -> tuple[Case, ...]:
-        return tuple(case for turn, group in dealt if turn in letters for case in group)
 
-    return Split(part("t"), part("c"), part("h"), part("tc"))
+def cases_to_hold_out(count: float) -> float:
+    """How many cases in all it takes for `count` to be held out."""
+    return min(len(_THIRDS) * count, _MOST_SEARCHED + count)
 
 
 def _deal(groups: list[list[Case]], turns: str) -> list[tuple[str, list[Case]]]:

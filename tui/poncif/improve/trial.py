@@ -1,80 +1,97 @@
-"""Runs one candidate against its parent, and gives up as soon as it is losing."""
+"""Races one candidate against the leader on the search cases, and stops it once it is losing."""
 
 import asyncio
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from poncif.analysis.classification.examples import cases_in_prompt
 from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import Cliche
 from poncif.analysis.targets import Goal
 from poncif.display.improvement import Fate
 from poncif.engine.sheet import Measured, Sheet
 from poncif.improve import verdict
 from poncif.improve.bench import Bench, report_on
-from poncif.improve.writer import OutOfBudget
+from poncif.improve.goals import goals_of, holding_back
 from poncif.records import Case
 from poncif.text import plural
 
 _FEWEST_TO_DROP = 10
-_CHECKPOINTS = (0.25, 0.5)
+_CHECKPOINTS = {0.25: -0.9, 0.5: -0.4, 0.75: 0.0}
+"""The share of the cases → the lead under which the rest are unlikely to put it ahead."""
+_CHANCES_TO_GAIN = 10
+_MANY_CUT_OFF = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
     fate: Fate
     detail: str
-    candidate: Measured
+    report: Report
+    """The candidate's, on the cases that it ran."""
+    cut_off: bool
 
 
 class Trial:
-    def __init__(self, bench: Bench, parent: Measured, sheet: Sheet, goals: Sequence[Goal]) -> None:
+    def __init__(
+        self, bench: Bench, start: Report, parent: Measured, sheet: Sheet, goals: Sequence[Goal]
+    ) -> None:
+        """`start` and `parent` are measured on the search cases."""
         self._bench = bench
+        self._start = start
         self._parent = parent
         self._sheet = sheet
         self._goals = goals
-        self._watched: Cliche | None = parent.report.top_cliche
-        self._cases = list(bench.split.working)
-        if bench.project.task == "classify":
-            # Examples are left out of the score, so their calls would buy nothing.
-            quoted = cases_in_prompt(self._cases, sheet.source)
-            self._cases = [case for case in self._cases if case.key not in quoted]
 
-    async def run(self, aims: Sequence[Goal], risk: float, title: str) -> Decision:
+    async def run(self, title: str, dice: random.Random) -> Decision:
         """Raises `OutOfBudget` unless the budget can also pay for the held-out cases."""
-        bench, sheet, cases = self._bench, self._sheet, self._cases
-        if not bench.affords(bench.plan(sheet, [*cases, *bench.split.held_out])):
-            raise OutOfBudget("What is left of the budget cannot pay for another round.")
-        for size in _checkpoints(len(cases)):
-            await bench.run(sheet, cases[:size], title)
-            old, new = await self._reports(cases[:size])
-            if verdict.is_losing(aims, old, new):
-                detail = f"{verdict.movement(aims[0], old, new)} on {plural(size, 'case')}"
-                return Decision("dropped", detail, Measured(sheet, new))
-        await bench.run(sheet, cases, title)
-        bench.number(sheet)
-        old, new = await self._reports(cases)
-        fate, detail = await self._decide(aims, risk, old, new)
-        return Decision(fate, detail, Measured(sheet, new))
+        bench, sheet, goals = self._bench, self._sheet, self._goals
+        cases = bench.to_search(sheet)
+        dice.shuffle(cases)
+        bench.reserve(sheet, [*cases, *bench.split.held_out])
+        for size, least in _checkpoints(len(cases)).items():
+            old, new = await self._measure(cases[:size], title)
+            if verdict.lead(goals, old, new) < least or self._is_inert(old, new):
+                detail = f"{verdict.movement(goals, old, new)} on {plural(size, 'case')}"
+                return Decision("dropped", detail, new, _is_cut_off(old, new))
+        old, new = await self._measure(cases, title)
+        fate, detail = await asyncio.to_thread(self._decide, old, new)
+        return Decision(fate, detail, new, _is_cut_off(old, new))
 
-    async def _decide(
-        self, aims: Sequence[Goal], risk: float, old: Report, new: Report
-    ) -> tuple[Fate, str]:
-        gained = await asyncio.to_thread(verdict.real_gain, aims, old, new, risk)
-        moved = verdict.movement(gained or aims[0], old, new)
-        if gained is None:
-            return "rejected", f"{moved}: no gain beyond noise"
-        if cost := await asyncio.to_thread(verdict.harm, self._goals, old, new):
-            return "rejected", f"{moved}, but it {cost}"
-        if verdict.is_losing([gained], *await self._reports(self._bench.split.unseen)):
-            return "rejected", f"{moved}, but only on the cases that it was made from"
+    def _is_inert(self, old: Report, new: Report) -> bool:
+        chances = {key for goal in self._goals for key in holding_back(goal, old)}
+        return len(chances) >= _CHANCES_TO_GAIN and verdict.changes_nothing(self._goals, old, new)
+
+    def _decide(self, old: Report, new: Report) -> tuple[Fate, str]:
+        # A target that an earlier round only just met may be traded, and is then a goal again.
+        goals = list({goal.name: goal for goal in (*self._goals, *goals_of(new))}.values())
+        moved, lead = verdict.movement(goals, old, new), verdict.lead(goals, old, new)
+        # A draw that mends some cases and breaks others gives the writer new failures to read.
+        is_draw = lead == 0 and not verdict.changes_nothing(goals, old, new)
+        # Against the start too, or small losses would add up from round to round.
+        if cost := verdict.harm(goals, self._start, new) or verdict.worsening(goals, old, new):
+            return "rejected", f"{moved}: it {cost}"
+        if lead <= 0 and not (is_draw and verdict.lead(goals, self._start, new) > 0):
+            return "rejected", f"{moved}: not ahead"
         return "kept", moved
 
-    async def _reports(self, cases: Sequence[Case]) -> tuple[Report, Report]:
-        old = await asyncio.to_thread(report_on, self._parent.sheet, cases, self._watched)
-        return old, await asyncio.to_thread(report_on, self._sheet, cases, self._watched)
+    async def _measure(self, cases: Sequence[Case], title: str) -> tuple[Report, Report]:
+        await self._bench.run(self._sheet, cases, title)
+        watched = self._start.top_cliche, self._parent.report.top_cliche
+        new = await asyncio.to_thread(report_on, self._sheet, cases, *watched)
+        old = await asyncio.to_thread(
+            report_on, self._parent.sheet, cases, *watched, new.top_cliche
+        )
+        return old, new
 
 
-def _checkpoints(total: int) -> list[int]:
-    sizes = {max(_FEWEST_TO_DROP, round(total * share)) for share in _CHECKPOINTS}
-    return sorted(size for size in sizes if size < total)
+def _checkpoints(total: int) -> dict[int, float]:
+    sizes: dict[int, float] = {}
+    for share, least in _CHECKPOINTS.items():
+        if (size := max(_FEWEST_TO_DROP, round(total * share))) < total:
+            sizes.setdefault(size, least)
+    return sizes
+
+
+def _is_cut_off(old: Report, new: Report) -> bool:
+    before, after = (sum(r.answer.stop == "cut_off" for r in side.results) for side in (old, new))
+    return after - before > _MANY_CUT_OFF * len(new.results)

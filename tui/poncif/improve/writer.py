@@ -1,6 +1,8 @@
-"""The model that writes prompts and cases."""
+"""The model that writes prompts and cases, and reads answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from poncif.backends.catalog import endpoint_of, kind_of, split_model
 from poncif.backends.protocol import Connection
@@ -10,7 +12,7 @@ from poncif.engine.meter import Meter
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
 from poncif.project.project import Project
-from poncif.records import Answer, Generation, Request
+from poncif.records import Answer, Generation, Image, Part, Request
 from poncif.text import one_line
 
 _CHARACTERS_A_TOKEN = 3
@@ -49,15 +51,22 @@ class Writer:
         self, workspace: Workspace, model: str | None, meter: Meter, listener: Listener
     ) -> None:
         self._project = workspace.project
-        self._connection = writer_connection(self._project, model)
+        self.connection = writer_connection(self._project, model)
         self._backends = workspace.backends
         self._meter = meter
         self._listener = listener
-        self.model = self._connection.model
+        self.model = self.connection.model
+        self.sees_images = "images" in kind_of(self.model).honours
+        """Until a request with images fails: the backend may take them, and the model not."""
 
-    async def ask(self, system: str, text: str, form: Form) -> str:
-        """Raises `PoncifError` when no reply comes."""
-        answer = await self._call(Request.single(system, (text,), self._generation(form)))
+    async def ask(self, system: str, text: str, form: Form, images: Sequence[Image] = ()) -> str:
+        """Raises `PoncifError` when no reply comes. `images` go only to a model that takes them."""
+        parts: tuple[Part, ...] = (text, *(images if self.sees_images else ()))
+        request = Request.single(system, parts, self.generation(form))
+        [answer] = await self.answer([request], "is writing")
+        if answer.stop == "error" and request.images:
+            self.sees_images = False
+            return await self.ask(system, text, form)
         if answer.stop == "error":
             raise PoncifError(f"The writer failed: {one_line(answer.detail)}")
         if answer.stop == "refused":
@@ -66,30 +75,32 @@ class Writer:
             raise PoncifError("The writer's reply was cut off.")
         return answer.text
 
-    def _generation(self, form: Form) -> Generation:
-        generation = Generation(self.model, endpoint_of(self._connection))
+    def generation(self, form: Form) -> Generation:
+        generation = Generation(self.model, endpoint_of(self.connection))
         if self.model != "local":
             return generation  # it may think at length before it writes
         # The embedded model keeps to a form only when it is started on it.
         tokens = max(_FEWEST_TOKENS, form.characters // _CHARACTERS_A_TOKEN)
         return replace(generation, max_tokens=tokens, prefill=form.opening)
 
-    async def _call(self, request: Request) -> Answer:
+    async def answer(self, requests: Sequence[Request], doing: str) -> list[Answer]:
+        """In the order asked. `doing` follows the model's name in a notice."""
         self._project.require_consent()
-        connection = self._connection
+        connection = self.connection
         backend = await self._backends.get(connection)
         await backend.start(self._report_setup)
-        self._notice(f"{self.model} is writing")
-        answers: list[Answer] = []
+        self._notice(f"{self.model} {doing}")
+        answers: dict[int, Answer] = {}
+        calls = [Call(one, partial(answers.__setitem__, at)) for at, one in enumerate(requests)]
         caller = Caller(backend, connection, self._timeout(), self._meter, self._notice)
         try:
-            await caller.call_all([Call(request, answers.append)])
+            await caller.call_all(calls)
         except Halt as halt:
             if halt.reason == "budget":
                 raise OutOfBudget(str(halt)) from None
             raise PoncifError(f"The writer failed: {halt}") from None
         await backend.rest()
-        return answers[0]
+        return [answers[at] for at in range(len(requests))]
 
     def _timeout(self) -> float:
         if "timeout" in self._project.key_lines:

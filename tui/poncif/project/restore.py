@@ -47,6 +47,13 @@ def with_inputs(source: str, columns: Sequence[str]) -> str:
     return _with_value(source, "inputs", list(columns), written(list(columns)))
 
 
+def with_key(source: str, key: str, value: str) -> str:
+    """`source` with this value in its front matter. A text of several lines becomes a block."""
+    lines = value.split("\n")
+    block = "\n".join(["|-", *(f"  {line}".rstrip() for line in lines)])
+    return _with_value(source, key, value, block if len(lines) > 1 else value)
+
+
 def _keys(source: str) -> dict[str, Any]:
     return read_keys(source).value or {}
 

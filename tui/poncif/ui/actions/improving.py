@@ -75,9 +75,9 @@ async def loop(screen: MainScreen) -> None:
         return
     screen.panes.history.with_drafts = True
     summary = await live.drive("improving", improve(workspace, options, partial(_hear, live)))
-    if summary and summary.improved:
+    if summary and summary.is_ahead:
         offer = Reader("The loop has ended", summary, _CHOICES)
-        await _offer(screen, offer, summary.start_source, summary.source)
+        await _offer(screen, offer, summary.start_source, summary.leader_source)
     elif summary:
         await _show(screen, Reader("The loop has ended", summary))
 
