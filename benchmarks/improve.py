@@ -7,10 +7,10 @@ Each result is saved in FOLDER, so a second launch goes on. The gepa rows need t
 path; the classifier needs ../shared/data.
 """
 
-import itertools
 import argparse
 import asyncio
 import importlib.util
+import itertools
 import json
 import tempfile
 from dataclasses import replace
@@ -60,7 +60,9 @@ class Task:
         project, self.instruction = self.workspace.project, TAGLINE
         if name == "clinc":
             labels = ", ".join(sorted(project.labels))
-            self.instruction = f"Classify the message as one of: {labels}.\nAnswer with the label only."
+            self.instruction = (
+                f"Classify the message as one of: {labels}.\nAnswer with the label only."
+            )
             split = split_cases(project.cases, seed)
             seen, self.unseen = split.search[:SEEN], split.held_out[:UNSEEN]
         else:
@@ -68,7 +70,9 @@ class Task:
             self.unseen = [
                 replace(seen[0], id=one, key=one, text=one, inputs={"text": one}) for one in names
             ]
-        self.workspace.project = replace(self.workspace.load(self.source(self.instruction)), cases=seen)
+        self.workspace.project = replace(
+            self.workspace.load(self.source(self.instruction)), cases=seen
+        )
 
     def source(self, instruction):
         head = f"---\ntimeout: 1200\n{FRONTS[self.name]}\n---\n"
@@ -87,7 +91,7 @@ def with_poncif(runner, task):
 
 
 def with_gepa(runner, task):
-    """Its defaults, with as many rounds. It trains on the search cases, and validates on the rest."""
+    """Its defaults, with as many rounds. It trains on the search cases, validates on the rest."""
     import gepa
 
     meter, workspace = Meter(), task.workspace

@@ -39,8 +39,8 @@ def split_for(project: Project, options: ImproveOptions) -> Split:
     if project.budget and project.budget.unit == "calls":
         each = _PASSES_IN_A_BUDGET * project.repeats * (1 + len(project.judges))
         most = min(most, max(_FEWEST_IN_A_BUDGET, int(project.budget.amount) // each))
-    if project.task == "classify":
-        cases = tuple(case for case in cases if case.expected)
+    if project.task != "generate":
+        cases = tuple(case for case in cases if case.expected or case.wanted is not None)
     split = split_cases(cases, options.seed, most)
     # Examples leave after the deal, so that adding some moves no other case to another part.
     split = split.without(_quoted_in(project, split.used))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from poncif.analysis.mistakes import advice_for
 from poncif.display.answers import input_of, score_lines
 from poncif.improve.evidence import Evidence
 from poncif.improve.goals import way_of
@@ -123,6 +124,8 @@ def _settings(evidence: Evidence) -> Iterator[str]:
             else ""
         )
         yield f"Answers are JSON with the field {spec.name}: {spec.kind}{ends}"
+    if expected := project.expecting.fields:
+        yield f"Answers are JSON with the fields: {', '.join(expected)}"
     if project.extract:
         yield f"The answer is read with the regular expression: {project.extract}"
 
@@ -153,7 +156,7 @@ def _definitions(evidence: Evidence) -> Iterator[str]:
 def _test(check: Check) -> str:
     """Of a Python file, the one function: the rest may hold secrets."""
     if check.kind != "python":
-        return check.argument
+        return " | ".join(text.source for text in check.texts) or f"the case's {check.argument}"
     name = check.argument.rpartition(":")[2]
     try:
         nodes = ast.parse(check.code).body
@@ -174,6 +177,8 @@ def _findings(evidence: Evidence) -> Iterator[str]:
     if confusion := report.classification:
         for pair in confusion.pairs[:_MOST_LINES]:
             yield f"{pair.expected} was answered {pair.answered} ×{pair.count}"
+    else:
+        yield from (f"{advice.title}: {advice.evidence}" for advice in advice_for(report))
     tags = Counter(tag for result in evidence.start.results for tag in result.tags)
     for tag, count in tags.most_common(2 * _MOST_LINES):
         yield f"The user tagged answers #{tag} ×{count}"
@@ -187,7 +192,8 @@ def _findings(evidence: Evidence) -> Iterator[str]:
 def _case(result: Result, evidence: Evidence, images: range, room: int) -> str:
     case, longest = result.case, room // (2 * _FEWEST_CASES)
     is_current = any(result is own for own in evidence.report.results)
-    wanted = " or ".join(case.expected) or ("" if case.wanted is None else as_text(case.wanted))
+    joint = ", " if evidence.project.task == "multilabel" else " or "
+    wanted = joint.join(case.expected) or ("" if case.wanted is None else as_text(case.wanted))
     lines = {
         "Input": _clipped(_input(case, evidence), longest),
         "Attached images, where you can see them": ", ".join(f"#{at + 1}" for at in images),

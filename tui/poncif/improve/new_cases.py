@@ -119,7 +119,7 @@ class _Brief:
         if not self._columns:
             raise PoncifError("The prompt uses no column of the cases.", path=project.path)
         # A draft modelled on a held-out case would carry it into the search.
-        labelled = project.task != "classify" or any(case.expected for case in project.cases)
+        labelled = project.task == "generate" or any(c.wanted is not None for c in project.cases)
         self._samples = split_for(project, ImproveOptions()).search if labelled else project.cases
         self._known = [self._words(row) for row in (*(c.inputs for c in project.cases), *waiting)]
         self._marked = next(

@@ -77,7 +77,7 @@ def _deal(groups: list[list[Case]], turns: str) -> list[tuple[str, list[Case]]]:
 
 def _identity(case: Case) -> str:
     """Copies of one input stay together, or an example would give its twin away."""
-    if case.images or not case.expected:
+    if case.images or (not case.expected and case.wanted is None):
         return case.key
     return " ".join(fold(case.text).split()) or case.key
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from poncif.analysis.report import Report
 from poncif.analysis.targets import Goal
 from poncif.analysis.versions.change import compare_metric
-from poncif.analysis.versions.problem import says_nothing, says_one_thing
+from poncif.analysis.versions.variety import variety_of
 from poncif.improve.goals import lost_targets, standards, steady
 
 _ONE_STANDARD_ERROR = 0.68
@@ -44,9 +44,8 @@ def harm(goals: Sequence[Goal], parent: Report, candidate: Report) -> str | None
         return f"loses the target {lost[0].text}"
     if worse := worsening(goals, parent, candidate):
         return worse
-    for emptiness in (says_nothing, says_one_thing):
-        if (words := emptiness(candidate)) and not emptiness(parent):
-            return f"empties the answers: {words}"
+    if empty := variety_of(candidate).fault([variety_of(parent)]):
+        return f"empties the answers: {empty}"
     answered = [spec.name for spec in candidate.fields]
     lost_fields = [spec.name for spec in parent.fields if spec.name not in answered]
     if lost_fields and parent.scoring.task == "generate":
