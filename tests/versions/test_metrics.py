@@ -88,3 +88,9 @@ def test_any_numbers_fit_a_few_distinct_buckets(values):
     scale = scale_for(values, FieldSpec("n", "number"))
     assert len(set(scale.labels)) == scale.size <= 41
     assert sum(scale.count(values)) == len(values)
+
+
+def test_an_unused_end_of_a_scale_is_not_rounded_into_the_answers():
+    marks = [2.7, 3.1, 3.4] * 4
+    report = report_of(marks, fields=(FieldSpec("score", "number", 1, 5),))
+    assert report.histograms[0].finding == "never below 2.7 or above 3.4"

@@ -230,3 +230,26 @@ def test_a_target_is_missed_when_most_answers_are_not_valid(
     done = takes.run(sentences(20, 5))
     assert done.exit_code == status
     assert ("18 of 20 answers not valid" in done.stdout) == bool(status)
+
+
+def test_calls_that_failed_before_are_no_gain_for_the_same_answers():
+    answers = sentences(100, 5)
+    a, b = report_of([None] * 9 + answers[9:]), report_of(answers)
+    assert "better" not in compare(a, b).conclusion
+    assert summarise({1: digest(a), 2: digest(b)}).best == 1
+    blank = report_of([None] * 3 + [" "] * 20 + answers[23:])
+    assert compare_metric(blank, b, "fallback_rate").outcome == "better"
+
+
+def test_the_gate_does_not_pass_when_its_judge_falls_silent(tmp_path, server):
+    takes = Takes(tmp_path, server, 4)
+    takes.run(sentences(4, 5))
+    takes.configure("judge: It is funny.")
+    server.replies = [Reply("<answer>", '{"score": 4}')]
+    poncif_json("run", takes.prompt)
+    takes.body += " Again."
+    takes.configure(takes.front)
+    server.replies = [Reply("<answer>", "Awful.")]
+    done = poncif("run", takes.prompt, "--baseline", "v1")
+    assert done.exit_code != 0
+    assert "judge.mean could not be compared with v1: 4 of 4 answers unscored" in done.stderr

@@ -24,6 +24,8 @@ class Column:
     """The cases that have the score, where a class's metric rests on only some of them."""
     lost: Sequence[str] = ()
     """The case of each answer that was drawn and has no value: cut off, failed or unscored."""
+    failed: Sequence[str] = ()
+    """The case of each failed call that has a value, as in the rate of fallbacks."""
 
     @cached_property
     def cases(self) -> int:

@@ -58,6 +58,8 @@ class Histogram:
     spec: FieldSpec
     scale: Scale
     counts: list[int]
+    ends: tuple[float, float]
+    """The lowest and the highest value, which a mark's bucket may round away."""
 
     def value_of(self, result: Result) -> float | None:
         return (length_of if self.spec.holds_text else number_of)(result, self.spec.name)
@@ -76,9 +78,9 @@ class Histogram:
         top = used[-1] if self.scale.per_mark else used[-1] + 1
         unused = []
         if used[0] > 0:
-            unused.append(f"below {start + step * used[0]:g}")
+            unused.append(f"below {min(start + step * used[0], self.ends[0]):g}")
         if used[-1] < self.scale.size - 1:
-            unused.append(f"above {start + step * top:g}")
+            unused.append(f"above {max(start + step * top, self.ends[1]):g}")
         return f"never {' or '.join(unused)}" if unused else ""
 
 
@@ -110,5 +112,6 @@ def histograms_of(table: ScoreTable, specs: Sequence[FieldSpec]) -> list[Histogr
         name = score_of(spec)
         values = [value for value in table.values(f".{name}") if value is not None]
         scale = scale_for(values, spec)
-        histograms.append(Histogram(name, spec, scale, scale.count(values)))
+        ends = min(values, default=0.0), max(values, default=0.0)
+        histograms.append(Histogram(name, spec, scale, scale.count(values), ends))
     return histograms

@@ -148,7 +148,10 @@ class ScoreTable:
                     covers = self._owners[spec.score].covers
                     cases = (result.case for result in lacking if not result.in_prompt)
                     lost = [case.key for case in cases if covers(spec.score, case)]
-            self._columns[spec.score] = Column("mean", keys, array("d", known), lost=lost)
+            errors = (r for r in self._invalid if r.status == "error")
+            failed = [r.case.key for r in errors if self.value_of(spec.score, r) is not None]
+            column = Column("mean", keys, array("d", known), lost=lost, failed=failed)
+            self._columns[spec.score] = column
         return self._columns[spec.score]
 
     def _unscored(self, spec: MetricSpec) -> int:

@@ -164,7 +164,17 @@ class Gate:
         shared = plural(comparison.shared, "shared case")
         if not comparison.watched:
             return "uncompared", [f"Nothing could be compared with {self.name}, on {shared}."]
-        watched = listed([change.name for change in comparison.watched])
+        unseen, before, after = not_compared(comparison), comparison.a, comparison.b
+        # A judge that scored the baseline and now falls silent could be hiding a fall.
+        gaps = [
+            f"{name} could not be compared with {self.name}: {after.metrics[name].gap}."
+            for name in unseen
+            if after.metrics[name].is_thin
+            if before.value(name) is not None and not before.metrics[name].is_thin
+        ]
+        if gaps:
+            return "uncompared", gaps
+        watched = listed([c.name for c in comparison.watched if c.name not in unseen])
         passed = f"No regression from {self.name} beyond noise, on {shared}."
         return "passed", [f"{passed} Compared: {watched}."]
 

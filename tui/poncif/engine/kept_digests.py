@@ -97,12 +97,12 @@ class KeptDigests:
         return self._unpacked[packed]
 
     def _pack(self, column: Column) -> Sequence[Any]:
-        lists = (column.keys, column.lost, column.scored)
+        lists = (column.keys, column.lost, column.scored, column.failed)
         keys = [None if keys is None else self._packed_keys(keys) for keys in lists]
         return column.statistic, _packed("d", column.values), column.classes, *keys
 
     def _unpack(self, packed: Sequence[Any]) -> Column:
-        statistic, values, classes, keys, lost, scored = packed
+        statistic, values, classes, keys, lost, scored, failed = packed
         return Column(
             statistic,
             self._unpacked_keys(keys),
@@ -110,6 +110,7 @@ class KeptDigests:
             classes,
             None if scored is None else self._unpacked_keys(scored),
             self._unpacked_keys(lost),
+            self._unpacked_keys(failed),
         )
 
 

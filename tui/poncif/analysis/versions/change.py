@@ -87,6 +87,8 @@ def change_between(
         is_quality = goal.spec.role in ("quality", "opinion", "class")
         if not (is_quality and _outcome(found, Goal(goal.spec)) == "worse"):
             outcome, change = None, replace(change, note="its target holds, with room")
+    elif outcome == "better" and paired and _is_an_outage(a, b, goal, confidence):
+        outcome, change = None, replace(change, note="only because earlier calls failed")
     elif outcome != "worse" and paired and (lost := more_lost(a, b)):
         doubted = (difference(a.on(set(c.keys)), c, confidence) for c in _guesses(a, second, lost))
         widest = [end for other in doubted for end in (other.low, other.high)]
@@ -95,6 +97,15 @@ def change_between(
             note = f"the {len(lost):,} answers that were lost could explain it"
             return replace(change, low=low, high=high, note=note)
     return replace(change, verdict="higher" if found.low > 0 else "lower", outcome=outcome)
+
+
+def _is_an_outage(a: Column, b: Column, goal: Goal, confidence: float) -> bool:
+    """Whether b's gain goes once the cases of a's failed calls are left out."""
+    if not a.failed:
+        return False
+    answered = replace(a.on(set(a.keys).difference(a.failed)), failed=())
+    again = change_between(answered, b, goal, confidence)
+    return again is None or again.outcome != "better"
 
 
 def more_lost(a: Column, b: Column) -> list[str]:

@@ -33,7 +33,11 @@ def digest(report: Report) -> Digest:
         if column := report.column(name):
             scored = None if column.scored is None else once(column.scored)
             columns[name] = replace(
-                column, keys=once(column.keys), scored=scored, lost=once(column.lost)
+                column,
+                keys=once(column.keys),
+                scored=scored,
+                lost=once(column.lost),
+                failed=once(column.failed),
             )
     figures = Figures(report.metrics, report.targets, report.missing)
     variety = variety_of(report)
