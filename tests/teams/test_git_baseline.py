@@ -162,3 +162,25 @@ def test_a_baseline_that_is_not_whole_does_not_pass(prompt, model):
     assert "The baseline is not whole" in " ".join(found["notices"])
     assert (poncif(*GATE).exit_code, len(model.requests)) == (0, 60)
     assert poncif(*GATE, "--limit", 1).exit_code == 2
+
+
+@pytest.mark.parametrize("changed", ["signs.txt", "helper.py", None])
+def test_a_check_is_the_same_only_with_the_same_modules_and_data(prompt, model, changed):
+    files = {
+        "checks.py": "from helper import signs\ndef calm(text): return signs() not in text",
+        "helper.py": "from pathlib import Path\n"
+        "def signs(): return Path(__file__).with_name('signs.txt').read_text()",
+        "signs.txt": "!",
+    }
+    for name, text in files.items():
+        prompt.with_name(name).write_text(text)
+    front = "checks: {calm: {python: checks.py:calm}}"
+    write_prompt(prompt, GOOD, model, front)
+    commit()
+    if changed:
+        prompt.with_name(changed).write_text("def signs(): return '?'")
+    right = model.model
+    model.model = lambda text: right(text) + ("!" if "Shout" in text else "")
+    write_prompt(prompt, f"Shout. {GOOD}", model, front)
+    expected = "check.calm (as at main)" if changed else "check.calm"
+    assert poncif_json(*GATE, "--allow", status=1)["regressions"] == [expected]

@@ -6,13 +6,14 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
+from poncif import limits
 from poncif.backends.catalog import split_model
 from poncif.backends.protocol import Elsewhere
 from poncif.errors import PoncifError
 from poncif.project.attachments import source_of
 from poncif.project.cases import read_cases
 from poncif.project.checks import read_checks
-from poncif.project.files import read_text
+from poncif.project.files import read_bytes, read_text
 from poncif.project.front_matter import PromptFile, parse_prompt
 from poncif.project.git import Checkout
 from poncif.project.inputs import choose_inputs, declared_in
@@ -233,11 +234,17 @@ def _earlier_checks(
     return [check for check in checks if _essence(check) not in kept]
 
 
-def _essence(check: Check) -> Check:
-    """Without its name, and the place of its file."""
-    if check.kind == "python":
-        check = replace(check, argument=check.argument.rpartition(":")[2])
-    return replace(check, name="")
+def _essence(check: Check) -> object:
+    """What it does, whatever its name and the place of its file."""
+    if check.kind != "python":
+        return replace(check, name="")
+    file, _, function = check.argument.rpartition(":")
+    modules = [(neighbour.module, neighbour.code) for neighbour in check.neighbours]
+    code = b"".join([check.code, *(code for _, code in modules)])
+    # Such as a list of banned words, which it opens by name.
+    named = (path for path in Path(file).parent.iterdir() if os.fsencode(path.name) in code)
+    data = {path.name: read_bytes(path, limits.CASES_BYTES) for path in named if path.is_file()}
+    return replace(check, name="", argument=function, neighbours=()), modules, data
 
 
 def _other_measures(today: Project, file: PromptFile, ref: str) -> list[str]:
