@@ -184,3 +184,10 @@ def test_a_check_is_the_same_only_with_the_same_modules_and_data(prompt, model, 
     write_prompt(prompt, f"Shout. {GOOD}", model, front)
     expected = "check.calm (as at main)" if changed else "check.calm"
     assert poncif_json(*GATE, "--allow", status=1)["regressions"] == [expected]
+
+
+def test_a_commit_that_names_no_model_runs_on_todays_server(prompt, model):
+    write_prompt(prompt, GOOD)
+    commit()
+    write_prompt(prompt, BAD, model)
+    assert poncif_json(*GATE, status=1)["baseline"]["state"] == "regressed"

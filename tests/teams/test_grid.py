@@ -36,7 +36,7 @@ def test_the_cheapest_that_is_no_worse_is_named(tmp_path, models):
     table = " ".join(poncif("run", prompt, *MODELS).stdout.split())
     for words in ("80% (72–86%)", "$4.00", "p95", "at most 5 points", "openai:mid is the cheapest"):
         assert words in table
-    assert len(models.requests) == 360
+    assert (len(models.requests), poncif_json("show", prompt)["model"]) == (360, "openai:big")
 
 
 def test_few_cases_cannot_tell_even_when_the_cheap_model_leads(tmp_path, models):
@@ -102,6 +102,8 @@ def test_a_folder_runs_its_prompts_and_exits_with_the_worst(tmp_path, models):
     ]
     assert "notes.md" in found["runs"][0]["notices"][0]
     assert len(models.requests) == 6
+    page = poncif("run", folder, "--model", "openai:big", "--markdown").stdout
+    assert "✗ strict: Missed: accuracy >= 100%." in page
     assert "accuracy >= 100% (83%)" in poncif("run", folder, "--model", "openai:big").stdout
 
 

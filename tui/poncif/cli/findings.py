@@ -174,7 +174,9 @@ def _print_markdown(findings: Sequence[Finding]) -> None:
     from poncif.report.version import version_document
 
     summaries = [
-        RunSummary(one.trial.job.title, one.status == DONE, one.verdict, one.notices)
+        RunSummary(
+            one.trial.job.title, one.status == DONE, one.measured.report, one.verdict, one.notices
+        )
         for one in findings
     ]
     documents = [runs_document(summaries, warnings())]

@@ -54,16 +54,17 @@ async def run_together(jobs: Sequence[Job], *, in_turn: bool = False) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
-        for job in jobs:
-            if job.outcome and not job.is_baseline:
-                _enter_in_history(job.run, restamp=len(jobs) > 1)
+        ended = [job.run for job in jobs if job.outcome and not job.is_baseline]
+        for run in ended:
+            run.give_number()
+        for run in reversed(ended) if len(jobs) > 1 else ():
+            count_as_last_run(run.sheet)
 
 
-def _enter_in_history(run: Run, *, restamp: bool) -> None:
-    if restamp and run.sheet.version.id:
-        # "The last one run" must be neither a baseline nor a matter of chance.
-        run.sheet.store.versions.begin_run(run.sheet.version)
-    run.give_number()
+def count_as_last_run(sheet: Sheet) -> None:
+    """Commands default to the last version run: never a baseline, nor a further model."""
+    if sheet.version.id:
+        sheet.store.versions.begin_run(sheet.version)
 
 
 def grid_across(measured: Sequence[Measured]) -> Grid:

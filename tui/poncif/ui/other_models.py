@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from poncif.engine.backend_pool import SharedPool
 from poncif.engine.estimate import Estimate, estimate, together
-from poncif.engine.grid import Job, connections_of, run_together
+from poncif.engine.grid import Job, connections_of, count_as_last_run, run_together
 from poncif.engine.meter import Meter
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet
@@ -22,11 +22,12 @@ class OtherModels:
         self.waiting: Estimate | None = None
         """Calls that wait for the user's word."""
         self._backends = SharedPool()
+        self._own: Sheet | None = None
 
     async def plan(self, workspace: Workspace, own: Sheet, meter: Meter) -> list[Job]:
         """Runs of the text and the cases of `own`, within its `meter`."""
         cases = list({row.case.key: row.case for row in own.rows}.values())
-        options = RunOptions(meter=meter, keep_draft=True)
+        self._own, options = own, RunOptions(meter=meter, keep_draft=True)
 
         def sheet_on(chosen: Overrides) -> Sheet:
             overrides = replace(workspace.overrides, model=chosen.model, base_url=chosen.base_url)
@@ -53,6 +54,8 @@ class OtherModels:
         self.waiting = None
         tell(None)
         await run_together(jobs)
+        if self._own:
+            count_as_last_run(self._own)
         problems = ((job, job.error or (job.outcome and job.outcome.message)) for job in jobs)
         return next((f"{job.title}: {problem}" for job, problem in problems if problem), "")
 
