@@ -36,7 +36,7 @@ def review_figures(results: Sequence[Result], trusts: Sequence[Trust]) -> Iterat
     if tags := [p for p in problems_of([r for r in results if r.tags]) if p.kind == "tag"]:
         words = dotted(Text.assemble(problem_name(p), f" {len(p.results):,}") for p in tags)
         yield Figure("tags", words, Selection("tagged", lambda result: bool(result.tags)))
-    for trust in trusts:
+    for trust in (trust for trust in trusts if trust.reviewed):
         disputed = {result.answer_id for result in trust.disputed}
         words = Text.assemble(line(trust.judge), ": ", line(trust.counts, _tone(trust)))
         words.append(f" in {trust.reviewed:,}", MUTED)

@@ -46,7 +46,7 @@ class CaseLines:
         self._patterns = [c.pattern for c in found if c.members and (c.flagged or c.field == field)]
         specs = report.fields if report else sheet.project.fields
         self._numbers = [spec.name for spec in specs if spec.kind == "number"][:_MOST_NUMBERS]
-        self._judges = [judge.name for judge in sheet.project.judges]
+        self._judges = [judge.name for judge in sheet.project.judges if judge.scale]
         some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
@@ -175,6 +175,7 @@ def _marks(row: Row) -> Text:
 def _failed_scores(result: Result) -> Text:
     """Their names. A wrong label has columns of its own."""
     names = [name for name, s in result.scores.items() if s.passed is False and name != LABEL]
+    names = [name.removeprefix("judge.") for name in names]
     return line(" ".join(names), BAD, 40).append("  ") if names else Text()
 
 

@@ -160,10 +160,11 @@ async def _write_judge(screen: MainScreen, name: str) -> bool:
         name, rubric = key_of(old), old.rubric
     else:
         rubric = draft_rubric(name, results_of(await asyncio.to_thread(reviewed_rows, sheet)))
-    message = "Say what passes and what fails. Saving judges the answers, and checks it on yours."
+    message = "Say what passes and what fails. Saving it has the answers judged."
     if not (typed := await ask(screen, Write(f"Rubric of judge.{name}", message, rubric))):
         return False
     await save_and_run(screen, with_rubric(screen.panes.prompt.editor.text, name, typed))
+    screen.panes.prompt.editor.start_at_body()  # the settings have grown over the cursor's line
     return True
 
 

@@ -225,7 +225,7 @@ class ReviewPage(Page[str]):
         if not self._note.editing:
             self._note.show(review_text.said_of(sheet, row))
         self._draw_header()
-        self._draw_keys("classify" if sheet.project.task == "classify" else "generate")
+        self._draw_keys("generate" if sheet.project.task == "generate" else "classify")
 
     def _draw_case(self) -> None:
         sheet, row = self.placed
@@ -250,16 +250,17 @@ class ReviewPage(Page[str]):
         lines = list(review_text.verdict_lines(result)) if result else []
         self._scores.display = bool(lines)
         self._scores.show(Paragraph(words, 2) for words in lines)
+        if self._scores.virtual_size.height != self._scores.size.height:
+            self._scores.refresh(layout=True)
 
     def _draw_header(self) -> None:
-        (sheet, row), (ups, downs, reviewed), total = self.placed, self._tally, len(self._order)
+        sheet, (ups, downs, reviewed), total = self.placed.sheet, self._tally, len(self._order)
         order = "" if self._order is self._listed else "worth reading first"
-        mark = outcome_mark(row.result) if row.result else Text(" ")
         left = [
             Text(" poncif ", f"bold {ACCENT}"),
             Text.assemble(" ", line(sheet.project.path.name, "bold", 16), " "),
             Text(f" {sheet.version.name} ", "bold"),
-            Text.assemble(f" review {self._at + 1:,} of {total:,} ", mark, " "),
+            Text(f" review {self._at + 1:,} of {total:,} "),
             Text.assemble(" ", line(" · ".join(filter(None, [self._subject, order])), ACCENT)),
         ]
         right = Text.assemble((f" ▲ {ups:,}", GOOD), (f"  ▼ {downs:,}  ", BAD))

@@ -107,6 +107,12 @@ class TextView(ScrollView, can_focus=True):
         self._lines += self._wrapping
         self._scroll(len(self._lines))
 
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """For a box whose height is `auto`. Only what fits the screen needs counting."""
+        if width > 0 and not self._width:
+            self._wrap_anew(width)
+        return len(self._lines)
+
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._width:
             self._wrap_anew()
@@ -162,8 +168,9 @@ class TextView(ScrollView, can_focus=True):
         self._wrap_to(y)
         self.scroll_to(y=y, animate=False, immediate=True)
 
-    def _wrap_anew(self) -> None:
-        self._width = self.scrollable_content_region.width
+    def _wrap_anew(self, width: int = 0) -> None:
+        """A hidden box has no width, and keeps its last."""
+        self._width = width or self.scrollable_content_region.width or self._width
         self._lines, self._selection = [], None
         self._wrapping = self._wrapped(self._width) if self._width else iter(())
         self._wrap_to(0)
