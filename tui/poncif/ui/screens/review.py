@@ -9,7 +9,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from poncif.analysis.problems import is_reviewed
-from poncif.display.answers import outcome_mark
 from poncif.display.entry import shortened
 from poncif.display.paragraphs import Paragraph, plain_paragraphs
 from poncif.display.review import TAG
