@@ -191,3 +191,32 @@ def test_a_commit_that_names_no_model_runs_on_todays_server(prompt, model):
     commit()
     write_prompt(prompt, BAD, model)
     assert poncif_json(*GATE, status=1)["baseline"]["state"] == "regressed"
+
+
+def test_both_sides_are_judged_by_todays_rubric(prompt, model, tmp_path):
+    def answer(text):
+        if "Is kind" in text:
+            return json.dumps({"reason": "So.", "pass": "rude" not in text})
+        return f"{'rude' if 'Shout' in text else 'gentle'} {text[-30:]}"
+
+    model.model = answer
+    write_cases(tmp_path / "cases" / "demo.csv", [row["text"] for row in tickets(12)])
+    write_prompt(prompt, f"Shout.{CUE}", model, "judges: {kind: Is kind.}")
+    assert "judge.kind" in poncif_json(*GATE, status=1)["regressions"]
+
+
+def test_a_project_in_a_subfolder_is_gated_from_a_hook(prompt, tmp_path, monkeypatch):
+    inner = tmp_path / "service"
+    front = f"model: cmd:{sys.executable} -S -B app.py"
+    make_project(inner, tickets(9), body=GOOD, front=front)
+    (inner / "app.py").write_text(APP)
+    (inner / "rules.py").write_text("RIGHT = True")
+    commit()
+    index = tmp_path / ".git" / "index"
+    before = index.read_bytes()
+    monkeypatch.chdir(inner)
+    monkeypatch.setenv("GIT_INDEX_FILE", str(index))
+    assert poncif_json(*GATE, "--allow")["baseline"]["state"] == "unchanged"
+    (inner / "rules.py").write_text("RIGHT = False")
+    assert poncif_json(*GATE, "--allow", status=1)["baseline"]["state"] == "regressed"
+    assert index.read_bytes() == before
