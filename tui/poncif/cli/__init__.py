@@ -5,6 +5,7 @@ import errno
 import gc
 import importlib
 import io
+import keyword
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +35,7 @@ _COMMANDS = (
     "improve",
     "cases",
     "export",
+    "import",
     "render",
     "prune",
     "schema",
@@ -48,7 +50,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"poncif.cli.{cmd_name}").command
+        module = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+        command: click.Command = importlib.import_module(f"poncif.cli.{module}").command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -187,6 +187,7 @@ def _remarks(version: Version, row: HistoryRow | None, earlier: Version | None) 
     switched = earlier is not None and earlier.model != model
     edited = earlier and not switched and earlier.recipe.generation.program not in ("", program)
     remarks = [
+        Text(version.content_id, MUTED),
         line(" ".join(f"#{tag}" for tag in version.tags), "magenta"),
         line(version.note, "italic"),
         line(version.reason, "italic"),
