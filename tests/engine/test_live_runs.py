@@ -1,11 +1,12 @@
 """What the app relies on: cancelling, previews, order, and watching files."""
 
 import asyncio
+import time
 
 import pytest
 
 from poncif.engine.run import RunOptions
-from poncif.engine.watcher import changes, watched_paths
+from poncif.engine.watcher import Watcher, watched_paths
 from poncif.engine.workspace import Workspace
 from support.cli import make_project, write_prompt
 from support.messages_server import Fault
@@ -52,7 +53,7 @@ async def test_a_candidate_can_finish_without_a_number(workspace):
 
 
 async def test_a_save_by_rename_is_seen_and_a_neighbour_is_not(workspace):
-    saves = changes(watched_paths(workspace.project))
+    saves = Watcher().changes(watched_paths(workspace.project), time.time_ns())
     first = asyncio.ensure_future(anext(saves))
     while not first.done():
         workspace.path.with_name("notes.md").write_text("unrelated")

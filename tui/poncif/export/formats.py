@@ -40,6 +40,8 @@ def format_of(path: Path) -> str:
 
 def render(name: str, versions: "Sequence[Measured]", *, requests: bool = False) -> str:
     """`requests` adds each answer's request, in the formats that have a row for each."""
+    if name == BUNDLE:
+        raise PoncifError("A bundle holds the whole history.", hint="Use 'poncif export'.")
     if requests and not FORMATS[name].writer.startswith("rows:"):
         raise PoncifError("Only JSONL and CSV can hold the requests.", hint="Pass --format jsonl.")
     write = pkgutil.resolve_name(f"poncif.export.{FORMATS[name].writer}")

@@ -16,12 +16,12 @@ def encoded(text: str, kind: str) -> bytes:
     return text.encode("utf-8-sig" if kind == "csv" and not text.isascii() else "utf-8")
 
 
-def write_export(path: Path, data: bytes, workspace: Workspace, *, force: bool) -> None:
+def export_safely(path: Path, data: bytes, workspace: Workspace, *, force: bool) -> None:
     """Without `force`, replaces only an earlier export that nobody has changed since."""
     if path.exists() and not path.is_file():
         _write_to_stream(path, data)
         return
-    _refuse_own_files(path, workspace)
+    refuse_own_files(path, workspace)
     # Of the whole store, since one file may take each of its prompts' exports in turn.
     exports, digest = State(workspace.store.database, ""), hashlib.sha256(data).hexdigest()
     name = f"export/{_place(path, workspace.project.runs)}"
@@ -35,7 +35,11 @@ def write_export(path: Path, data: bytes, workspace: Workspace, *, force: bool) 
         exports.put(name, digest)
 
 
-def _refuse_own_files(path: Path, workspace: Workspace) -> None:
+def write_export(path: Path, text: str, kind: str) -> None:
+    write_bytes(path, encoded(text, kind))
+
+
+def refuse_own_files(path: Path, workspace: Workspace) -> None:
     project = workspace.project
     own = {
         "prompt file": project.path,

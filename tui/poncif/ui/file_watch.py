@@ -3,28 +3,24 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from poncif.engine.watcher import changes
+from poncif.engine.watcher import Watcher
 from poncif.ui.tasks import Tasks
 
 
 class FileWatch:
-    def __init__(
-        self, tasks: Tasks, saved: Callable[[set[Path]], None], failed: Callable[[str], None]
-    ) -> None:
+    def __init__(self, tasks: Tasks, saved: Callable[[set[Path]], None]) -> None:
         self.is_on = True
         self.paths: frozenset[Path] = frozenset()
-        self._tasks, self._saved, self._failed = tasks, saved, failed
+        self._tasks, self._saved = tasks, saved
+        self._watcher = Watcher()
 
-    def watch(self, paths: frozenset[Path]) -> None:
+    def watch(self, paths: frozenset[Path], read_at: int) -> None:
+        """`read_at` is when their reading began: one that was saved since counts as saved now."""
         if paths != self.paths:
             self.paths = paths
-            self._tasks.spawn("watch", self._follow(paths))
+            self._tasks.spawn("watch", self._follow(paths, read_at))
 
-    async def _follow(self, paths: frozenset[Path]) -> None:
-        try:
-            async for saved in changes(paths):
-                if self.is_on:
-                    self._saved(saved)
-        except OSError as error:
-            self.is_on = False
-            self._failed(f"Files cannot be watched: {error}. Save here with ctrl+s.")
+    async def _follow(self, paths: frozenset[Path], read_at: int) -> None:
+        async for saved in self._watcher.changes(paths, read_at):
+            if self.is_on:
+                self._saved(saved)

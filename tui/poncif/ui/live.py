@@ -1,6 +1,7 @@
 """The live loop: files are read, watched and run here. It knows nothing of widgets."""
 
 import asyncio
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -61,13 +62,15 @@ class Live:
         """Model → who pays for it, where its name leaves that open."""
         self.file_problem: PoncifError | None = None
         self.run_problem = ""
+        self.notice = ""
+        """What last befell the store."""
         self.on_outside_save: Start = "if_changed" if launch.run else "never"
         self._tasks = Tasks()
         self.crashed = self._tasks.crashed
         self._limit = launch.limit
         self._on_change = changed
         self._measuring = Measuring(self, lull)
-        self.files = FileWatch(self._tasks, self._saved, self._cannot_watch)
+        self.files = FileWatch(self._tasks, self._saved)
         self._reloading = asyncio.Lock()
 
     @property
@@ -93,16 +96,17 @@ class Live:
     async def reload(self, start: Start, *, fresh: bool = False) -> None:
         """Read the files again. A broken one keeps the last results."""
         async with self._reloading:
+            read_at = time.time_ns()
             try:
                 project, sheet = await asyncio.to_thread(self._read)
             except PoncifError as error:
                 self.file_problem = error
-                self.files.watch(self.files.paths | {self.path, error.path or self.path})
+                self.files.watch(self.files.paths | {self.path, error.path or self.path}, read_at)
             else:
                 self.file_problem = None
                 if await self._adopt(project, sheet) or start in ("always", "never"):
                     self._consider_running(start, fresh)
-                self.files.watch(watched_paths(project))
+                self.files.watch(watched_paths(project), read_at)
                 self.remeasure()
             self.changed("file")
 
@@ -243,7 +247,7 @@ class Live:
 
     def _launch(self, run: Run, *, by_request: bool = True) -> None:
         if by_request:
-            self.go_ahead.model = run.sheet.version.recipe.generation.model
+            self.go_ahead.agree(run.sheet, estimate(run, run.sheet.store))
         self.go_ahead.let_stand(run.sheet)
         self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
         self.meter = run.meter
@@ -255,6 +259,7 @@ class Live:
         try:
             if superseded:
                 await asyncio.wait([superseded])
+            self.go_ahead.ran_from, self.go_ahead.ran_until = time.time_ns(), 0
             self.run_problem = (await run.execute(self.hear)).message
             if self.others.chosen and not self.run_problem:
                 self.run = self.activity = None
@@ -262,8 +267,11 @@ class Live:
         except PoncifError as error:
             self.run_problem = str(error)
         finally:
+            self.go_ahead.ran_until = time.time_ns()
             if self.run is run:
                 self.run = self.activity = None
+            if any(row.earlier and row.needs_call for row in run.pending):
+                self._tasks.spawn(None, self._catch_up())  # what a failed draw left in place
             self.remeasure()
 
     async def _run_other_models(self, own: Run) -> None:
@@ -293,16 +301,28 @@ class Live:
     async def _catch_up(self) -> None:
         """Take what other work has stored for the file's own version."""
         if self.workspace and (sheet := self.current):
-            if stored := self.workspace.store.versions.find(sheet.version.recipe):
-                sheet.version = replace(sheet.version, id=stored.id, number=stored.number)
+            served = sheet.version.served or None
+            if stored := self.workspace.store.versions.find(sheet.version.recipe, served):
+                sheet.version = replace(
+                    sheet.version, id=stored.id, number=stored.number, served=stored.served
+                )
             await asyncio.to_thread(sheet.load)
             reload_reviews(sheet)
             self.changed("rows")
             self.remeasure()
 
     async def _follow_other_processes(self, workspace: Workspace) -> None:
+        replacements = 0
         with suppress(PoncifError):  # the same fault shows at the next run
             async for _ in other_writers(workspace.store):
+                database = workspace.store.database
+                self.notice = database.upsets[-1] if database.upsets else ""
+                self.changed("status")
+                if database.replacements != replacements:
+                    replacements = database.replacements
+                    await self.stop()
+                    self.current = self.past = None
+                    await self.reload("never")
                 async with self._reloading:
                     if not self.is_running:
                         await self._catch_up()
@@ -333,14 +353,12 @@ class Live:
     def _saved(self, saved: set[Path]) -> None:
         self._tasks.spawn(None, self._saved_outside(saved))
 
-    def _cannot_watch(self, problem: str) -> None:
-        self.run_problem = problem
-        self.changed("status")
-
     async def _saved_outside(self, saved: set[Path]) -> None:
         if saved == {self.path} and self.current and not self.file_problem:
             async with self._reloading:
                 with suppress(PoncifError):
                     if read_text(self.path) == self.current.project.source:
                         return  # the echo of a save from the pane
-        await self.reload(self.on_outside_save)
+        its_own = self.current and self.go_ahead.may_be_its_own_doing(self.current, saved)
+        waits = its_own and self.on_outside_save != "never"
+        await self.reload("if_free" if waits else self.on_outside_save)

@@ -110,7 +110,7 @@ class MainScreen(Screen[None]):
 
     async def shut_down(self) -> None:
         self._starting = False
-        self.panes.prompt.back_up()
+        self.panes.prompt.leave()
         if self.loaded:
             self.loaded = False
             self.workers.cancel_node(self)

@@ -33,7 +33,7 @@ def header(live: Live, width: int) -> tuple[list[tuple[Text, str]], list[tuple[T
     left.append((Text.assemble(" ", line(live.path.name, "bold", 24), " "), "switch_prompt"))
     if sheet:
         name = live.past.version.name if live.past else current_label(live)[0]
-        model = line(sheet.version.recipe.generation.model, width=max(14, width // 6))
+        model = line(sheet.version.model, width=max(14, width // 6))
         left.append((Text(f" {name} ", "bold reverse" if live.past else "bold"), "show_history"))
         left.append((Text.assemble(" ", model, " "), "choose_model"))
         if payer := live.payers.get(sheet.version.recipe.generation.model):
@@ -110,4 +110,5 @@ def banner(live: Live, key: Callable[[str], str], *, conflict: bool) -> Text:
         cause = next(r.cause for r in view.report.results if r.status == "error")
         words = f"! {plural(failed, 'call')} failed; {key('run')} makes them again. {cause}"
         return plain(words, BAD)
-    return plain(f"⚠ {live.meter.warning}", WARN) if live.meter.warning else Text()
+    warning = live.meter.warning or live.notice
+    return plain(f"⚠ {warning}", WARN) if warning else Text()

@@ -132,7 +132,7 @@ async def _start(screen: MainScreen, options: RunOptions) -> None:
 async def stop(screen: MainScreen) -> None:
     if not screen.live.is_running:
         raise PoncifError("Nothing is running.")
-    screen.live.go_ahead.model = ""
+    screen.live.go_ahead.model = None
     await screen.live.stop()
     await screen.live.reload("never")
 

@@ -205,7 +205,7 @@ class HistoryPane(LineList):
 
 
 def _model_of(version: Version) -> str:
-    return version.recipe.generation.model
+    return version.model
 
 
 def _last_words(draft: Version) -> str:

@@ -10,7 +10,6 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from poncif.display.style import ACCENT, WARN, line
-from poncif.project.locations import runs_folder
 from poncif.ui.column_filter import ColumnFilter
 from poncif.ui.panes.cases import CasesPane
 from poncif.ui.panes.classes import AdvicePane, ClassesPane
@@ -30,9 +29,7 @@ if TYPE_CHECKING:
 
 class Panes:
     def __init__(self, path: Path) -> None:
-        runs = runs_folder(path)
-        backup = "-".join(path.resolve().relative_to(runs.resolve().parent).parts)
-        self.prompt = PromptPane(path, runs / f"{backup}.unsaved")
+        self.prompt = PromptPane(path)
         self.targets = TargetsPane()
         self.histogram = HistogramPane()
         self.cliches = ClichesPane()

@@ -1,6 +1,5 @@
 """The prompt pane: the file's text to edit, or a past version's to read."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,21 +10,23 @@ from textual.timer import Timer
 
 from poncif.errors import PoncifError
 from poncif.project.files import read_text, write_text
+from poncif.ui.backup import Backup
 from poncif.ui.panes.editor import Editor
 
 _SECONDS_TO_BACKUP = 0.3
 
 
 class PromptPane(Vertical):
-    def __init__(self, path: Path, backup: Path) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__(id="prompt")
         self.path = path
         self.editor = Editor("editor")
         self.viewer = Editor("viewer", read_only=True)
         self.viewer.display = False
         self.on_disk = ""
-        self._backup = backup
+        self._backup = Backup(path)
         self._backup_timer: Timer | None = None
+        self._has_left = False
         self._past_name = ""
 
     def compose(self) -> ComposeResult:
@@ -36,8 +37,8 @@ class PromptPane(Vertical):
         # The loader reports a file that cannot be read.
         with suppress(PoncifError):
             self.editor.text = self.editor.saved = self.on_disk = read_text(self.path)
-        with suppress(OSError, ValueError):
-            text, based_on = json.loads(self._backup.read_text("utf-8"))
+        if left := self._backup.restore():
+            text, based_on = left
             if text != self.on_disk:
                 self.editor.rewrite(text)
                 self.editor.saved = based_on
@@ -94,16 +95,21 @@ class PromptPane(Vertical):
 
     def back_up(self) -> None:
         """Keep unsaved text where a crash cannot take it."""
+        if self._has_left:
+            return
         try:
-            if not self.editor.unsaved:
-                self._backup.unlink(missing_ok=True)
-                return
-            self._backup.parent.mkdir(parents=True, exist_ok=True)
-            partial = self._backup.with_suffix(".partial")
-            partial.write_text(json.dumps([self.editor.text, self.editor.saved]), "utf-8")
-            partial.replace(self._backup)
+            if self.editor.unsaved:
+                self._backup.keep(self.editor.text, self.editor.saved)
+            else:
+                self._backup.drop()
         except OSError as error:
             self.notify(f"Unsaved text has no backup: {error.strerror}.", severity="warning")
+
+    def leave(self) -> None:
+        """Back up, and let the next app have the text."""
+        self.back_up()
+        self._has_left = True
+        self._backup.close()
 
     def on_text_area_changed(self, event: Editor.Changed) -> None:
         if event.text_area is self.editor:
