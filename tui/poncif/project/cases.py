@@ -10,7 +10,6 @@ from poncif import limits
 from poncif.errors import PoncifError, suggest
 from poncif.project import columns
 from poncif.project.attachments import Attachments, source_of
-from poncif.project.attachments import is_url as is_url
 from poncif.project.conversations import find_conversation, with_conversations
 from poncif.project.expected_columns import ExpectedColumns, Wishes, refuse_unknown_assertions
 from poncif.project.files import read_bytes
