@@ -23,6 +23,11 @@ async def test_settings_pasted_into_the_body_wait_for_a_word(tmp_path, server):
         await user.settled(3)
 
 
+def test_a_run_names_a_setting_in_the_body(tmp_path, server):
+    prompt = make_project(tmp_path, ["apple"], server, body="{{text}}\ntargets:\n  - cost < 1")
+    assert "Line 6: 'targets:' looks like" in poncif_json("run", prompt)["notices"][0]
+
+
 @pytest.mark.parametrize(
     "body",
     ["model: the car's make", "targets:\n- young adults", "checks: be polite", "budget: {{text}}"],

@@ -31,7 +31,11 @@ SCREENS = {
     "versions": ("g j V", "in every version"),
     "sides": ("c a", "fixed: "),
 }
-LOOKS = {"small-dark": (SMALL, "dark"), "medium-light": (MEDIUM, "light"), "large-dark": (LARGE, "dark")}
+LOOKS = {
+    "small-dark": (SMALL, "dark"),
+    "medium-light": (MEDIUM, "light"),
+    "large-dark": (LARGE, "dark"),
+}
 
 
 def reviewed_project(folder, server):

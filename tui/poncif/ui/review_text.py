@@ -86,13 +86,12 @@ def raw_paragraphs(result: Result, patterns: Sequence[str]) -> Iterator[Paragrap
     cost = dollars(answer.cost) if answer.cost else ""
     facts = (line(fact, MUTED) for fact in (answer.model, f"{answer.duration:.2f} s", tokens, cost))
     blocks = [
-        [Paragraph(dotted(facts))],
         _marked(plain_paragraphs(answer.text), patterns) if answer.text else (),
         *(plain_paragraphs(part_text(call)) for call in answer.tool_calls),
     ]
     if answer.reasoning:
         blocks.append(_titled("reasoning", plain_paragraphs(answer.reasoning, MUTED)))
-    return spaced(blocks)
+    return spaced([*blocks, [Paragraph(dotted(facts))]])
 
 
 def verdict_lines(result: Result) -> Iterator[Text]:

@@ -1,6 +1,7 @@
 """Two versions: their figures, and their answers to each case side by side."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,13 +11,12 @@ from textual.containers import Horizontal, Vertical
 
 from poncif.analysis.versions.compare import Comparison
 from poncif.analysis.versions.contrasts import Pair
-from poncif.display.answers import field_texts, input_of, outcome_mark
-from poncif.display.cliches import highlighted
+from poncif.display.answers import input_of, outcome_mark
 from poncif.display.edits import unshared
 from poncif.display.entry import cell, shortened, widest
-from poncif.display.paragraphs import Paragraph, split_paragraphs
+from poncif.display.paragraphs import Paragraph
 from poncif.display.review import review_line, thumb
-from poncif.display.style import ACCENT, BAD, GOOD, MUTED, line, plain
+from poncif.display.style import BAD, GOOD, MUTED, line
 from poncif.engine.sheet import Sheet
 from poncif.errors import PoncifError
 from poncif.records import Rating
@@ -24,15 +24,15 @@ from poncif.report.comparison import comparison_document
 from poncif.report.terminal import Printed
 from poncif.scoring.result import Result
 from poncif.text import printable
-from poncif.ui.answer_text import clipped
 from poncif.ui.commands import COMMANDS, keys_of
 from poncif.ui.panes.bars import Bar, key_hint
 from poncif.ui.panes.line_list import LineList
-from poncif.ui.review_text import spaced, verdict_lines
+from poncif.ui.review_text import answer_paragraphs, spaced, verdict_lines
 from poncif.ui.screens.base import Page, Scroll
 from poncif.ui.screens.text_view import TextView
 
 _SHIFTS = {"broken": ("✗ broken", BAD), "fixed": ("✓ fixed", GOOD), None: ("", "")}
+_COMPARED_PARAGRAPHS = 100
 _ONLY_HERE = (BAD, GOOD)
 """The colour of the words that only the older answer has, and only the newer."""
 
@@ -95,7 +95,7 @@ class ComparePage(Page[str]):
         self._answers = Vertical(self._list, Horizontal(*self._sides, classes="columns"))
         self._answers.display = False
         self._keys = Bar("keys")
-        self._patterns = [change.pattern for change in comparison.cliches]
+        self._patterns = [change.pattern for change in comparison.cliches if change.state != "kept"]
 
     def compose(self) -> ComposeResult:
         yield from (self._figures, self._answers, self._keys)
@@ -136,7 +136,7 @@ class ComparePage(Page[str]):
         if self._list.pairs:
             pair = self._list.pairs[self._list.cursor]
             for at, (own, other) in enumerate(((pair.a, pair.b), (pair.b, pair.a))):
-                answers = (self._paragraphs(result, other[0], _ONLY_HERE[at]) for result in own)
+                answers = [self._paragraphs(result, other[0], _ONLY_HERE[at]) for result in own]
                 self._sides[at].show(spaced(answers))
 
     def _paragraphs(self, result: Result, other: Result, colour: str) -> Iterator[Paragraph]:
@@ -144,13 +144,11 @@ class ComparePage(Page[str]):
             yield Paragraph(said, 2)
         verdicts = list(verdict_lines(result)) or [outcome_mark(result)]
         yield from (Paragraph(words, 2) for words in verdicts)
-        theirs = dict(field_texts(other)) or {"": other.text}
-        for name, value in list(field_texts(result)) or [("", result.text.strip())]:
-            text = highlighted(plain(clipped(value)), self._patterns)
-            for start, end in unshared(text.plain, clipped(theirs.get(name, ""))):
-                text.stylize(f"bold {colour}", start, end)
-            heading = Text.assemble(line(name, f"bold {ACCENT}"), "  ") if name else ""
-            yield from split_paragraphs([Text.assemble(heading, text)])
+        paragraphs = answer_paragraphs(result, self._patterns)
+        start = list(islice(paragraphs, _COMPARED_PARAGRAPHS))
+        theirs = islice(answer_paragraphs(other), 2 * _COMPARED_PARAGRAPHS)
+        _mark(start, unshared(_joined(start), _joined(theirs)), f"bold {colour}")
+        yield from chain(start, paragraphs)
 
     def _draw_keys(self) -> None:
         def hint(command: str, label: str, action: str) -> tuple[Text, str]:
@@ -184,3 +182,17 @@ def _shift(pair: Pair) -> Text:
         if score.passed is False
     }
     return Text.assemble((words, style), line(f": {', '.join(names)}", style))
+
+
+def _joined(paragraphs: Iterable[Paragraph]) -> str:
+    return "\n".join(paragraph.text.plain for paragraph in paragraphs)
+
+
+def _mark(paragraphs: Sequence[Paragraph], spans: Sequence[tuple[int, int]], style: str) -> None:
+    """`spans` are places in the paragraphs' joined text."""
+    offset = 0
+    for text, _ in paragraphs:
+        for start, end in spans:
+            if start < offset + len(text) and end > offset:
+                text.stylize(style, max(0, start - offset), end - offset)
+        offset += len(text) + 1

@@ -54,7 +54,7 @@ class NoteLine(Horizontal):
 
     def begin(self, editing: Editing, value: str, tags: Sequence[str] = ()) -> None:
         self.editing, self.offered = editing, tags
-        self.show(Text(f"{editing}: ", "bold yellow"))
+        self.show(Text.assemble((f"{editing}: ", "bold yellow")))
         self.input.suggester = _LastWord(tags) if tags else None
         self.input.value = printable(value)
         self.input.cursor_position = len(self.input.value)
