@@ -150,6 +150,7 @@ def _models_and_servers(
 
 reading_options = _overrides("cases", "allow")
 """For commands that read stored answers."""
+settling_options = _overrides("cases", "model", "base_url", "concurrency", "budget", "allow")
 rendering_options = _overrides("cases", "model", "base_url", "allow")
 _CALLING = ("cases", "model", "base_url", "concurrency", "repeats", "budget", "allow")
 calling_options = _overrides(*_CALLING)

@@ -49,14 +49,21 @@ def compare_versions(a: Sheet, b: Sheet) -> Comparison:
     return compare_measured(Measured(a, a.report()), Measured(b, b.report()))
 
 
-def compare_measured(first: Measured, second: Measured) -> Comparison:
+def compare_measured(first: Measured, second: Measured, confidence: float = 0.95) -> Comparison:
     a, b = first.sheet, second.sheet
     names = a.version.name, b.version.name
     if names == ("draft", "draft"):
         names = "draft A", "draft B"
     recipes = a.version.recipe, b.version.recipe
     picks = b.store.answers.picks()
-    found = compare(first.report, second.report, names=names, recipes=recipes, picks=picks)
+    found = compare(
+        first.report,
+        second.report,
+        confidence=confidence,
+        names=names,
+        recipes=recipes,
+        picks=picks,
+    )
     one, other = (listed(sorted(models_in(side.report))) for side in (first, second))
     renamed = any(side.version.model != side.version.recipe.generation.model for side in (a, b))
     if not (one and other and one != other and renamed):
