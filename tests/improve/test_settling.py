@@ -1,7 +1,9 @@
+import asyncio
 import random
 
 import pytest
 
+from support.app import using
 from support.cli import make_project, poncif, poncif_json
 from support.messages_server import Fault
 from support.scripted import CLASSIFY, CUE, case_number, label_for, tickets
@@ -84,3 +86,10 @@ def test_failing_calls_give_no_verdict(two_versions, server):
 def test_a_budget_needs_the_flag(two_versions):
     done = poncif("compare", two_versions(None), "--budget", "2")
     assert (done.exit_code, "go with --settle" in done.stderr) == (2, True)
+
+
+async def test_one_key_settles_in_the_app(two_versions):
+    async with using(await asyncio.to_thread(two_versions, by_chance(0.5))) as user:
+        await user.settled(2)
+        await user.press("N")
+        await user.sees("Settled after", "better on accuracy")

@@ -10,7 +10,7 @@ from poncif.analysis.versions import settling
 from poncif.analysis.versions.change import Change
 from poncif.analysis.versions.compare import Comparison
 from poncif.analysis.versions.settling import Ending, Standing
-from poncif.engine.comparing import compare_measured, compare_versions
+from poncif.engine.comparing import compare_measured
 from poncif.engine.estimate import Estimate, estimate
 from poncif.engine.events import Listener, ignore
 from poncif.engine.meter import Meter

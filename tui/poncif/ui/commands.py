@@ -102,6 +102,7 @@ _TABLE = {
         ("mark", "space", "mark", "Mark a version to compare with"),
         ("compare", "c", "compare", "Compare with the marked version, or with its parent"),
         ("blind", "B", "blind", "Pick between two versions' answers, blind"),
+        ("settle", "N", "settle", "Draw more samples of both versions, until noise is told apart"),
         ("restore", "v", "restore", "Restore the version's text"),
         ("toggle_drafts", "D", "drafts", "Show or fold the drafts"),
         ("ceiling", "C", "ceiling", "Show plateaus, the ceiling and unstable cases"),

@@ -1,6 +1,7 @@
 """When to stop drawing more samples of two versions. docs/improve.md gives the method."""
 
 import math
+from dataclasses import replace
 from statistics import variance
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,6 @@ from poncif.analysis.targets import Goal
 from poncif.analysis.versions.change import Change, change_between, on_shared_cases
 from poncif.analysis.versions.differences import difference
 from poncif.scoring.score import Statistic
-from dataclasses import replace
 
 CONFIDENCE = 0.995
 """Of each look. All of them together then risk about as much as half of one at 95%."""

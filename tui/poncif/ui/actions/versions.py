@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from poncif.analysis.versions.compare import Comparison
 from poncif.display.ceiling import CeilingReport
 from poncif.engine.comparing import (
     blind_pairs,
@@ -14,6 +15,8 @@ from poncif.engine.comparing import (
     record_pick,
 )
 from poncif.engine.estimate import estimate
+from poncif.engine.run import Run
+from poncif.engine.settling import Settling
 from poncif.engine.sheet import Measured, Sheet
 from poncif.errors import PoncifError
 from poncif.export.formats import format_of, render
@@ -57,12 +60,35 @@ async def compare(screen: MainScreen) -> None:
     await _show_comparison(screen, *await _two_versions(screen))
 
 
-async def _show_comparison(screen: MainScreen, a: Sheet, b: Sheet) -> None:
-    comparison = await asyncio.to_thread(compare_versions, a, b)
+async def _show_comparison(
+    screen: MainScreen, a: Sheet, b: Sheet, settled: Comparison | None = None
+) -> None:
+    comparison = settled or await asyncio.to_thread(compare_versions, a, b)
     following = await ask(screen, ComparePage(comparison, (a, b), screen.launch.keys))
     show_reviews(screen)
     if following == "blind":
         await _pick_blind(screen, a, b)
+    elif following == "settle":
+        await _settle(screen, a, b)
+
+
+async def settle(screen: MainScreen) -> None:
+    await _settle(screen, *await _two_versions(screen))
+
+
+async def _settle(screen: MainScreen, a: Sheet, b: Sheet) -> None:
+    require_idle(screen)
+    settling = await asyncio.to_thread(Settling, workspace_of(screen), a.usable(), b.usable())
+    if not await agrees_to_pay(screen, await asyncio.to_thread(settling.estimate), always=True):
+        return
+    live = screen.live
+
+    def started(run: Run) -> None:
+        live.job = f"settling: {run.total:,} samples of {run.sheet.version.name}"
+        live.changed("status")
+
+    if settled := await live.drive("settling", settling.settle(started)):
+        await _show_comparison(screen, a, b, settled.comparison)
 
 
 async def blind(screen: MainScreen) -> None:
