@@ -7,12 +7,13 @@ from pathlib import Path
 from poncif.errors import PoncifError
 from poncif.improve.new_cases import NewCase
 from poncif.project.files import read_text, write_text
+from poncif.project.locations import name_in_runs
 from poncif.project.project import Project
 
 
 def waiting_path(project: Project) -> Path:
     """Not beside the cases, where `NAME.*` would take it for them."""
-    return project.runs / f"{project.name}.drafts.jsonl"
+    return project.runs / f"{name_in_runs(project.path)}.drafts.jsonl"
 
 
 def read_waiting(project: Project) -> list[NewCase]:
