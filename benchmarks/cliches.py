@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
+from importlib import metadata
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -53,17 +54,18 @@ def poncif_finder(texts):
 
 def quality():
     groups = {
-        "model-written, tuning": [
+        "model-written, one line, first group": [
             known
             for folder in ("tuning", "harder")
             for known in (*own_sets(folder), *grafted_sets(folder))
         ],
-        "model-written, blind": own_sets("blind"),
+        "model-written, one line, second group": own_sets("blind"),
     }
     if DATA.is_dir():
         public = list(public_sets(DATA))
         groups["optional data, planted and controls"] = [s for s in public if s.name[:4] != "real"]
         groups["optional data, real outputs"] = [s for s in public if s.name[:4] == "real"]
+        groups["optional data, long texts"] = list(public_sets(DATA / "long"))
     print("| Sets | Finder | Found in top 5 | First is right | Redundant | Silent controls |")
     print("|---|---|---|---|---|---|")
     ratios = (
@@ -95,7 +97,10 @@ def speed():
     if DATA.is_dir():
         log = [json.loads(line)["text"] for line in LOG.read_text(encoding="utf-8").splitlines()]
         letters = next(s for s in public_sets(DATA) if s.name == "real-reference-letters-en")
+        stories = next(s for s in public_sets(DATA / "long") if "stories" in s.name).texts
         inputs |= {
+            "40 stories, 250 kB": stories,
+            "400 stories, 2.5 MB": [f"{text} {turn}" for turn in range(10) for text in stories],
             "30 hotel reviews": log[:30],
             "30 reference letters, dense with clichés": letters.texts,
             "1,000 hotel reviews": log[:1000],
@@ -126,10 +131,25 @@ def memory():
     print(f"Peak memory of `poncif cliches` on the 10,000 reviews: {megabytes:.0f} MB")
 
 
+def loading():
+    """What the first search of a process pays once, and what the word lists take on disk."""
+    code = (
+        "import time; from poncif.analysis.cliches.frequencies import ordinary_rates"
+        "; start = time.process_time(); ordinary_rates('en'); print(time.process_time() - start)"
+    )
+    seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+    print(f"Loading the English word frequencies, CPU: {seconds * 1000:.0f} ms")
+    names = ("wordfreq", "ftfy", "langcodes", "locate", "msgpack", "wcwidth")
+    size = sum(file.locate().stat().st_size for name in names for file in metadata.files(name))
+    print(f"wordfreq and what only it needs, installed: {size / 1e6:.0f} MB")
+
+
 def main():
     quality()
     print()
     speed()
+    print()
+    loading()
     if DATA.is_dir():
         print()
         memory()

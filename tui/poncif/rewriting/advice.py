@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from poncif.analysis.classification.advice import Advice
 from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.instructions import Instructions
-from poncif.analysis.cliches.function_words import FUNCTION_WORDS
+from poncif.analysis.cliches.vocabulary import is_content_word
 from poncif.analysis.prompt_text import Language, body_start, language_of
 from poncif.rewriting.examples import add_example_turns
 from poncif.rewriting.insertion import as_literal, insert_block
@@ -144,11 +144,10 @@ def _typical_words(label: str, results: Sequence[Result]) -> list[str]:
         words = list(dict.fromkeys(_CONTENT_WORD.findall(text.lower())))
         everywhere.update(words)
         own.update(words if label in expected else ())
-    grammar = set(re.findall(r"\w+", " ".join(" ".join(row[:-1]) for row in FUNCTION_WORDS)))
     typical = [
         word
         for word, count in own.most_common()
-        if count >= max(2, _TYPICAL_SHARE * everywhere[word]) and fold(word) not in grammar
+        if count >= max(2, _TYPICAL_SHARE * everywhere[word]) and is_content_word(fold(word))
     ]
     return typical[:_TYPICAL_WORDS]
 

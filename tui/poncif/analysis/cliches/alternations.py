@@ -1,114 +1,100 @@
-"""Spells out a gap or an edge that only a few words ever fill: `se encuentra/une/funde con`."""
+"""Completes a shape with the few words that nearly always stand in its gaps or beside it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from poncif.analysis.cliches.corpus import Slot, mask_of
-from poncif.analysis.cliches.sample import Sample
-from poncif.analysis.cliches.tokens import START, is_unspaced
-from poncif.analysis.cliches.vocabulary import PAUSES, Role
+from poncif.analysis.cliches.corpus import Slot, positions_of
+from poncif.analysis.cliches.sample import Match, Sample
+from poncif.analysis.cliches.tokens import is_unspaced
+from poncif.analysis.cliches.vocabulary import ARTICLES, PAUSES, Role
 
 _MOST_OPTIONS, _MOST_STAND_INS = 3, 4
-_KEPT = 0.9
-_KEPT_BY_ONE_WORD, _KEPT_BY_TOPIC = 0.8, 0.65
+_KEPT, _KEPT_BY_ONE_WORD = 0.9, 0.8
 _SHORT = 3
+_NO_BROADER = 1.3
 
 
-def with_alternations(slots: Sequence[Slot], sample: Sample) -> list[Slot]:
+def with_alternations(slots: Sequence[Slot], matches: list[Match], sample: Sample) -> list[Slot]:
+    """`se encuentra/une/funde con` for `se … con`, and `a testament to` for `testament`."""
     slots = list(slots)
-    if slots[0].options == ((START,),) and not slots[1].after_gap:
-        anchored, free = (sample.corpus.holders(part).bit_count() for part in (slots, slots[1:]))
-        slots = slots[1:] if anchored >= _KEPT_BY_ONE_WORD * free else slots
     for at in reversed(range(len(slots))):
-        if slots[at].after_gap and (filler := _gap_filler(slots, at, sample)):
-            slots[at : at + 1] = [filler, Slot(slots[at].options)]
+        if slots[at].after_gap:
+            gaps = [range(match[at - 1] + 1, match[at]) for match in matches]
+            slots[at : at + 1] = _filled(gaps, slots[at], sample)
     for at in range(1, len(slots) - 1):
         slots[at] = _with_stand_ins(slots, at, sample)
-    if sequel := _sequel(slots, sample):
+    is_article = sample.roles[matches[0][-1]] in ARTICLES
+    for step in range(1, _SHORT):
+        after = [min(match[-1] + step, len(sample.roles) - 1) for match in matches]
+        most = 2 if step == 1 and (is_article or len(slots) < _SHORT) else 1
+        if not (sequel := _choice(after, len(matches), most, sample)):
+            break
+        if sample.vocabulary.role[sequel.options[0][0]] in (Role.DETERMINER, Role.AND):
+            break
         slots.append(sequel)
-    prequel = _prequel(slots, sample)
-    return [prequel, *slots] if prequel else slots
+    for step in range(1, 1 if slots[0].opens else _SHORT):
+        before = [match[0] - step for match in matches]
+        is_link = step == 1 and sample.roles[matches[0][0]] is Role.LINK
+        if not (prequel := _choice(before, len(matches), _MOST_OPTIONS if is_link else 1, sample)):
+            break
+        slots.insert(0, prequel)
+    anywhere = [slots[0]._replace(opens=False), *slots[1:]]
+    members = sample.corpus.members
+    if slots[0].opens and len(members(anywhere)) <= _NO_BROADER * len(members(slots)):
+        return anywhere
+    return slots
+
+
+def _filled(gaps: list[range], after: Slot, sample: Sample) -> list[Slot]:
+    """The slot after a gap, with the words that open that gap or fill it."""
+    if filler := _choice(
+        [gap[0] for gap in gaps if len(gap) == 1], len(gaps), _MOST_OPTIONS, sample
+    ):
+        return [filler, Slot(after.options)]
+    first = [gap[0] for gap in gaps if gap and sample.roles[gap[0]] is not Role.DETERMINER]
+    if opening := _choice(first, len(gaps), 1, sample):
+        return [opening, *_filled([gap[1:] for gap in gaps], after, sample)]
+    return [after]
 
 
 def _with_stand_ins(slots: list[Slot], at: int, sample: Sample) -> Slot:
     """Adds the words that take this one's place in the same frame: `Il est important/utile de`."""
-    vocabulary, corpus = sample.vocabulary, sample.corpus
+    role, corpus = sample.vocabulary.role, sample.corpus
     slot = slots[at]
     word, previous = slot.options[0][0], slots[at - 1].options[0][0]
-    frame = sum(vocabulary.role[other.options[0][0]] not in PAUSES for other in slots) - 1
+    frame = sum(role[other.options[0][0]] not in PAUSES for other in slots) - 1
     if frame < _SHORT or slot.after_gap or slots[at + 1].after_gap or len(slot.options) > 1:
         return slot
-    is_noun = word in vocabulary.topics or vocabulary.role[previous] is Role.DETERMINER
-    if is_noun or vocabulary.role[word] is not Role.CONTENT or is_unspaced(word):
+    if role[previous] in ARTICLES or role[word] is not Role.CONTENT or is_unspaced(word):
         return slot
     *_, after = corpus.trail(slots[:at])
-    places = after & sample.content & corpus.mask(slots[at + 1].options[0][0]) >> 1
+    places = positions_of(after & corpus.mask(slots[at + 1].options[0][0]) >> 1)
+    others = dict.fromkeys(corpus.tokens[at] for at in places if sample.roles[at] is Role.CONTENT)
     words = [
         other
-        for other in sample.tokens_at(places)
-        if other != word and corpus.holders([*slots[:at], Slot(((other,),)), *slots[at + 1 :]])
+        for other in list(others)[: 3 * _MOST_STAND_INS]
+        if other != word and corpus.members([*slots[:at], Slot(((other,),)), *slots[at + 1 :]])
     ]
     # With more, the frame is open to any word, and this one was the habit.
     return Slot(((word,), *zip(words))) if len(words) <= _MOST_STAND_INS else slot
 
 
-def _prequel(slots: list[Slot], sample: Sample) -> Slot | None:
-    """The article or verb that a pattern comes after: `The rooms were`, `fait preuve de`."""
-    vocabulary = sample.vocabulary
-    first = slots[0].options[0][0]
-    if vocabulary.role[first] in PAUSES:
-        return None
-    before = mask_of([match[0].start - 1 for match in sample.corpus.occurrences(slots)])
-    counts = sample.tokens_at(before)
-    [(token, count)] = counts.most_common(1)
-    if (
-        vocabulary.is_article(token)
-        and len(slots) <= _SHORT
-        and vocabulary.role[first] is Role.CONTENT
-    ):
-        kept = _KEPT_BY_TOPIC if first in vocabulary.topics else _KEPT_BY_ONE_WORD
-        return Slot(((token,),)) if count >= kept * counts.total() else None
-    is_verb = vocabulary.role[token] is Role.CONTENT
-    return _choice(before, _KEPT, _MOST_OPTIONS, sample) if is_verb else None
-
-
-def _sequel(slots: list[Slot], sample: Sample) -> Slot | None:
-    """What completes a pattern that is very short, or that stops at an article."""
-    vocabulary = sample.vocabulary
-    *_, after = sample.corpus.trail(slots)
-    if vocabulary.is_article(slots[-1].options[0][0]):
-        return _choice(after, _KEPT, _MOST_OPTIONS, sample)
-    words = sum(vocabulary.role[slot.options[0][0]] not in PAUSES for slot in slots)
-    if not 0 < words < _SHORT:
-        return None
-    return _choice(after, _KEPT if words > 1 else _KEPT_BY_ONE_WORD, 2, sample)
-
-
-def _gap_filler(slots: list[Slot], at: int, sample: Sample) -> Slot | None:
-    corpus = sample.corpus
-    *_, after = corpus.trail(slots[:at])
-    rest = [Slot(slots[at].options), *slots[at + 1 :]]
-    fillers = after & corpus.mask(slots[at].options[0][0]) >> 1
-    filler = _choice(fillers, _KEPT, _MOST_OPTIONS, sample)
-    if filler is None:
-        return None
-    kept = corpus.holders([*slots[:at], filler, *rest]).bit_count()
-    least = _KEPT if len(filler.options) > 1 else _KEPT_BY_ONE_WORD
-    return filler if kept >= least * corpus.holders(slots).bit_count() else None
-
-
-def _choice(hits: int, kept: float, most: int, sample: Sample) -> Slot | None:
-    """The few words that fill nearly all of these positions, if there are such."""
+def _choice(positions: list[int], total: int, most: int, sample: Sample) -> Slot | None:
+    """The few words that fill these positions in nearly all of `total` matches, if any do."""
     role = sample.vocabulary.role
-    counts = sample.tokens_at(hits)
+    counts = Counter(sample.corpus.tokens[at] for at in positions)
+    for token, count in counts.most_common(1):
+        if count >= _KEPT_BY_ONE_WORD * total and role[token] not in PAUSES:
+            return Slot(((token,),))
     options = [
         token
         for token, count in counts.most_common(most)
         if (count > 1 or len(counts) <= most)
-        and role[token] not in (*PAUSES, Role.DETERMINER)
+        and role[token] not in (*PAUSES, *ARTICLES)
         and not is_unspaced(token)
     ]
     covered = sum(counts[token] for token in options)
     mixed = len({role[token] is Role.CONTENT for token in options}) != 1
-    if mixed or covered < max(kept * counts.total(), 2 * len(options)):
+    if mixed or covered < max(_KEPT * total, 2 * len(options)):
         return None
     return Slot(tuple((token,) for token in options))

@@ -1,88 +1,155 @@
-"""Everything that might be a cliché, in the order in which it is considered."""
+"""Everything that might be a cliché, with the evidence for it and its rank."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from poncif.analysis.cliches.chance import chance_of, opens_sentences
 from poncif.analysis.cliches.corpus import Slot
-from poncif.analysis.cliches.pattern import GAP, Pattern
-from poncif.analysis.cliches.pivots import find_pivot, with_lead_in
+from poncif.analysis.cliches.layouts import LAYOUTS, Layout
+from poncif.analysis.cliches.pivots import find_pivot
 from poncif.analysis.cliches.repeats import favourite_values, is_categorical, near_copies
-from poncif.analysis.cliches.sample import Sample
-from poncif.analysis.cliches.shapes import Shape, find_shapes, weigh
-from poncif.analysis.cliches.vocabulary import PLAIN, Role
+from poncif.analysis.cliches.sample import Match, Sample
+from poncif.analysis.cliches.shapes import Shape, find_shapes, surprise
+from poncif.analysis.cliches.topic import Topic
+from poncif.analysis.cliches.vocabulary import ARTICLES, PLAIN, Role
 
-Kind = Literal["phrase", "opener", "ending", "template", "punctuation", "duplicate", "value"]
+Kind = Literal[
+    "phrase", "opener", "ending", "template", "word", "name", "closing",
+    "punctuation", "layout", "duplicate", "value",
+]  # fmt: skip
 
-_PIVOT_RARITY, _ONE_VERB_RARITY = 8.0, 5.0
-_VALUE_RARITY = 12.0
-_WHOLE_BONUS = 1.1
-_SCATTERED, _LONE_WORD = 0.7, 0.5
+FAINT = 4.5
+"""The least evidence, in nats. It is enough only in a run that has clear habits too."""
+CERTAIN = 100.0
+_CLEAR_LIFT, _LEAST_LIFT = 8.8, 3.45
+"""How many times its ordinary rate a shape must have, to be more than faint, or to count at all."""
+_STRAY, _RANKING_STRAY = 0.001, 0.0058
+"""Any wording may turn up in this share of texts. Ranking takes more, so that breadth wins."""
+_USUAL_SIZE = 40
+_LONE_EVIDENCE, _SLIGHT, _LONE_AMONG_SUBJECTS, _FRAME = 0.5, 0.55, 0.22, 1.2
+_LAYOUT_CHANCE, _CHOICE_CHANCE, _ONE_VERB_CHANCE = 0.09, 0.003, 0.02
+_FOR_EACH_WORD = 0.03
+_BROADER = 1.5
 
 
 class Candidate(NamedTuple):
-    weight: float
-    holders: int
-    """One bit for each text that matches."""
-    shape: Shape | None = None
-    """Set when it has yet to be told from grammar and topic."""
-    fixed: Sequence[Slot] = ()
+    rank: float
+    evidence: float
+    slots: Sequence[Slot]
+    matches: list[Match]
     kind: Kind | None = None
-
-    @property
-    def slots(self) -> Sequence[Slot]:
-        return self.shape.slots if self.shape else self.fixed
+    """Unless it can be read off the pattern."""
 
     @property
     def is_whole(self) -> bool:
         return self.kind in ("duplicate", "value")
 
 
-def candidates(sample: Sample) -> list[Candidate]:
-    return sorted(_all(sample), key=lambda candidate: -candidate.weight)
+def candidates(sample: Sample, *, with_shapes: bool) -> list[Candidate]:
+    """Best first."""
+    return sorted(_all(sample, with_shapes), key=lambda candidate: -candidate.rank)
 
 
-def kind_of(pattern: Pattern) -> Kind:
-    if not pattern.words:
-        return "punctuation"
-    if any(slot.after_gap for slot in pattern.slots):
-        return "template"
-    opens, closes = not pattern.text.startswith(GAP), not pattern.text.endswith(GAP)
-    return "phrase" if opens == closes else "opener" if opens else "ending"
+def layouts(sample: Sample) -> Iterator[tuple[Layout, list[int], float]]:
+    """The layout of each family that too many texts have, with those texts and its rank."""
+    best: dict[str, tuple[Layout, list[int], float]] = {}
+    for layout in LAYOUTS:
+        members = layout.members(sample.written)
+        rank = _SLIGHT * _surprise(len(members), _LAYOUT_CHANCE, _RANKING_STRAY, sample)
+        rival = best.get(layout.family)
+        if rank >= FAINT and (rival is None or len(members) > _BROADER * len(rival[1])):
+            best[layout.family] = (layout, members, rank)
+    yield from best.values()
 
 
-def _all(sample: Sample) -> Iterator[Candidate]:
+def _all(sample: Sample, with_shapes: bool) -> Iterator[Candidate]:
     for slots in favourite_values(sample):
-        yield _fixed(slots, max(_VALUE_RARITY, _rarity(slots, sample)), "value", sample)
+        yield _certain(slots, 0.0, "value", sample)
     if is_categorical(sample):
         return
     for slots in near_copies(sample):
-        yield _fixed(slots, _rarity(slots, sample), "duplicate", sample)
+        yield _certain(slots, 0.0, "duplicate", sample)
     if pivot := find_pivot(sample):
         # One verb alone gives way to any fuller template that holds it.
-        rarity = _PIVOT_RARITY if len(pivot.options) > 1 else _ONE_VERB_RARITY
-        yield _fixed([pivot], rarity, "template", sample)
-    for shape in find_shapes(sample):
-        weight = shape.weight * _recognisability(shape, sample)
-        yield Candidate(weight, sample.corpus.owners(shape.ends), shape)
-        if led := with_lead_in(shape, sample):
-            holders = sample.corpus.holders(led)
-            weight = _SCATTERED * weigh(holders.bit_count(), _rarity(led, sample))
-            yield Candidate(weight, holders, None, led)
+        chance = _CHOICE_CHANCE if len(pivot.options) > 1 else _ONE_VERB_CHANCE
+        yield _certain([pivot], chance, "template", sample)
+    if not with_shapes:
+        return
+    topic = Topic(sample)
+    for shape in find_shapes(sample, sample.support):
+        if _is_readable(shape, sample) and (candidate := _judged(shape, sample, topic)):
+            yield candidate
 
 
-def _recognisability(shape: Shape, sample: Sample) -> float:
-    """A word alone, or scattered words that are all topic or all grammar, make a poor line."""
-    roles = [sample.vocabulary.role[token] for run in shape.runs for token in run]
-    if roles == [Role.CONTENT]:
-        return _LONE_WORD
-    is_scattered = shape.gaps and (set(roles) == {Role.CONTENT} or set(roles).issubset(PLAIN))
-    return _SCATTERED if is_scattered else 1.0
+def _certain(slots: Sequence[Slot], chance: float, kind: Kind, sample: Sample) -> Candidate:
+    matches = sample.matches(slots)
+    rank = _surprise(len(sample.holders(matches)), chance, _RANKING_STRAY, sample)
+    # A whole answer comes before its own parts.
+    return Candidate(rank if chance else 2 * rank, CERTAIN, slots, matches, kind)
 
 
-def _fixed(slots: Sequence[Slot], rarity: float, kind: Kind, sample: Sample) -> Candidate:
-    holders = sample.corpus.holders(slots)
-    return Candidate(_WHOLE_BONUS * weigh(holders.bit_count(), rarity), holders, None, slots, kind)
+def _judged(shape: Shape, sample: Sample, topic: Topic) -> Candidate | None:
+    chance, share = min(chance_of(shape, sample, topic), 1.0), shape.support / sample.size
+    if share < 1 - (1 - chance) ** _LEAST_LIFT:
+        return None
+    is_name = topic.names.issuperset(shape.tokens)
+    proof, interest = (1.0, 1.0) if is_name else _weights(shape, sample, topic)
+    evidence = proof * _surprise(shape.support, chance, _STRAY, sample)
+    if evidence < FAINT:
+        return None
+    if share < 1 - (1 - chance) ** _CLEAR_LIFT:
+        evidence = FAINT
+    rank = interest * (5 * share) ** 0.1 * _surprise(shape.support, chance, _RANKING_STRAY, sample)
+    # Between near equals the fuller wording wins, unless it only adds an article or a stray word.
+    fullness = len(shape.roles) - 1.1 * shape.roles.count(Role.DETERMINER) - 1.3 * len(shape.gaps)
+    rank *= 1 + _FOR_EACH_WORD * fullness
+    return Candidate(rank, evidence, shape.slots, shape.matches, "name" if is_name else None)
 
 
-def _rarity(slots: Sequence[Slot], sample: Sample) -> float:
-    return sum(sample.vocabulary.rarity[slot.options[0][0]] for slot in slots)
+def _weights(shape: Shape, sample: Sample, topic: Topic) -> tuple[float, float]:
+    """How far its surprise counts as proof, and how much a reader would care: a word says less."""
+    roles = shape.roles
+    if roles == (Role.MARK,):
+        return 1.0, _SLIGHT
+    if len(roles) == 1 and topic.has_articles and opens_sentences(shape, sample):
+        return 1.0, _SLIGHT
+    words = tuple(role for role in roles if role is not Role.MARK)
+    is_idiom = words in ((Role.MARKED, Role.LINK), (Role.MARKED, Role.GRAMMAR))  # `such as`
+    is_grammar = is_idiom or words == (Role.GRAMMAR, Role.GRAMMAR)
+    if roles == (Role.MARKED,) or (
+        is_grammar and not shape.gaps and not opens_sentences(shape, sample)
+    ):
+        return _LONE_EVIDENCE, _SLIGHT
+    if len(roles) == 1 or roles == (Role.DETERMINER, Role.CONTENT):
+        return _LONE_EVIDENCE, _SLIGHT + _LONE_AMONG_SUBJECTS * (1 - topic.one_subject)
+    if not shape.gaps:
+        return 1.0, 1.0
+    is_bare = len(roles) - roles.count(Role.DETERMINER) <= len(shape.gaps) + 1
+    if is_bare and Role.CONTENT in roles and not shape.opens:
+        return _FRAME, _FRAME
+    return 1.0, _SLIGHT if roles[shape.gaps[-1] :] == (Role.CONTENT,) else 1.0
+
+
+def _is_readable(shape: Shape, sample: Sample) -> bool:
+    """Whether a person could quote it: it is not all glue, and stops at no `and` or stray `the`."""
+    roles = shape.roles
+    if roles == (Role.MARK,):
+        return shape.tokens[0] not in ",:;"
+    if set(roles) <= {Role.MARK, Role.AND, *ARTICLES}:
+        return False
+    if shape.gaps:
+        return not set(roles[shape.gaps[-1] :]) <= set(ARTICLES)
+    if roles == (Role.CONTENT,):
+        before = Counter(sample.corpus.tokens[match[0] - 1] for match in shape.matches)
+        [(word, count)] = before.most_common(1)
+        # `steel` is only half of `stainless steel`.
+        return count < 0.7 * before.total() or sample.vocabulary.role[word] is not Role.CONTENT
+    return roles[-1] is not Role.AND and (len(roles) > 1 or roles[0] not in PLAIN)
+
+
+def _surprise(holders: int, chance: float, stray: float, sample: Sample) -> float:
+    """In a large run the faintest leaning is significant, so it counts as a much smaller one."""
+    trials = min(sample.size, _USUAL_SIZE * (sample.size / _USUAL_SIZE) ** 0.3)
+    chance = min(chance + stray * _USUAL_SIZE / trials, 0.999)
+    return surprise(holders / sample.size * trials, trials, chance)

@@ -10,12 +10,16 @@ from typing import NamedTuple
 
 from poncif.analysis.cliches.tokens import EMOJI, END, SENTENCE_ENDS, START, is_emoji
 
+_OPENING_MARKS = '¿¡"*#•'
+
 
 class Slot(NamedTuple):
     """One step of a pattern: any of `options`, each a run of tokens."""
 
     options: tuple[tuple[str, ...], ...]
     after_gap: bool = False
+    opens: bool = False
+    """It must be the first word of a sentence."""
 
 
 class Corpus:
@@ -32,6 +36,9 @@ class Corpus:
         self._inside = self.everywhere ^ self._ends
         self._stops = sum(map(self.mask, SENTENCE_ENDS))
         self._passable = self._inside ^ self._stops
+        starts = (self._stops | self.mask(START)) << 1
+        openers = sum(map(self.mask, _OPENING_MARKS))
+        self.sentence_starts = starts | ((starts & openers) + openers) ^ openers
 
     def mask(self, token: str) -> int:
         if token not in self._masks:
@@ -40,49 +47,34 @@ class Corpus:
             self._masks[token] = mask_of(places)
         return self._masks[token]
 
-    def ends_of(self, run: Sequence[str]) -> int:
-        """The last position of each occurrence of these tokens in a row."""
-        ends = self.everywhere
-        for token in run:
-            ends = ends << 1 & self.mask(token) if token != START else self.mask(START)
-        return ends
-
     def across_gap(self, cursors: int) -> int:
         """Where a gap can lead: along its sentence, and up to the first word of the next."""
         # The carry of the addition runs along the sentence and stops at its end.
         reached = (((cursors & self._passable) + self._passable) ^ self._passable) | cursors
         return reached | (reached & self._stops) << 1
 
-    def owners(self, hits: int) -> int:
-        """One bit for each text that holds any of `hits`."""
-        return (((hits & self._inside) + self._inside) | hits) & self._ends
-
-    def trail(self, slots: Sequence[Slot], starts: int = -1, avoid: int = 0) -> Iterator[int]:
+    def trail(self, slots: Sequence[Slot]) -> Iterator[int]:
         """For each slot, the positions just after it in a match of the pattern up to there."""
-        cursors = self.everywhere & starts
+        cursors = self.everywhere
         for slot in slots:
             if slot.after_gap:
                 cursors = self.across_gap(cursors)
+            if slot.opens:
+                cursors &= self.sentence_starts
             before, cursors = cursors, 0
             for option in slot.options:
                 moved = before
                 for token in option:
-                    moved &= self.mask(token)
-                    moved = (moved ^ moved & avoid) << 1
+                    moved = (moved & self.mask(token)) << 1
                 cursors |= moved
             yield cursors
 
-    def holders(self, slots: Sequence[Slot], starts: int = -1, avoid: int = 0) -> int:
-        """One bit for each text with a match that begins in `starts` and keeps off `avoid`."""
-        cursors = 0
-        for cursors in self.trail(slots, starts, avoid):
-            if not cursors:
-                break
-        return self.owners(cursors >> 1)
-
     def members(self, slots: Sequence[Slot]) -> list[int]:
         """The indexes of the texts that match."""
-        found = set(positions_of(self.holders(slots)))
+        *_, after = self.trail(slots)
+        hits = after >> 1
+        # The carry of the addition runs from each hit to the end of its text.
+        found = set(positions_of((((hits & self._inside) + self._inside) | hits) & self._ends))
         return [index for index, end in enumerate(self.positions[END]) if end in found]
 
     def occurrences(self, slots: Sequence[Slot]) -> list[list[range]]:

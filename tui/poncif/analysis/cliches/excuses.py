@@ -17,8 +17,6 @@ _SHORT_INPUT = 100
 _MARK_NAMES = {
     "?": re.compile(r"\b(?:an?|une?a?|eine[rn]?) (?:\w+ )?(?:question|pregunta|frage|domanda)\b"),
     "!": re.compile(r"exclama"),
-    "*": re.compile(r"\b(?:markdown|bold|gras|bullets?|puces)\b"),
-    "#": re.compile(r"\b(?:markdown|hashtags?|headings?)\b"),
     EMOJI: re.compile(r"\bemoji"),
 }
 
@@ -44,7 +42,7 @@ class Excuses:
         checked = members[:: len(members) // _MOST_CHECKED + 1]
         return 2 * sum(self._echoes(pattern, at, is_value) for at in checked) > len(checked)
 
-    def is_demanded(self, pattern: Pattern, *, is_value: bool) -> bool:
+    def is_demanded(self, pattern: Pattern, *, is_value: bool = False) -> bool:
         """Whether the prompt asks for it: a format, a label such as `Verdict:`, a name."""
         quoting = {passage.purpose for passage in self._passages if holds(passage, pattern)}
         # A prompt lists a field's values, but does not ask that one of them take over.
@@ -64,13 +62,16 @@ class Excuses:
     def _asks_for_marks(self, pattern: Pattern) -> bool:
         marks = (slot.options[0][0] for slot in pattern.slots)
         names = [_MARK_NAMES.get(EMOJI if is_emoji(mark) else mark) for mark in marks]
+        if pattern.layout:
+            names = [re.compile(rf"\b(?:{pattern.layout.cue})\b")]
         orders = [fold(at.text) for at in self._passages if at.purpose in ("format", "instruction")]
         return any(name.search(order) for name in names if name for order in orders)
 
     def _is_named(self, pattern: Pattern) -> bool:
-        """Whether its content is one name that the prompt gives, such as the product's."""
+        """Whether its content is a name or a word that the prompt gives, such as the product's."""
         name = _content(pattern)
-        if len(name) < 2 or any(slot.after_gap for slot in pattern.slots):
+        is_lone = len(name) == 1 and len(pattern.slots) < 3
+        if (len(name) < 2 and not is_lone) or any(slot.after_gap for slot in pattern.slots):
             return False
         for passage in self._passages:
             words = [word for word in locate(passage.text) if is_word(word.token)]
@@ -78,7 +79,7 @@ class Excuses:
                 run = words[at : at + len(name)]
                 if all(word.token in forms for word, forms in zip(run, name, strict=True)):
                     proper = all(passage.text[word.start].isupper() for word in run)
-                    if proper or passage.purpose == "instruction":
+                    if (proper and not is_lone) or passage.purpose == "instruction":
                         return True
         return False
 

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 
 class FunctionWords(NamedTuple):
-    commonest: str
-    """Those of the words below that make up about 1% of prose or more."""
+    language: str
+    """Its code in `wordfreq`."""
+    indefinite: str
+    """The articles that bring in something new."""
     determiners: str
     links: str
     """Prepositions, `and` and `or`."""
@@ -19,8 +21,9 @@ class FunctionWords(NamedTuple):
 
 FUNCTION_WORDS = (
     FunctionWords(
-        "the a of to in and for with is be have it you i that not",
-        "the a/an this/these those my your his her its our their 's some each",
+        "en",
+        "a/an",
+        "the this/these those my your his her its our their 's some each",
         "of to in on for with at by from and or as into about over up out off after under without",
         "is/are/was/were be been am have/has/had do does did not no i you he she it we they me"
         " him us them that there will one all so if can which who when than very",
@@ -28,13 +31,13 @@ FUNCTION_WORDS = (
         " could would should must just/merely only even too more most less bit/little really"
         " quite rather never always ever still also like someone/somebody something nothing"
         " everything every any such much almost maybe/perhaps sometimes until then now let"
-        " yourself enough",
+        " yourself enough herself/himself/myself/themselves/itself",
         ("s", "ing", "ed", "e"),
     ),
     FunctionWords(
-        "le un de a en et pour est ne pas que ce il je tu vous",
-        "le/la/les un/une mon/ma/mes ton/ta/tes son/sa/ses notre/nos votre/vos leur/leurs"
-        " cet/cette/ces",
+        "fr",
+        "un/une",
+        "le/la/les mon/ma/mes ton/ta/tes son/sa/ses notre/nos votre/vos leur/leurs cet/cette/ces",
         "de/du/des a/au/aux en dans sur pour par avec et ou sous chez vers entre depuis apres"
         " avant pendant sans",
         "est/sont/etait/etaient etre ete suis es sommes etes ai as avons avez ont avait ne pas je"
@@ -47,8 +50,9 @@ FUNCTION_WORDS = (
         ("s", "ent", "ant", "z", "r", "e", "e"),
     ),
     FunctionWords(
-        "el un de a en con y es no que se",
-        "el/la/los/las un/una/unos/unas mi/mis tu/tus su/sus este/esta/estos/estas ese/esa"
+        "es",
+        "un/una/unos/unas",
+        "el/la/los/las mi/mis tu/tus su/sus este/esta/estos/estas ese/esa"
         " nuestro/nuestra/nuestros/nuestras",
         "de/del a/al en con por para y o sobre entre desde hasta sin",
         "es/son/era/eran/fue ser estan estaba ha/han he hay no yo me te se le les lo nos que si"
@@ -58,8 +62,9 @@ FUNCTION_WORDS = (
         ("s", "r", "a", "o"),
     ),
     FunctionWords(
-        "der ein in zu und mit von ist nicht es sie ich",
-        "der/die/das/den/dem/des ein/eine/einen/einem/einer/eines mein/meine dein/deine/deinen"
+        "de",
+        "ein/eine/einen/einem/einer/eines",
+        "der/die/das/den/dem/des mein/meine dein/deine/deinen"
         " ihre/ihren/ihrem seine unser/unsere diese/dieser/dieses/diesem",
         "in/im/ins von/vom zu/zum/zur an/am auf mit für/fürs aus bei nach über um und oder als"
         " vor ohne",
@@ -70,8 +75,9 @@ FUNCTION_WORDS = (
         ("n", "e"),
     ),
     FunctionWords(
-        "il un di a in e per con sono non che si",
-        "il/lo/la/le/i/gli un/una/uno mio/mia tuo/tua suo/sua nostro/nostra questo/questa",
+        "it",
+        "un/una/uno",
+        "il/lo/la/le/i/gli mio/mia tuo/tua suo/sua nostro/nostra questo/questa",
         "di/de/del/dello/della/dei/delle/dell/degli a/al/allo/alla/ai/alle/all/agli"
         " in/nel/nello/nella/nei/nelle/nell/negli da/dal/dallo/dalla/dai/dalle/dall/dagli"
         " su/sul/sullo/sulla/sui/sulle/sull/sugli con per tra e/ed o senza",
@@ -81,8 +87,9 @@ FUNCTION_WORDS = (
         ("a", "e", "o", "i"),
     ),
     FunctionWords(
-        "o um de em e com para não que se",
-        "o/a/os/as um/uma meu/minha seu/sua/seus/suas nosso/nossa este/esta esse/essa",
+        "pt",
+        "um/uma",
+        "o/a/os/as meu/minha seu/sua/seus/suas nosso/nossa este/esta esse/essa",
         "de/do/da/dos/das em/no/na/nos/nas ao/aos com por/pelo/pela para e ou sobre entre até sem",
         "são era/eram foi ser tem há não eu você ele ela me te se lhe que todo/toda/todos muito",
         "mas porque embora onde como quando quem enquanto pode poderia mais menos pouco tão"
@@ -90,8 +97,9 @@ FUNCTION_WORDS = (
         ("s", "r", "a", "o"),
     ),
     FunctionWords(
-        "de een van in op en te is niet je dat",
-        "de/het een mijn jouw uw onze hun deze/dit",
+        "nl",
+        "een",
+        "de/het mijn jouw uw onze hun deze/dit",
         "van in op met voor aan bij naar uit door om over tot en of als te zonder",
         "is/zijn/was/waren heeft/hebben wordt/worden niet geen ik je jij u hij ze we wij er zich"
         " dat die dan",
@@ -99,15 +107,17 @@ FUNCTION_WORDS = (
         " erg meer beetje echt nooit altijd nog al niets iets elke",
     ),
     FunctionWords(
-        "un de la în și cu a este nu",
-        "un/o unei/unui acest/această meu/mea nostru/noastră",
+        "ro",
+        "un/o",
+        "unei/unui acest/această meu/mea nostru/noastră",
         "de la în/într/din pe cu pentru și sau prin despre după fără al/ale",
         "a/au/am este/sunt/era/erau fost nu se să că care ce ne mi îți te tot/toate foarte",
         "dar însă deși unde cum când poate/putea ar mai prea puțin destul doar chiar nici"
         " mereu niciodată nimic ceva fiecare aici",
     ),
     FunctionWords(
-        "w na z i do nie się to",
+        "pl",
+        "",
         "ten/ta/te twój/twoja/twoje nasz/nasza/nasze",
         "w/we na z/ze do od po za dla o przy przez i oraz lub bez",
         "nie się to jest/są/był/była/było że czy ja ty my cię ci który/która/które",
@@ -115,22 +125,25 @@ FUNCTION_WORDS = (
         " nigdy zawsze już jeszcze każdy",
     ),
     FunctionWords(
-        "en i och på är att det som",
-        "en/ett den din/ditt/dina vår/vårt/våra denna/detta",
+        "sv",
+        "en/ett",
+        "den din/ditt/dina vår/vårt/våra denna/detta",
         "i och på av för med till från om eller utan",
         "är/var har/hade att det som inte jag du vi de sig dig oss så",
         "men eftersom varför hur vad där när här kan skulle bara också mycket mer lite aldrig"
         " alltid redan varje",
     ),
     FunctionWords(
-        "bir ve bu",
-        "bir bu şu",
+        "tr",
+        "bir",
+        "bu şu",
         "ve ile için veya olarak",
         "da/de mi/mı/mu/mü ben sen biz siz var yok olan ki",
         "ama ancak fakat çünkü neden nasıl değil sadece çok daha biraz gibi kadar hiç her bile hem",
     ),
     FunctionWords(
-        "в на с и не что",
+        "ru",
+        "",
         "этот/эта/эти ваш/ваша/ваши наш/наша/наши твой/твоя свой/свои",
         "в/во на с/со к по из от до за для о у и или а при без",
         "не я ты он она мы вы они это что был/была/было/были все его их вас вам если очень",
@@ -138,14 +151,16 @@ FUNCTION_WORDS = (
         " даже никогда всегда уже ещё каждый",
     ),
     FunctionWords(
-        "的 是 在 了 一 不 有",
-        "这 那 一 个",
+        "zh",
+        "一",
+        "这 那 个",
         "的 在 和 与 了 到 从 对 为 地 得 里 上 中",
         "是 有 不 我 你 您 他 她 它 们 也 都 就 会 要 可 以 能 很",
         "但 却 仅 更 而 让 最 如 虽 只 还 太",
     ),
     FunctionWords(
-        "の に は を が と で ま す し た て い る な",
+        "ja",
+        "",
         "こ そ",
         "の に は を が と で も へ や",
         "ま す し た て い る な っ れ あ り ん か ら だ う く き お ご",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from poncif.analysis.cliches.corpus import Corpus, Slot
+from poncif.analysis.cliches.layouts import Layout, layout_named
 from poncif.analysis.cliches.tokens import END, START, is_word, locate, tokenise
 from poncif.errors import PoncifError
 from poncif.text import fold
@@ -13,8 +14,9 @@ GAP = "…"
 
 _SYNTAX = re.compile(
     r"(?P<named>\[(?i:start|end|ellipsis|emoji)\])"
+    r"|(?P<opens>\[(?i:new sentence)\])"
     r"|(?P<gap>…|\.{3}|\[[^\[\]]*\])"
-    r"|(?P<stem>[^\W\d_]{2,}+)\((?P<suffix>[^\W\d_]{1,3})\)(?![\w/])"
+    r"|(?P<stem>[^\W\d_]{2,}+)\((?P<suffixes>[^\W\d_]{1,3}(?:/[^\W\d_]{1,3})*)\)(?![\w/])"
     r"|\((?P<group>[^()…/]+(?:/[^()…/]+)+)\)"
     r"|(?P<chunk>(?:(?!\.{3})[^\s…\[(])+|\()"
 )
@@ -36,20 +38,21 @@ class Pattern:
     """The same for patterns that differ only by case, accents, apostrophes or gap spelling."""
     slots: tuple[Slot, ...] = field(compare=False, repr=False)
     _clues: tuple[str, ...] = field(compare=False, repr=False)
+    layout: Layout | None = field(default=None, compare=False, repr=False)
+    """What it matches in place of `slots`, if it names a layout."""
 
     @classmethod
     def parse(cls, text: str) -> "Pattern":
         text = " ".join(text.split())
+        if layout := layout_named(text):
+            return cls(layout.pattern, layout.name, (), (), layout)
         slots = tuple(_slots(text))
         if all(slot.options in (((START,),), ((END,),)) for slot in slots):
             raise PoncifError(
                 f"The pattern '{text}' has no word or mark to match.",
                 hint="Write words, with … for a gap, as in: not just …, it's …",
             )
-        key = " ".join(
-            f"{GAP} " * slot.after_gap + "/".join(map("+".join, slot.options)) for slot in slots
-        )
-        return cls(text, key, slots, _clues(slots))
+        return cls(text, " ".join(map(_key, slots)), slots, _clues(slots))
 
     @classmethod
     def try_parse(cls, text: str) -> "Pattern | None":
@@ -65,10 +68,12 @@ class Pattern:
         return frozenset(filter(is_word, tokens))
 
     def matches(self, text: str) -> bool:
-        return self._may_match(fold(text)) and bool(Corpus([tokenise(text)]).holders(self.slots))
+        return bool(members_of([self], [text])[0])
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The offsets in `text` of the literal words of each match, neighbours joined."""
+        if self.layout:
+            return self.layout.spans(text)
         if not self._may_match(fold(text)):
             return []
         located = locate(text)
@@ -108,34 +113,42 @@ class Pattern:
 
 def members_of(patterns: Sequence[Pattern], texts: Sequence[str]) -> list[list[int]]:
     """For each pattern, the indexes of the texts that match; each text is read only once."""
-    members: list[list[int]] = [[] for _ in patterns]
+    members = [pattern.layout.members(texts) if pattern.layout else [] for pattern in patterns]
     worth_reading = [
         index
         for index, folded in enumerate(map(fold, texts if patterns else ()))
-        if any(pattern._may_match(folded) for pattern in patterns)
+        if any(pattern._may_match(folded) for pattern in patterns if pattern.slots)
     ]
     for offset in range(0, len(worth_reading), _BATCH):
         batch = worth_reading[offset : offset + _BATCH]
         corpus = Corpus(tokenise(texts[index]) for index in batch)
         for pattern, found in zip(patterns, members, strict=True):
-            found += (batch[at] for at in corpus.members(pattern.slots))
+            if pattern.slots:
+                found += (batch[at] for at in corpus.members(pattern.slots))
     return members
 
 
 def _slots(text: str) -> Iterator[Slot]:
-    started = gap = False
+    started = gap = opens = False
     for piece in _SYNTAX.finditer(text):
         gap = gap or (started and piece.lastgroup == "gap")
+        opens = opens or piece.lastgroup == "opens"
         for options in _choices(piece):
-            yield Slot(options, gap)
-            started, gap = True, False
+            yield Slot(options, gap, opens)
+            started, gap, opens = True, False, False
+
+
+def _key(slot: Slot) -> str:
+    marks = (f"{GAP} " if slot.after_gap else "") + ("^" if slot.opens else "")
+    return marks + "/".join(map("+".join, slot.options))
 
 
 def _choices(piece: re.Match[str]) -> list[tuple[tuple[str, ...], ...]]:
     if piece["named"]:
         return [((piece["named"].lower(),),)]
     if piece["stem"]:
-        return _alternation(f"{piece['stem']}/{piece['stem']}{piece['suffix']}")
+        endings = ("", *piece["suffixes"].split("/"))
+        return _alternation("/".join(piece["stem"] + ending for ending in endings))
     if piece["group"]:
         return _alternation(piece["group"])
     chunk = piece["chunk"] or ""

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from poncif.analysis.cliches.bans import banned_lines
 from poncif.analysis.prompt_text import body_start
 from poncif.text import fold
+from poncif.turns import example_turns, markers
 
 Purpose = Literal["example", "ban", "format", "instruction"]
 
@@ -58,8 +59,15 @@ def passages(source: str) -> tuple[Passage, ...]:
     found: list[Passage] = []
     heading: Purpose | None = None
     listed = False
+    turn_starts = {marker.line for marker in markers(source)}
+    pairs = example_turns(source)
     for number, line in _lines(source):
-        if not line:
+        if number in turn_starts or any(number in pair.asked for pair in pairs):
+            heading = None
+        elif any(number in pair.answered for pair in pairs):
+            if line:
+                found.append(Passage(number, line, "example", (line,)))
+        elif not line:
             heading = None if listed else heading
         elif number in managed:
             found.append(Passage(number, managed[number], "ban", (managed[number],)))

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from poncif.analysis.cliches.corpus import Slot
-from poncif.analysis.cliches.sample import Sample
-from poncif.analysis.cliches.shapes import Run, slots_of
+from poncif.analysis.cliches.sample import FEWEST_TEXTS, Sample
 from poncif.analysis.cliches.tokens import END, START, is_unspaced, is_word
 
+Run = tuple[str, ...]
+
 _VALUE_WORDS = 4
-_FEWEST_COPIES = 3
 _ALIKE = 0.8
 _KEYS, _MOST_RIVALS, _MOST_ALIGNED = 3, 8, 8
 _QUOTED_TOKENS = 24
@@ -31,19 +31,27 @@ def favourite_values(sample: Sample) -> Iterator[list[Slot]]:
     enough = max(sample.support, min(3 * even, max(0.5, 1.5 * even)) * sample.size)
     for value, count in values.most_common():
         if count >= enough:
-            yield slots_of([(START, *value, END)])
+            yield _slots_of([(START, *value, END)])
 
 
 def near_copies(sample: Sample) -> Iterator[list[Slot]]:
     """For each group of answers that are almost the same, the wording that they share."""
     for group in _groups(sample):
-        if len(group) >= max(_FEWEST_COPIES, sample.support // 2):
+        if len(group) >= max(FEWEST_TEXTS, sample.support // 2):
             texts = [
                 _families(index, sample) for index in group[:: len(group) // _MOST_ALIGNED + 1]
             ]
             runs = _shared_runs(texts)
             if sum(map(len, runs)) >= min(_QUOTED_TOKENS / 2, 0.6 * len(texts[0])):
-                yield slots_of(runs)
+                yield _slots_of(runs)
+
+
+def _slots_of(runs: Sequence[Run]) -> list[Slot]:
+    return [
+        Slot(((token,),), index > 0 and at == 0)
+        for index, run in enumerate(runs)
+        for at, token in enumerate(run)
+    ]
 
 
 def _values(sample: Sample) -> Counter[Run]:
@@ -70,7 +78,7 @@ def _groups(sample: Sample) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
     leaders: dict[str, list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
-        shared = sorted((spread[token], token) for token in text if spread[token] >= _FEWEST_COPIES)
+        shared = sorted((spread[token], token) for token in text if spread[token] >= FEWEST_TEXTS)
         if not shared or len(shared) < _ALIKE * len(text) or _is_short(_families(index, sample)):
             continue
         keys = [token for _, token in shared[:_KEYS]]

@@ -1,83 +1,60 @@
 """The part of a run that is searched: all of a small one, a fixed random share of a large one."""
 
-import copy
 import math
 import random
-from collections import Counter
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
-from poncif.analysis.cliches.corpus import Corpus, mask_of, positions_of
-from poncif.analysis.cliches.tokens import END, SENTENCE_ENDS, START, is_word, tokenise
-from poncif.analysis.cliches.vocabulary import PAUSES, Role, Vocabulary
+from poncif.analysis.cliches.corpus import Corpus, Slot, positions_of
+from poncif.analysis.cliches.layouts import prose_of
+from poncif.analysis.cliches.tokens import tokenise
+from poncif.analysis.cliches.vocabulary import Vocabulary
 
-_MOST_CHARACTERS = 120_000
-_MOST_TEXTS = 1_000
-_FEWEST_TEXTS = 30
-_MOST_NEIGHBOURS = 24
+Match = tuple[int, ...]
+"""The positions of a pattern's tokens in one place where it is used."""
+
+FEWEST_TEXTS = 3
+_MOST_CHARACTERS = 320_000
+_MOST_TEXTS = 300
+_LONGEST_TEXT = 8_000
 
 
 class Sample:
     def __init__(self, texts: Sequence[str]) -> None:
         self.indexes = _choose(texts)
         """Where each sampled text stands in the run."""
-        self.texts = [_clipped(texts[index], len(self.indexes)) for index in self.indexes]
+        self.written = [_clipped(texts[index]) for index in self.indexes]
+        """The texts as they were given; `texts` has their prose alone."""
+        self.texts = [prose_of(text) for text in self.written]
         self.size = len(self.texts)
         self.tokenised = [tokenise(text) for text in self.texts]
-        self.vocabulary = Vocabulary(self.tokenised, self.texts)
+        lengths = sorted(map(len, self.tokenised))
+        self.length = max(1, sum(lengths))
+        """In tokens, all texts together."""
+        self._typical = [lengths[at * self.size // 10] + 1 for at in range(1, 10, 2) if lengths]
+        self.vocabulary = vocabulary = Vocabulary(self.tokenised)
         self.literal = Corpus(self.tokenised)
+        self.corpus = Corpus([vocabulary.family[at] for at in text] for text in self.tokenised)
+        """The same positions as `literal`, with the forms of one word made equal."""
+        self.roles = [vocabulary.role[token] for token in self.corpus.tokens]
         self.text_at = [at for at, text in enumerate(self.tokenised) for _ in range(len(text) + 2)]
-        few = 3 if self.size < 15 else 4
+        self.sentence_starts = frozenset(positions_of(self.corpus.sentence_starts))
+        few = FEWEST_TEXTS if self.size < 15 else 4
         self.support = max(few, min(round(0.13 * self.size), math.ceil(3 + 0.3 * self.size**0.5)))
         """How many texts make a habit."""
-        family = self.vocabulary.family
-        self._lay_out([[family[token] for token in text] for text in self.tokenised])
 
-    def _lay_out(self, texts: list[list[str]]) -> None:
-        self.corpus = corpus = Corpus(texts)
-        """The same positions as `literal`, with the forms of one word made equal."""
-        roles = [self.vocabulary.role[token] for token in corpus.tokens]
-        self.sentence_ends = sum(map(corpus.mask, (*SENTENCE_ENDS, END)))
-        self.sentence_starts = (self.sentence_ends | corpus.mask(START)) << 1
-        self.sentence_starts &= ~self.sentence_ends & ~corpus.mask(START)
-        self.sentence_starts |= (self.sentence_starts & self._opening_marks()) << 1
-        self.pauses = mask_of([at for at, role in enumerate(roles) if role in PAUSES])
-        self.content = mask_of([at for at, role in enumerate(roles) if role is Role.CONTENT])
-        self.determiners = mask_of([at for at, role in enumerate(roles) if role is Role.DETERMINER])
-        self.links = mask_of([at for at, role in enumerate(roles) if role is Role.LINK])
+    def share_holding(self, rate: float) -> float:
+        """The share of the texts that would hold a thing, given its rate for each token."""
+        return sum(1 - math.exp(-rate * length) for length in self._typical) / len(self._typical)
 
-    def mask_of_any(self, words: str) -> int:
-        """The positions of these words, which spaces part, in the very forms given."""
-        return sum(map(self.literal.mask, words.split()))
+    def matches(self, slots: Sequence[Slot], *, literally: bool = False) -> list[Match]:
+        """The slots hold families of words, or with `literally` their very forms."""
+        found = (self.literal if literally else self.corpus).occurrences(slots)
+        return [tuple(at for slot in match for at in slot) for match in found]
 
-    def _opening_marks(self) -> int:
-        return sum(map(self.corpus.mask, '¿¡"*#'))
-
-    def without(self, hits: int) -> "Sample":
-        """The same sample, with a full stop in each of these positions."""
-        tokens = self.corpus.tokens.copy()
-        for position in positions_of(hits):
-            tokens[position] = "."
-        edges = zip(self.corpus.positions[START], self.corpus.positions[END], strict=True)
-        blanked = copy.copy(self)
-        blanked._lay_out([tokens[start + 1 : end] for start, end in edges])
-        return blanked
-
-    def count(self, hits: int) -> int:
-        """How many texts hold any of these positions."""
-        return self.corpus.owners(hits).bit_count()
-
-    def tokens_at(self, hits: int) -> Counter[str]:
-        """What stands in the first few of these positions."""
-        positions = islice(positions_of(hits & self.corpus.everywhere), _MOST_NEIGHBOURS)
-        return Counter(self.corpus.tokens[at] for at in positions)
-
-    def words_in(self, matches: list[list[range]]) -> int:
-        """The positions that the matches' words take up; their marks, if they have no word."""
-        tokens = self.literal.tokens
-        positions = [position for match in matches for slot in match for position in slot]
-        words = [at for at in positions if is_word(tokens[at])]
-        return mask_of(words or [at for at in positions if tokens[at] not in (START, END)])
+    def holders(self, matches: Iterable[Match]) -> set[int]:
+        """The texts that these matches are in."""
+        text_at = self.text_at
+        return {text_at[match[0]] for match in matches}
 
 
 def _choose(texts: Sequence[str]) -> list[int]:
@@ -86,15 +63,14 @@ def _choose(texts: Sequence[str]) -> list[int]:
     characters = 0
     for index in random.Random(0).sample(filled, min(len(filled), _MOST_TEXTS)):
         chosen.append(index)
-        characters += min(len(texts[index]), _MOST_CHARACTERS // _FEWEST_TEXTS)
+        characters += min(len(texts[index]), _LONGEST_TEXT)
         if characters >= _MOST_CHARACTERS:
             break
     return sorted(chosen)
 
 
-def _clipped(text: str, among: int) -> str:
+def _clipped(text: str) -> str:
     """A long text's opening and ending, where habits gather."""
-    room = _MOST_CHARACTERS // max(10, min(among, _FEWEST_TEXTS))
-    if len(text) <= room:
+    if len(text) <= _LONGEST_TEXT:
         return text
-    return f"{text[: room * 2 // 3]}\n{text[-room // 3 :]}"
+    return f"{text[: _LONGEST_TEXT * 2 // 3]}\n{text[-_LONGEST_TEXT // 3 :]}"

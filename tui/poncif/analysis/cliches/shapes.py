@@ -1,79 +1,43 @@
-"""Lists what recurs: runs of words, then runs joined by gaps."""
+"""Lists the wording that recurs, by growing each word into phrases and templates."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from poncif.analysis.cliches.corpus import Slot
-from poncif.analysis.cliches.sample import Sample
-from poncif.analysis.cliches.tokens import END, START
-from poncif.analysis.cliches.vocabulary import PLAIN, Role
+from poncif.analysis.cliches.sample import Match, Sample
+from poncif.analysis.cliches.tokens import END, SENTENCE_ENDS
+from poncif.analysis.cliches.vocabulary import ARTICLES, PLAIN, Role
 
-Run = tuple[str, ...]
-
-LONG_RUN = 9
-"""From this many tokens, three texts are enough."""
-TIGHT = 2
-"""A gap of at most this many tokens is a slot in a phrase."""
-_FEWEST_COPIES = 3
-_OWN_PHRASE, _LONGEST_RUN = 4, 30
-_PHRASES, _LONE_WORDS, _TEMPLATES = 70, 20, 20
-_MOST_GAPS, _MOST_ALIKE = 3, 3
-_WIDTHS = (1, 2, 4, 8)
-_ANY_WIDTH = 16
-_LEAST_GAIN, _CLEAR_GAIN = 0.2, 1.0
-_NO_NEWS, _ENOUGH_RARITY = 1.5, 24.0
-_JOIN_SURPRISE = 5.0
-
-
-class Gap(NamedTuple):
-    width: int
-    """Nearly all matches have at most this many tokens in it."""
-    places: float
-    """How many places a text offers to the run that follows."""
+_MOST_TOKENS = 16
+_MOST_GAPS = 3
+_NARROW, _WIDE = 3, 14
+_FOLLOWS = 0.4
+"""What comes after a gap does so in this share of the texts, at least."""
+_JOIN_SURPRISE = 4.0
+_NEARLY_ALL = 0.85
+_MOST_JOINS, _MOST_ALIKE = 5, 5
+_MOST_SHAPES = 12_000
 
 
 class Shape(NamedTuple):
-    runs: tuple[Run, ...]
-    ends: int
-    """The last position of each match."""
+    tokens: tuple[str, ...]
+    roles: tuple[Role, ...]
+    gaps: tuple[int, ...]
+    """The indexes of the tokens that come after a gap."""
+    opens: bool
+    """Only its uses at the start of a sentence count."""
+    matches: list[Match]
     support: int
-    rarity: float
-    weight: float
-    gaps: tuple[Gap, ...] = ()
-
-    @property
-    def tokens(self) -> list[str]:
-        return [token for run in self.runs for token in run]
+    """How many texts hold it."""
 
     @property
     def slots(self) -> list[Slot]:
-        return slots_of(self.runs)
-
-
-class _Follower(NamedTuple):
-    starts: int
-    shape: Shape
-    widest_gap: int
-    most: float
-    """Most of its texts."""
-
-
-def slots_of(runs: Sequence[Run]) -> list[Slot]:
-    return [slot for index, run in enumerate(runs) for slot in _slots_of(run, index > 0)]
-
-
-@lru_cache(maxsize=1024)
-def _slots_of(run: Run, after_gap: bool) -> tuple[Slot, ...]:
-    return tuple(Slot(((token,),), after_gap and at == 0) for at, token in enumerate(run))
-
-
-def weigh(support: int, rarity: float) -> float:
-    """Breadth counts for more than length, so that a template outranks its variants."""
-    telling = min(rarity, _ENOUGH_RARITY) + rarity / 100 - _NO_NEWS
-    return support * math.pow(max(telling, 0.1), 0.55)
+        return [
+            Slot(((token,),), at in self.gaps, self.opens and at == 0)
+            for at, token in enumerate(self.tokens)
+        ]
 
 
 def surprise(hits: float, trials: float, chance: float) -> float:
@@ -82,177 +46,143 @@ def surprise(hits: float, trials: float, chance: float) -> float:
     if share <= chance:
         return 0.0
     missed = (1 - share) * math.log((1 - share) / (1 - chance)) if share < 1 else 0.0
-    return trials * (share * math.log(share / max(chance, 1e-300)) + missed)
+    return trials * (share * math.log(share / chance) + missed)
 
 
-def find_shapes(sample: Sample) -> list[Shape]:
-    shapes = _runs(sample)
-    lone: list[Shape] = []
-    phrases: list[Shape] = []
-    for shape in shapes:
-        if shape.support >= sample.support:
-            is_lone = len(shape.runs[0]) == 1 and shape.ends & sample.content
-            (lone if is_lone else phrases).append(shape)
-    growing = _best(phrases, _PHRASES) + _best(lone, _LONE_WORDS)
-    followers = [
-        _follower(part, sample)
-        for part in growing
-        if part.runs[0][0] != START and not _is_article(part, sample)
-    ]
-    for _ in range(_MOST_GAPS):
-        joined = _distinct(new for shape in growing for new in _joins(shape, followers, sample))
-        shapes += joined
-        growing = _best(joined, _TEMPLATES)
+def find_shapes(sample: Sample, support: int, words: Sequence[str] = ()) -> list[Shape]:
+    """The shapes that `support` texts hold; only those that start with one of `words`, if given."""
+    growth = _Growth(sample, support)
+    pending = deque(growth.seeds(words or list(sample.corpus.positions)))
+    shapes: list[Shape] = []
+    # Texts that are much alike have dozens of templates that end in the same places.
+    alike: Counter[tuple[int, ...]] = Counter()
+    while pending and len(shapes) < _MOST_SHAPES:
+        shape = pending.popleft()
+        if shape.gaps:
+            ends = tuple(match[-1] for match in shape.matches)
+            alike[ends] += 1
+            if alike[ends] > _MOST_ALIKE:
+                continue
+        shapes.append(shape)
+        if len(shape.tokens) < _MOST_TOKENS and (words or not growth.is_a_tail(shape)):
+            longer = list(growth.continued(shape))
+            pending += longer
+            if all(len(other.matches) < len(shape.matches) for other in longer):
+                pending += growth.joined(shape)
     return shapes
 
 
-def _follower(part: Shape, sample: Sample) -> _Follower:
-    starts = part.ends >> len(part.runs[0]) - 1
-    return _Follower(starts, part, _widest_gap(part, sample), _most_of(part, sample))
+class _Growth:
+    def __init__(self, sample: Sample, support: int) -> None:
+        self._sample, self._support = sample, support
+        self._tokens = tokens = sample.corpus.tokens
+        self._reach = [0] * len(tokens)
+        """For each position, the last that a gap from there can lead to."""
+        reach = len(tokens) - 1
+        for at in reversed(range(len(tokens))):
+            if tokens[at] == END or tokens[at] in SENTENCE_ENDS:
+                reach = at if tokens[at] == END else at + 1
+            self._reach[at] = reach
 
+    def seeds(self, words: Sequence[str]) -> Iterator[Shape]:
+        sample = self._sample
+        for token in dict.fromkeys(words):
+            positions = sample.corpus.positions.get(token, [])
+            if len(positions) < self._support or sample.roles[positions[0]] is Role.BOUNDARY:
+                continue
+            matches: list[Match] = [(at,) for at in positions]
+            yield from self._shape((token,), (), False, matches)
+            opening = [match for match in matches if match[0] in sample.sentence_starts]
+            if (
+                len(opening) < 0.8 * len(matches)
+                and Role.MARK < sample.roles[positions[0]] < Role.CONTENT
+            ):
+                yield from self._shape((token,), (), True, opening)
 
-def _most_of(shape: Shape, sample: Sample) -> float:
-    return max(sample.support, 0.6 * shape.support)
+    def is_a_tail(self, shape: Shape) -> bool:
+        """Whether one word always comes before it: the shape that starts there says more."""
+        tokens, first = self._tokens, shape.matches[0][0] - 1
+        if self._sample.roles[first] <= Role.MARK:
+            return False
+        return all(tokens[match[0] - 1] == tokens[first] for match in shape.matches)
 
-
-def _is_article(shape: Shape, sample: Sample) -> bool:
-    words = [token for token in shape.tokens if token != START]
-    return len(words) == 1 and sample.vocabulary.is_article(words[0])
-
-
-def _best(shapes: list[Shape], count: int) -> list[Shape]:
-    return sorted(shapes, key=lambda shape: -shape.weight)[:count]
-
-
-def _distinct(shapes: Iterable[Shape]) -> list[Shape]:
-    """The best few of the shapes that end in the same places: a dense text has dozens."""
-    alike = defaultdict(list)
-    for shape in shapes:
-        alike[shape.ends].append(shape)
-    return [shape for group in alike.values() for shape in _best(group, _MOST_ALIKE)]
-
-
-def _runs(sample: Sample) -> list[Shape]:
-    shapes: dict[Run, Shape] = {}
-    for repeat in _repeats(sample):
-        for run in _trimmed(repeat, sample):
-            if run not in shapes:
-                ends = sample.corpus.ends_of(run)
-                support = sample.count(ends)
-                rarity = sample.vocabulary.rarity_of(run)
-                shapes[run] = Shape((run,), ends, support, rarity, weigh(support, rarity))
-    return [shape for shape in shapes.values() if shape.rarity]
-
-
-def _trimmed(run: Run, sample: Sample) -> Iterator[Run]:
-    """The run without stray ends of the sentences around it, then as an opener if it is one."""
-    role = sample.vocabulary.role
-    start, stop = 0, len(run)
-    if stop > 2 and run[-2] in (".", ",") and role[run[-1]] is Role.DETERMINER:
-        stop -= 1
-    if stop > 2 and run[stop - 2] == "." and role[run[stop - 1]] in PLAIN:
-        stop -= 1
-    while start < stop and run[start] in (START, "."):
-        start += 1
-    if stop - start > _OWN_PHRASE and run[start] in (",", ":"):
-        start += 1
-    while start < stop and run[stop - 1] == ".":
-        stop -= 1
-    if start < stop:
-        yield run[start:stop]
-        if run[0] == START:
-            yield (START, *run[start:stop])
-
-
-def _repeats(sample: Sample) -> Iterator[Run]:
-    """The runs in enough texts that cannot be lengthened without losing an occurrence."""
-    tokens, text_at = sample.corpus.tokens, sample.text_at
-    fewest = max(_FEWEST_COPIES, sample.support // 2)
-    pending = [
-        (1, starts)
-        for token, starts in sample.corpus.positions.items()
-        if token != END and len(starts) >= fewest
-    ]
-    while pending:
-        length, starts = pending.pop()
-        support = len({text_at[at] for at in starts})
-        if support < fewest:
-            continue
-        if tokens[starts[0]] != START and len({tokens[at - 1] for at in starts}) == 1:
-            continue
+    def continued(self, shape: Shape) -> Iterator[Shape]:
         following = defaultdict(list)
-        for at in starts:
-            following[tokens[at + length]].append(at)
-        closed = len(following) > 1 or END in following or length == _LONGEST_RUN
-        if closed and (support >= sample.support or length >= LONG_RUN):
-            yield tuple(tokens[starts[0] : starts[0] + length])
-        if length < _LONGEST_RUN:
-            pending += (
-                (length + 1, group)
-                for token, group in following.items()
-                if token != END and len(group) >= fewest
-            )
+        for match in shape.matches:
+            following[self._tokens[match[-1] + 1]].append(match)
+        for token, group in following.items():
+            if len(group) >= self._support and self._is_wording(token):
+                matches = [(*match, match[-1] + 1) for match in group]
+                yield from self._shape((*shape.tokens, token), shape.gaps, shape.opens, matches)
 
+    def joined(self, shape: Shape) -> list[Shape]:
+        """The shape, a gap, and each word that follows it far more than the run's others do."""
+        roles = shape.roles
+        is_slight = len(roles) < 3 and all(role in (*PLAIN, Role.MARK) for role in roles)
+        is_everywhere = len(shape.matches) > 2 * self._sample.size
+        if len(shape.gaps) == _MOST_GAPS or (is_slight and is_everywhere):
+            return []
+        is_article = len(roles) == 1 and roles[0] in ARTICLES
+        best: dict[str, tuple[float, Shape]] = {}
+        for width in (_NARROW,) if is_article else (_NARROW, _WIDE):
+            for strength, joined in self._joins(shape, width):
+                rival = best.get(joined.tokens[-1])
+                if rival is None or joined.support > rival[1].support:
+                    best[joined.tokens[-1]] = (strength, joined)
+        ranked = sorted(best.values(), key=lambda entry: -entry[0])
+        return [joined for _, joined in ranked[:_MOST_JOINS]]
 
-def _joins(shape: Shape, followers: list[_Follower], sample: Sample) -> Iterator[Shape]:
-    """`shape`, a gap, and each run that follows it far more often than chance would have it."""
-    after = shape.ends << 1
-    reachable = sample.corpus.across_gap(after)
-    windows = _windows(after, reachable, shape.support)
-    owners, most_of_shape = sample.corpus.owners, _most_of(shape, sample)
-    # An article only ever frames the one word after it: `a … year-old`.
-    widest, touching = (1, 0.2) if _is_article(shape, sample) else (_ANY_WIDTH, 0.8)
-    widest = min(widest, _widest_gap(shape, sample))
-    for starts, part, part_widest, most_of_part in followers:
-        if not (hits := reachable & starts):
-            continue
-        least = most_of_shape if most_of_shape < most_of_part else most_of_part
-        if hits.bit_count() < least or (support := owners(hits).bit_count()) < least:
-            continue
-        if hits & after and owners(hits & after).bit_count() > touching * support:
-            continue  # a plain run says it better
-        for window, gap in windows:
-            if gap.width > widest or gap.width > part_widest:
-                break
-            within = hits & window
-            if within.bit_count() >= 0.8 * support and owners(within).bit_count() >= 0.8 * support:
-                rate = starts.bit_count() / len(sample.corpus.tokens)
-                if gain := _gain(shape, part, gap, support, rate):
-                    rarity = max(shape.rarity, part.rarity) + gain
-                    ends = hits << len(part.runs[0]) - 1
-                    runs, gaps = shape.runs + part.runs, (*shape.gaps, gap)
-                    yield Shape(runs, ends, support, rarity, weigh(support, rarity), gaps)
-                break
+    def _joins(self, shape: Shape, width: int) -> Iterator[tuple[float, Shape]]:
+        tokens, reach = self._tokens, self._reach
+        windows = [
+            tokens[(end := match[-1]) + 2 : min(reach[end + 1], end + 1 + width) + 1]
+            for match in shape.matches
+        ]
+        counts = Counter(token for window in windows for token in window)
+        places = counts.total() / len(windows)
+        least = max(self._support, _FOLLOWS * shape.support)
+        for token, count in counts.items():
+            if count < least or not self._is_wording(token):
+                continue
+            elsewhere = (len(self._sample.corpus.positions[token]) - count) / len(tokens)
+            rate = max(elsewhere, self._sample.vocabulary.ordinary[token], 1 / len(tokens))
+            chance = 1 - (1 - rate) ** places
+            if surprise(count, len(windows), chance) < _JOIN_SURPRISE:
+                continue
+            matches = [
+                (*match, match[-1] + 2 + window.index(token))
+                for match, window in zip(shape.matches, windows, strict=True)
+                if token in window
+            ]
+            strength = surprise(len(matches), len(windows), chance)
+            if strength >= _JOIN_SURPRISE and (matches := self._led_in(matches)):
+                words = tuple(tokens[at] for at in matches[0])
+                gaps = (*shape.gaps, len(shape.tokens))
+                for joined in self._shape(words, gaps, shape.opens, matches):
+                    yield strength, joined
 
+    def _led_in(self, matches: list[Match]) -> list[Match]:
+        """Adds the words that nearly always end the new gap. Nothing, if they are all of it."""
+        cut = len(matches[0]) - 1
+        while True:
+            last = [self._tokens[match[cut] - 1] for match in matches]
+            [(token, count)] = Counter(last).most_common(1)
+            if count < _NEARLY_ALL * len(matches) or not self._is_wording(token):
+                return matches
+            matches = [
+                (*match[:cut], match[cut] - 1, *match[cut:])
+                for match, before in zip(matches, last, strict=True)
+                if before == token and match[cut] - 1 > match[cut - 1]
+            ]
+            if 2 * sum(match[cut] - match[cut - 1] > 1 for match in matches) <= count:
+                return []
 
-def _gain(shape: Shape, part: Shape, gap: Gap, support: int, rate: float) -> float:
-    """The rarity that the weaker side adds to the other; 0 if the two are not worth joining."""
-    # A word that could stand anywhere in a wide gap says little, and is worth as little.
-    gain = min(shape.rarity, part.rarity) - math.log(1 + gap.width)
-    if gap.width > TIGHT or "," not in part.runs[0]:
-        loses_texts = support < 0.75 * min(shape.support, part.support)
-        if gain < (_CLEAR_GAIN if loses_texts else _LEAST_GAIN) or shape.runs == ((",",),):
-            return 0.0
-    chance = 1 - (1 - rate) ** gap.places
-    if support < shape.support * min(2 * chance, 0.9):
-        return 0.0
-    is_habit = surprise(support, shape.support, chance) >= _JOIN_SURPRISE
-    return max(gain, _LEAST_GAIN) if is_habit else 0.0
+    def _is_wording(self, token: str) -> bool:
+        return self._sample.vocabulary.role[token] is not Role.BOUNDARY
 
-
-def _widest_gap(shape: Shape, sample: Sample) -> int:
-    """A lone `is` or `it` turns up in any sentence, so it only counts close by."""
-    token, vocabulary = shape.runs[0][0], sample.vocabulary
-    lone = len(shape.runs) == len(shape.runs[0]) == 1 and token in vocabulary.common
-    return TIGHT if lone and vocabulary.role[token] is Role.GRAMMAR else _ANY_WIDTH
-
-
-def _windows(after: int, reachable: int, support: int) -> list[tuple[int, Gap]]:
-    """The positions within each width of gap."""
-    windows = []
-    window = after
-    for width in range(1, _WIDTHS[-1] + 1):
-        window |= window << 1 & reachable
-        if width in _WIDTHS:
-            windows.append((window, Gap(width, max(1, window.bit_count() / support - 1))))
-    return [*windows, (reachable, Gap(_ANY_WIDTH, reachable.bit_count() / support))]
+    def _shape(
+        self, tokens: tuple[str, ...], gaps: tuple[int, ...], opens: bool, matches: list[Match]
+    ) -> Iterator[Shape]:
+        if (support := len(self._sample.holders(matches))) >= self._support:
+            roles = tuple(self._sample.roles[at] for at in matches[0])
+            yield Shape(tokens, roles, gaps, opens, matches, support)

@@ -10,6 +10,7 @@ from poncif.text import fold
 
 START = "[start]"
 END = "[end]"
+SENTENCE = "[new sentence]"
 ELLIPSIS = "[ellipsis]"
 EMOJI = "[emoji]"
 SENTENCE_ENDS = (".", "!", "?")
@@ -25,7 +26,7 @@ _APOSTROPHES = "'’‘ʼ`´"
 _LETTERS = rf"[^\W_{_UNSPACED}]++(?:[{_COMBINING}]++[^\W_{_UNSPACED}]*+)*+"
 _PIECE = re.compile(
     rf"\d++(?:[.,]\d++)++|[a-z]\.[a-z]\.|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*+"
-    r"|\.{3,}|[!?]++|\*++|#++|(?<= )--?(?= )|--"
+    r"|\.{3,}|[!?]++|\*++|#++|(?:(?<=\S )|(?<=\A ))-(?= )|(?<!-)--(?!-)"
     r"|\n(?<=[^\s.!?:,;。！？]\n)"
     r"|(?!(?<=\w)\.[a-z]{2})"  # the dot of `example.com` ends no sentence
     rf"[^\s\-‐‑/\\\[\]_{_APOSTROPHES}\x00-\x1f\ufe0f\u200b-\u200f]"

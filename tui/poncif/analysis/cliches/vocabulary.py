@@ -1,15 +1,14 @@
 """What each token of a run does in a sentence, and which tokens are forms of one word."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache
-from itertools import pairwise
-from typing import NamedTuple
 
-from poncif.analysis.cliches.function_words import FUNCTION_WORDS
+from poncif.analysis.cliches.frequencies import ordinary_rates, recognise_language
+from poncif.analysis.cliches.function_words import FUNCTION_WORDS, FunctionWords
 from poncif.analysis.cliches.tokens import (
+    ELLIPSIS,
     EMOJI,
     END,
     START,
@@ -22,161 +21,116 @@ from poncif.analysis.cliches.tokens import (
 
 class Role(IntEnum):
     BOUNDARY = auto()
-    COMMA = auto()
+    """A full stop, or a mark of code or Markdown: no cliché holds one."""
     MARK = auto()
-    FLOURISH = auto()
-    """A dash, an ellipsis, an emoji."""
+    INDEFINITE = auto()
     DETERMINER = auto()
+    AND = auto()
     LINK = auto()
     GRAMMAR = auto()
     MARKED = auto()
     CONTENT = auto()
 
 
-class Entry(NamedTuple):
-    family: str
-    role: Role
-    common: bool = False
-
-
-# How much a token narrows down ordinary prose: -ln of its chance to come next.
-_RARITY = {
-    Role.BOUNDARY: 0.0,
-    Role.COMMA: 1.2,
-    Role.MARK: 3.2,
-    Role.FLOURISH: 5.0,
-    Role.DETERMINER: 1.7,
-    Role.LINK: 2.1,
-    Role.GRAMMAR: 2.4,
-    Role.MARKED: 4.4,
-    Role.CONTENT: 4.4,
-}
-PLAIN = (Role.DETERMINER, Role.LINK, Role.GRAMMAR)
-PAUSES = (Role.BOUNDARY, Role.COMMA, Role.MARK, Role.FLOURISH)
-_LESS_COMMON = 1.2
-_EMOJI_RARITY = 8.0
-_TOPIC_RARITY, _TOPIC_SHARE = 2.2, 0.15
-_CHARACTER_WEIGHT = 0.55
-_MARKS = {
-    **dict.fromkeys((START, END, "."), Role.BOUNDARY),
-    **dict.fromkeys(',"()¿¡%€$£°&', Role.COMMA),
-    **dict.fromkeys("?!:;*#", Role.MARK),
-}
+PAUSES = (Role.BOUNDARY, Role.MARK)
+ARTICLES = (Role.INDEFINITE, Role.DETERMINER)
+PLAIN = (*ARTICLES, Role.AND, Role.LINK, Role.GRAMMAR)
+# Word lists leave out punctuation. These are rough rates for each word of prose.
+_MARK_RATES = {",": 0.05, "?": 0.005, "!": 0.005, ":": 0.004, ";": 0.002, "—": 0.0015}
+_MARK_RATES |= {ELLIPSIS: 0.002, EMOJI: 0.0005}
+_ANDS = ("and", "et", "y", "und", "e", "och", "ve", "и")
+_RAREST = 1e-6
+_GRAMMAR_RATE = 0.002
 _LANGUAGE_SHARE = 0.08
-_KNOWN_SHARE = 0.15
+_KNOWN_SHARE = 0.6
 _SHORTEST_STEM = 4
-_PROPER_NAME = re.compile(r" [a-z]++,? ([A-Z]\w+)")
 
 
 class Vocabulary:
-    def __init__(self, texts: Sequence[Sequence[str]], written: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         counts = Counter(token for text in texts for token in text)
+        words = Counter({token: count for token, count in counts.items() if token.isalpha()})
         languages = _languages_of(texts)
-        known = {word: entry for at in languages[::-1] for word, entry in _lexicon(at).items()}
-        endings = FUNCTION_WORDS[languages[0]].endings if languages else ()
-        words = sum(count for token, count in counts.items() if is_word(token))
-        unlisted = sum(counts[word] for word in known) < _KNOWN_SHARE * words
+        self.by_language = list(languages.values())
+        """The indexes of the texts in each language."""
+        listed = list(languages)
+        lists = [ordinary_rates(row.language) for row in listed]
+        found = sum(count for word, count in words.items() if any(word in own for own in lists))
+        if found <= _KNOWN_SHARE * words.total():
+            language = recognise_language(words) or (listed[0].language if listed else "en")
+            if language not in (row.language for row in listed):
+                listed = [row for row in FUNCTION_WORDS if row.language == language]
+                lists = [ordinary_rates(language)]
+                self.by_language = []
+        known = {word: entry for row in listed[::-1] for word, entry in _lexicon(row).items()}
+        endings = listed[0].endings if listed else ()
         self.family: dict[str, str] = {}
-        self.role = dict(_MARKS)
-        self.common = {",", '"'}
+        """For each token, the name that it shares with the other forms of its word."""
+        self.role = dict.fromkeys((START, END, "."), Role.BOUNDARY)
+        self.ordinary: dict[str, float] = defaultdict(float)
+        """Each family's share of ordinary text."""
         for token in counts:
-            family, role, common = known.get(token) or _guess(token, endings, unlisted)
+            rate = max(rates.get(token, _RAREST) for rates in lists)
+            family, role = known.get(token) or _guess(token, endings)
+            if not listed and role is Role.CONTENT and rate >= _GRAMMAR_RATE:
+                role = Role.LINK
             self.family[token] = family
             self.role[family] = role
-            if common or (unlisted and role in PLAIN):
-                self.common.add(family)
-        self.rarity = {family: self._rarity(family, role) for family, role in self.role.items()}
-        self.topics = frozenset(self._topics(texts, written))
-        self.rarity |= dict.fromkeys(self.topics, _TOPIC_RARITY)
-        self.rarity[EMOJI] = _EMOJI_RARITY
-
-    def is_article(self, family: str) -> bool:
-        return self.role[family] is Role.DETERMINER and family in self.common
-
-    def _topics(self, texts: Sequence[Sequence[str]], written: Sequence[str]) -> list[str]:
-        """The things that many texts speak of: names, and words that follow an article."""
-        uses: Counter[str] = Counter()
-        determined: Counter[str] = Counter()
-        pairs = Counter(pair for text in texts for pair in pairwise((".", *text)))
-        for (before, token), count in pairs.items():
-            if self.role[family := self.family[token]] is Role.CONTENT:
-                uses[family] += count
-                determined[family] += count * self.is_article(self.family.get(before, "."))
-        names = Counter(tokenise(" ".join(_PROPER_NAME.findall("\n".join(written)))))
-        for token, count in names.items():
-            if (name := self.family.get(token, "")) in uses:
-                determined[name] = max(determined[name], count)
-        enough = max(4, _TOPIC_SHARE * len(texts))
-        return [word for word, count in determined.items() if count >= max(enough, uses[word] / 2)]
-
-    def rarity_of(self, run: Sequence[str]) -> float:
-        """The second word of a name, as in `petit déjeuner`, tells less than the first."""
-        total, previous = 0.0, None
-        for token in run:
-            role = self.role[token]
-            second = role is previous is Role.CONTENT and not is_unspaced(token)
-            total += self.rarity[token] / (2 if second else 1)
-            previous = role
-        return total
-
-    def _rarity(self, family: str, role: Role) -> float:
-        rarity = _RARITY[role] + _LESS_COMMON * (role in PLAIN and family not in self.common)
-        return rarity * _CHARACTER_WEIGHT if is_unspaced(family) else rarity
+            self.ordinary[family] += _GRAMMAR_RATE if token[0].isdigit() else rate
+        self.ordinary.update(_MARK_RATES)
 
 
 def is_content_word(token: str) -> bool:
     """Whether the token is a word that no listed language uses as grammar."""
-    return is_word(token) and token not in _all_function_words()
+    return is_word(token) and not any(token in _lexicon(row) for row in FUNCTION_WORDS)
 
 
-@cache
-def _all_function_words() -> frozenset[str]:
-    return frozenset(word for at in range(len(FUNCTION_WORDS)) for word in _lexicon(at))
-
-
-def _guess(token: str, endings: Sequence[str], unlisted: bool) -> Entry:
+def _guess(token: str, endings: Sequence[str]) -> tuple[str, Role]:
+    if is_emoji(token):
+        return EMOJI, Role.MARK
     if not is_word(token):
-        return Entry(EMOJI if is_emoji(token) else token, _MARKS.get(token, Role.FLOURISH))
+        return token, Role.MARK if token in _MARK_RATES else Role.BOUNDARY
     if is_unspaced(token):
-        return Entry(token, Role.CONTENT)
-    if token.isdigit():
-        return Entry(token, Role.DETERMINER, common=True)
-    # In most alphabets the shortest words are the grammar.
-    if unlisted and len(token) <= 3 and token.isalpha() and token < "\u0590":
-        return Entry(token, Role.LINK if len(token) < 3 else Role.GRAMMAR)
+        return token, Role.CONTENT
+    if token[0].isdigit():
+        return token, Role.DETERMINER
+    if len(token) == 1 and token.isascii():
+        return token, Role.BOUNDARY  # an initial, a variable, or the letter of an option
     for ending in endings:
         # A last vowel goes from shorter words too: `vero` and `vera`, `take` and `taking`.
         shortest = _SHORTEST_STEM - 1 if ending in ("a", "e", "o") else _SHORTEST_STEM
         if len(token) > shortest and len(token) - len(ending) > 2:
             token = token.removesuffix(ending)
-    return Entry(token + "~", Role.CONTENT)
+    return token + "~", Role.CONTENT
 
 
-def _languages_of(texts: Sequence[Sequence[str]]) -> list[int]:
-    """The listed languages that a fair share of the texts are in, commonest first."""
-    lexicons = [_lexicon(at).keys() for at in range(len(FUNCTION_WORDS))]
-    distinct = [set(text) for text in texts]
-    hits = [[len(lexicon & words) for lexicon in lexicons] for words in distinct]
+def _languages_of(texts: Sequence[Sequence[str]]) -> dict[FunctionWords, list[int]]:
+    """The texts of each listed language that has a fair share of them, commonest first."""
+    lexicons = [_lexicon(row).keys() for row in FUNCTION_WORDS]
+    hits = [[len(lexicon & words) for lexicon in lexicons] for words in map(set, texts)]
     overall = [sum(column) for column in zip(*hits, strict=True)]
     preferred = sorted(range(len(overall)), key=lambda at: -overall[at])
-    votes = Counter(max(preferred, key=row.__getitem__) for row in hits if any(row))
-    return [at for at, count in votes.most_common() if count >= _LANGUAGE_SHARE * len(texts)]
+    groups = defaultdict(list)
+    for index, row in enumerate(hits):
+        if any(row):
+            groups[FUNCTION_WORDS[max(preferred, key=row.__getitem__)]].append(index)
+    fair = [item for item in groups.items() if len(item[1]) >= _LANGUAGE_SHARE * len(texts)]
+    return dict(sorted(fair, key=lambda item: -len(item[1])))
 
 
 @cache
-def _lexicon(language: int) -> dict[str, Entry]:
-    words = FUNCTION_WORDS[language]
+def _lexicon(words: FunctionWords) -> dict[str, tuple[str, Role]]:
     classes = {
+        Role.INDEFINITE: words.indefinite,
         Role.DETERMINER: words.determiners,
         Role.LINK: words.links,
         Role.GRAMMAR: words.grammar,
         Role.MARKED: words.marked,
     }
-    commonest = set(tokenise(words.commonest))
     lexicon = {}
     for role, listed in classes.items():
         for family in listed.split():
             forms = [form if form == "'s" else tokenise(form)[0] for form in family.split("/")]
-            entry = Entry(f"{forms[0]}~{role.value}", role, forms[0] in commonest)
-            lexicon.update(dict.fromkeys(forms, entry))
+            own = Role.AND if role is Role.LINK and forms[0] in _ANDS else role
+            lexicon.update(dict.fromkeys(forms, (f"{forms[0]}~{role.value}", own)))
     return lexicon

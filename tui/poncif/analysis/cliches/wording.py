@@ -12,6 +12,8 @@ from poncif.analysis.cliches.tokens import (
     ELLIPSIS,
     EMOJI,
     END,
+    SENTENCE,
+    SENTENCE_ENDS,
     START,
     Located,
     is_unspaced,
@@ -19,6 +21,7 @@ from poncif.analysis.cliches.tokens import (
     locate,
     tokenise,
 )
+from poncif.analysis.cliches.vocabulary import Role
 
 Stretch = list[range]
 """The same part of a pattern in each of its matches."""
@@ -26,9 +29,9 @@ Stretch = list[range]
 _MOST_READ = 40
 _MOST_SPELT = 5
 _MOST_OPTIONS = 5
-_STRAY_FORM = 0.08
+_STRAY_FORM = 0.1
 _STRAY_LONE_FORM = 0.12  # with no frame around it, a rare form is often another word
-_LONGEST_SUFFIX = 2
+_LONGEST_SUFFIX = 3
 _HUGS_LEFT = tuple(",.)。，、！？：；")
 
 
@@ -37,7 +40,8 @@ class Wording:
         self._sample = sample
         self._located: dict[int, list[Located]] = {}
 
-    def write(self, slots: Sequence[Slot], matches: list[list[range]]) -> str:
+    def write(self, slots: Sequence[Slot]) -> str:
+        matches = self._sample.corpus.occurrences(slots)
         matches = matches[:: len(matches) // _MOST_READ + 1]
         stray = _STRAY_FORM if len(slots) > 1 else _STRAY_LONE_FORM
         edges = [0, *(at for at, slot in enumerate(slots) if slot.after_gap), len(slots)]
@@ -60,17 +64,17 @@ class Wording:
             before = "" if not text or is_unspaced(text[-1]) else " "
             hugs = not part or part.startswith(_HUGS_LEFT) or is_unspaced(part)
             text += f"{before}{GAP}{'' if hugs else ' '}{part}"
-        return text
+        return f"{SENTENCE} {text}" if slots[0].opens else text
 
     def _opens(self, position: int) -> bool:
         token = self._sample.literal.tokens[position]
-        opens = self._sample.sentence_starts >> position & 1 and is_word(token)
+        opens = position in self._sample.sentence_starts and is_word(token)
         return token == START or bool(opens)
 
     def _closes(self, position: int) -> bool:
         tokens = self._sample.literal.tokens
         ended = tokens[position - 1] in ("?", "!", END)
-        return ended or bool(self._sample.sentence_ends >> position & 1)
+        return ended or tokens[position] in (*SENTENCE_ENDS, END)
 
     def _run(self, stretch: Stretch, stray: float, *, capital: bool | None) -> str:
         """Word by word, where `isn't` is one word. With no `capital`, the case is left alone."""
@@ -109,7 +113,7 @@ class Wording:
             options = [
                 option.lower() if option.istitle() and option[1:] else option for option in options
             ]
-        if len(options) == 2 and (inflected := _with_suffix(*sorted(options, key=len))):
+        if inflected := _with_suffixes(options):
             return inflected
         text = "/".join(options)
         return f"({text})" if len(options) > 1 and " " in text else text
@@ -120,7 +124,7 @@ class Wording:
         usual = _usual(spellings)
         if capital is None:
             return usual
-        plain = not self._sample.content >> stretch[0].start & 1 and form[0] != "i"
+        plain = self._sample.roles[stretch[0].start] is not Role.CONTENT and form[0] != "i"
         varies = len({spelling[0] for spelling in spellings}) > 1
         first = (usual[0].upper() if capital else usual[0].lower()) if plain or varies else usual[0]
         cased = first + usual[1:]
@@ -164,11 +168,18 @@ class Wording:
         return self._located[index][position - self._sample.literal.positions[START][index] - 1]
 
 
-def _with_suffix(short: str, long: str) -> str | None:
-    """`room(s)` for `room` and `rooms`."""
-    suffix = long[len(short) :]
-    inflects = long.lower().startswith(short.lower()) and 0 < len(suffix) <= _LONGEST_SUFFIX
-    return f"{short}({suffix})" if inflects and len(short) > 2 and long.isalpha() else None
+def _with_suffixes(options: list[str]) -> str | None:
+    """`play(s/ed)` for `plays`, `play` and `played`."""
+    stem, *others = sorted(options, key=len)
+    inflects = all(
+        other.isalpha()
+        and other.lower().startswith(stem.lower())
+        and 0 < len(other) - len(stem) <= _LONGEST_SUFFIX
+        for other in others
+    )
+    if not (others and inflects and len(stem) > 2):
+        return None
+    return f"{stem}({'/'.join(other[len(stem) :] for other in others)})"
 
 
 def _usual(spellings: list[str]) -> str:
