@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from poncif.analysis.classification.figures import Classification, classify
+from poncif.analysis.cliche_shares import ClicheShares
 from poncif.analysis.columns import Column
 from poncif.analysis.histograms import Histogram, histograms_of
-from poncif.analysis.run_cliches import Cliche, ClicheShares, Discovery, list_cliches
+from poncif.analysis.run_cliches import Cliche, Discovery, list_cliches
 from poncif.analysis.table import Metric, ScoreTable
 from poncif.analysis.targets import Goal, TargetStatus, refuse_unknown_metrics, target_statuses
 from poncif.records import FieldSpec
@@ -120,7 +121,7 @@ def build_report(
     scoring, searched = grader.scoring, discoveries is not None
     fields = fields_of(results, scoring.fields)
     cliches = list_cliches(results, fields, discoveries or (), scoring, source)
-    shares = ClicheShares(scoring, cliches, searched=searched)
+    shares = ClicheShares(scoring, cliches, fields, searched=searched)
     table = ScoreTable(results, grader.with_scorer(shares), fields, scoring.slices)
     metrics = table.metrics()
     return Report(

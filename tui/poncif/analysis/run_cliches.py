@@ -1,18 +1,22 @@
 """A run's clichés: those discovered in each text field, and those flagged or banned."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from poncif.analysis.cliches import Pattern, banned_patterns, discover, find_origin, members_of
+from poncif.analysis.cliches.prompt_lines import passages
 from poncif.records import FieldSpec
 from poncif.scoring.fields import text_fields, text_of
 from poncif.scoring.result import Result
-from poncif.scoring.score import MetricSpec, rate
-from poncif.scoring.scorer import Scorer
 from poncif.scoring.settings import Scoring
+from poncif.scoring.slices import is_in
 
-_MOST_DISCOVERED = 10
+_FEWEST_IN_A_SLICE = 12
+_MOST_FOR_A_SLICE = 3
+_ITS_OWN = 0.9
+_MOST_STYLE_WORDS = 3
 _SAME_ANSWERS = 0.8
 
 
@@ -24,6 +28,13 @@ class Discovery:
     pattern: str
     members: Sequence[int]
     """Positions in the run's results."""
+
+
+class SliceCount(NamedTuple):
+    name: str
+    """Such as `lang=fr`."""
+    holders: int
+    total: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +54,8 @@ class Cliche:
     """Where it is banned, even if an example on another line is its origin."""
     offered: bool = False
     """It is a field's favourite among values that the prompt offers: worth knowing, not banning."""
+    slices: tuple[SliceCount, ...] = ()
+    """Its count in each slice that has valid answers."""
 
     @property
     def ids(self) -> list[str]:
@@ -51,6 +64,18 @@ class Cliche:
     @property
     def share(self) -> float:
         return len(self.members) / self.total if self.total else 0.0
+
+    @property
+    def home(self) -> str:
+        """`17 of 20 with lang=fr`, if one slice has nearly all of it."""
+        least = max(1.0, _ITS_OWN * len(self.members))
+        homes = [
+            at for at in self.slices if at.holders >= least and at.total < _ITS_OWN * self.total
+        ]
+        if not homes:
+            return ""
+        name, holders, total = min(homes, key=lambda at: at.total)
+        return f"{holders:,} of {total:,} with {name}"
 
     @property
     def origin(self) -> str:
@@ -74,46 +99,33 @@ class Cliche:
         return "Describe the effect that you want in place of that example."
 
 
-class ClicheShares(Scorer):
-    """The shares of valid answers that hold the top cliché, and any flagged one."""
-
-    def __init__(self, scoring: Scoring, cliches: Sequence[Cliche], *, searched: bool) -> None:
-        super().__init__(scoring)
-        top = next((cliche.members for cliche in cliches if cliche.discovered), ())
-        flagged = (result for cliche in cliches if cliche.flagged for result in cliche.members)
-        self._holders = {"flagged_share": set(map(id, flagged))}
-        if searched:
-            self._holders["cliche_share"] = set(map(id, top))
-
-    def metrics(self, fields: Sequence[FieldSpec]) -> Iterator[MetricSpec]:
-        yield rate("cliche_share", -1, "quality" if self.scoring.task == "generate" else "detail")
-        yield rate("flagged_share", -1, "quality" if self.scoring.flagged else "detail")
-
-    def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
-        if (holders := self._holders.get(score)) is None:
-            return [None] * len(results)
-        return [id(result) in holders if result.status == "ok" else None for result in results]
-
-
 def discover_in(
-    results: Sequence[Result], specs: Sequence[FieldSpec], prompt: str, dismissed: Sequence[str]
+    results: Sequence[Result], specs: Sequence[FieldSpec], prompt: str, scoring: Scoring
 ) -> list[Discovery]:
-    """The slow step: search each text field on its own, then rank all that is found."""
-    unwanted = _parsed(dismissed)
+    """The slow step: search each text field on its own, as a whole and then slice by slice."""
     # An image has no words to echo, but its repeats are still one case.
-    all_inputs = [_input_of(result) for result in results]
-    ranked: list[tuple[float, Discovery]] = []
+    inputs = [_input_of(result) for result in results]
+    slices = [own for own in _slices(results, scoring).values() if len(own) >= _FEWEST_IN_A_SLICE]
+    discoveries = []
     for field in text_fields(specs):
-        texts = {at: text for at, result in enumerate(results) if (text := text_of(result, field))}
-        positions = list(texts)
-        inputs = [all_inputs[at] for at in positions]
-        for found in discover(
-            list(texts.values()), inputs=inputs, prompt=prompt, dismissed=unwanted
-        ):
-            members = [positions[member] for member in found.members]
-            ranked.append((found.score, Discovery(field, found.pattern, members)))
-    ranked.sort(key=lambda entry: -entry[0])
-    return [discovery for _, discovery in ranked[:_MOST_DISCOVERED]]
+        texts = [text_of(result, field) or "" for result in results]
+        known = _parsed(scoring.dismissed)
+        found = discover(texts, inputs=inputs, prompt=prompt, dismissed=known)
+        discoveries += [Discovery(field, finding.pattern, finding.members) for finding in found]
+        known += _parsed([finding.pattern for finding in found])
+        for own in slices:
+            found = discover(
+                [texts[at] for at in own],
+                inputs=[inputs[at] for at in own],
+                prompt=prompt,
+                dismissed=known,
+                limit=_MOST_FOR_A_SLICE,
+            )
+            patterns = _parsed([finding.pattern for finding in found])
+            counted = zip(patterns, members_of(patterns, texts), strict=True)
+            discoveries += [Discovery(field, pattern.text, members) for pattern, members in counted]
+            known += patterns
+    return sorted(discoveries, key=lambda discovery: -len(discovery.members))
 
 
 def list_cliches(
@@ -123,7 +135,7 @@ def list_cliches(
     scoring: Scoring,
     source: str,
 ) -> list[Cliche]:
-    """The discovered clichés in rank order, then the flagged ones, then bans that still leak."""
+    """The discovered clichés, commonest first, then the flagged ones, then bans that still leak."""
     total = sum(result.status == "ok" for result in results)
     cliches = [
         Cliche(found.field, found.pattern, tuple(results[at] for at in found.members), total, True)
@@ -135,12 +147,30 @@ def list_cliches(
         flagged = pattern in flags
         counted = replace(found, flagged=flagged)
         twins = [at for at, other in enumerate(cliches) if _is_same(other, counted, pattern)]
-        if twins and flagged and not cliches[twins[0]].flagged:
-            cliches[twins[0]] = replace(counted, discovered=cliches[twins[0]].discovered)
+        twins.sort(key=lambda at: cliches[at].field != counted.field)
+        if twins and flagged and not (twin := cliches[twins[0]]).flagged:
+            cliches[twins[0]] = replace(counted, field=twin.field, discovered=twin.discovered)
         elif flagged or (counted.members and not twins):
             cliches.append(counted)
     traced = (_with_origin(cliche, source, among_fields=len(specs) > 1) for cliche in cliches)
-    return sorted(traced, key=lambda cliche: cliche.offered)
+    slices = {
+        name: {id(results[at]) for at in own}
+        for name, own in (_slices(results, scoring) if cliches else {}).items()
+    }
+    listed = [replace(cliche, slices=_counts_in(slices, cliche)) for cliche in traced]
+    return sorted(listed, key=_place)
+
+
+def is_style(cliche: Cliche, results: Sequence[Result], fields: Sequence[str], source: str) -> bool:
+    """Whether it is a word or two of the voice that the prompt asks of one field, as `thou` is."""
+    pattern, name = Pattern.parse(cliche.pattern), cliche.field.rpartition(".")[2]
+    others = [field for field in fields if field != cliche.field]
+    if not others or cliche.prompt_line or len(pattern.words) > _MOST_STYLE_WORDS:
+        return False
+    describes = re.compile(rf"\W*{re.escape(name)}[\s\"'`*]*[:=(—–-][^,]*\w", re.IGNORECASE)
+    is_described = any(describes.match(passage.text) for passage in passages(source))
+    elsewhere = count_pattern(pattern, results, others).members
+    return is_described and len(elsewhere) <= (1 - _ITS_OWN) * len(cliche.members) + 1
 
 
 def count_pattern(pattern: Pattern, results: Sequence[Result], fields: Sequence[str]) -> Cliche:
@@ -163,6 +193,28 @@ def _count(
         field = max(hits, key=lambda name: len(hits[name]), default="text")
         counted.append(Cliche(field, pattern.text, members, total))
     return counted
+
+
+def _place(cliche: Cliche) -> tuple[bool, int]:
+    return cliche.offered, -len(cliche.members) if cliche.discovered else 0
+
+
+def _slices(results: Sequence[Result], scoring: Scoring) -> dict[str, list[int]]:
+    """The positions of the valid answers of each slice."""
+    valid = [at for at, result in enumerate(results) if result.status == "ok"]
+    return {
+        f"{by.column}={value}": [at for at in valid if is_in(results[at].case, by.column, value)]
+        for by in scoring.slices
+        for value in by.values
+    }
+
+
+def _counts_in(slices: dict[str, set[int]], cliche: Cliche) -> tuple[SliceCount, ...]:
+    return tuple(
+        SliceCount(name, len(own.intersection(map(id, cliche.members))), len(own))
+        for name, own in slices.items()
+        if own
+    )
 
 
 def _input_of(result: Result) -> str:

@@ -13,7 +13,7 @@ from poncif.scoring.settings import Scoring
 
 _WAYS: dict[str, Direction] = {"<": -1, "<=": -1, ">": 1, ">=": 1, "==": 0}
 _ANY_FIELD = (FieldSpec("", "text"), FieldSpec("", "number"))
-_FIELD_ENDINGS = tuple(spec.name for spec in Fields(Scoring()).metrics(_ANY_FIELD))
+_FIELD_ENDINGS = (*(spec.name for spec in Fields(Scoring()).metrics(_ANY_FIELD)), ".cliche_share")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from poncif.analysis.run_cliches import Discovery, discover_in
 from poncif.scoring.fields import fields_of
 from poncif.scoring.result import Result
 from poncif.scoring.settings import Scoring
+from poncif.scoring.slices import values_in
 from poncif.store.state import Cache
 from poncif.store.versions import Version
 
@@ -20,15 +21,15 @@ def search_cliches(
 ) -> list[Discovery]:
     if scoring.task != "generate":
         return []
-    fields, dismissed = fields_of(results, scoring.fields), scoring.dismissed
-    prompt = version.recipe.wording
+    fields, prompt = fields_of(results, scoring.fields), version.recipe.wording
     if cache is None or not version.id or len(results) < WORTH_CACHING:
-        return discover_in(results, fields, prompt, dismissed)
+        return discover_in(results, fields, prompt, scoring)
     answers = [result.answer_id for result in results]
-    inputs = (poncif.__version__, fields, dismissed, scoring.extract, answers)
+    slices = [values_in(result.case, by.column) for by in scoring.slices for result in results]
+    inputs = (poncif.__version__, fields, scoring.dismissed, scoring.extract, answers, slices)
     name, key = f"cliches/{version.id}", hashlib.sha256(repr(inputs).encode()).hexdigest()
     if (cached := cache.get(name, key)) is not None:
         return [Discovery(*entry) for entry in cached]
-    discoveries = discover_in(results, fields, prompt, dismissed)
+    discoveries = discover_in(results, fields, prompt, scoring)
     cache.put(name, key, [astuple(discovery) for discovery in discoveries])
     return discoveries

@@ -9,12 +9,30 @@ from poncif.analysis.cliches.bans import (
     banned_patterns,
     is_outside,
 )
+from poncif.analysis.cliches.origin import holds
 from poncif.analysis.cliches.pattern import GAP, Pattern
+from poncif.analysis.cliches.prompt_lines import passages
 from poncif.analysis.prompt_text import body_start, language_of
+from poncif.rewriting.examples import remove_example
 from poncif.rewriting.insertion import as_literal, before_turns, insert_block
 from poncif.text import printable
 
 _ANSWER_FORMAT = re.compile(r"\bjson\b", re.IGNORECASE)
+
+
+def ban_with_examples(prompt_source: str, pattern_text: str) -> tuple[str, int]:
+    """Bans the pattern and takes out the examples that teach it, which would outweigh the ban.
+
+    Also gives how many examples went.
+    """
+    pattern, source, removed = Pattern.parse(pattern_text), prompt_source, 0
+    taught = {at.line for at in passages(source) if at.purpose == "example" and holds(at, pattern)}
+    for line in sorted(taught, reverse=True):
+        # Both turns of an example go at once, so an earlier line may have gone too.
+        is_there = any(at.line == line and holds(at, pattern) for at in passages(source))
+        if is_there and (cut := remove_example(source, line)):
+            source, removed = cut, removed + 1
+    return add_ban(source, pattern_text), removed
 
 
 def add_ban(prompt_source: str, pattern_text: str) -> str:

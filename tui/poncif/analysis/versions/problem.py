@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from poncif.analysis.mistakes import by_label
 from poncif.analysis.report import Report
+from poncif.analysis.run_cliches import Cliche, is_style
 from poncif.analysis.targets import TargetStatus
 from poncif.analysis.versions.variety import variety_of
+from poncif.scoring.fields import text_fields
 from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.scoring.validity import FALLBACK_RATE
 from poncif.text import one_line
@@ -31,9 +33,10 @@ def _problems(report: Report) -> Iterator[str]:
     fallbacks = report.value(FALLBACK_RATE) or 0.0
     if fallbacks >= _MANY_FALLBACKS:
         yield _fallback(report)
-    wordings = (cliche for cliche in report.cliches if not cliche.offered)
-    cliche = max(wordings, key=lambda cliche: cliche.share, default=None)
-    repeated = f"“{cliche.pattern}” in {cliche.share:.0%}" if cliche and cliche.members else ""
+    cliche = _main_cliche(report)
+    repeated = f"“{cliche.pattern}” in {cliche.share:.0%}" if cliche else ""
+    if cliche and cliche.discovered and cliche is not report.top_cliche:
+        repeated += f" of {cliche.field}"
     if cliche and cliche.share >= _COMMON_CLICHE:
         yield repeated
     missed = [status for status in report.targets if not status.met]
@@ -64,6 +67,16 @@ def _problems(report: Report) -> Iterator[str]:
         yield repeated
     if fallbacks:
         yield _fallback(report)
+
+
+def _main_cliche(report: Report) -> Cliche | None:
+    """The top one, which `cliche_share` counts, unless it is a style that the prompt asks for."""
+    fields = text_fields(report.fields)
+    held = (cliche for cliche in report.cliches if cliche.members and not cliche.offered)
+    unasked = (
+        c for c in held if c.flagged or not is_style(c, report.results, fields, report.source)
+    )
+    return next(unasked, None)
 
 
 def _fallback(report: Report) -> str:

@@ -16,8 +16,9 @@ from poncif.display.style import MUTED, WARN, line, plain
 from poncif.engine.history import cliche_timeline
 from poncif.errors import PoncifError
 from poncif.project import flags
-from poncif.rewriting.bans import add_ban
+from poncif.rewriting.bans import ban_with_examples
 from poncif.scoring.fields import text_fields, text_of
+from poncif.text import plural
 from poncif.ui.actions.common import ask, remember, require_saved, save_and_run, workspace_of
 from poncif.ui.main_screen import MainScreen
 from poncif.ui.screens.base import Reader
@@ -70,7 +71,7 @@ async def ban(screen: MainScreen) -> None:
     source, path = editor.text, workspace_of(screen).project.flags_path
     if cliche.offered:
         raise PoncifError("The prompt itself offers this value.", hint=cliche.advice)
-    banned = add_ban(source, cliche.pattern)
+    banned, removed = ban_with_examples(source, cliche.pattern)
     if banned == source:
         raise PoncifError("This pattern is banned already.", hint=cliche.advice)
     newly_flagged = flags.add_flag(path, cliche.pattern)
@@ -83,7 +84,8 @@ async def ban(screen: MainScreen) -> None:
 
     editor.rewrite(banned)
     remember(screen, "the ban", revert)
-    screen.tell(f"Banned: {cliche.pattern}\n{screen.key('undo')} undoes it.")
+    examples = f"\nTook out the {plural(removed, 'example')} that it copied." if removed else ""
+    screen.tell(f"Banned: {cliche.pattern}{examples}\n{screen.key('undo')} undoes it.")
     await save_and_run(screen)
 
 

@@ -27,6 +27,7 @@ class ClichesPane(LineList):
         self.empty = "Repeated wording shows here as answers arrive."
         self._cliches: list[Cliche] = []
         self._view: View | None = None
+        self._field = ""
 
     @property
     def cliche(self) -> Cliche | None:
@@ -36,9 +37,16 @@ class ClichesPane(LineList):
     def selection(self) -> Selection | None:
         return matching(self.cliche) if self.cliche else None
 
-    def show(self, view: View, *, streaming: bool) -> None:
+    def follow(self, field: str) -> None:
+        """Lists the clichés of the field that the cases show."""
+        if self._view and field != self._field:
+            self.show(self._view, field, streaming=False)
+
+    def show(self, view: View, field: str, *, streaming: bool) -> None:
         same_version = self._view is not None and self._view.sheet is view.sheet
-        chosen, cliches = self.cliche, list(view.report.cliches)
+        same_version, self._field = same_version and field == self._field, field
+        chosen = self.cliche
+        cliches = [c for c in view.report.cliches if c.field == field or c.flagged or c.banned]
         if streaming and same_version and self.has_focus:
             cliches = _in_place(self._cliches, cliches)
         self._view, self._cliches = view, cliches
@@ -54,7 +62,12 @@ class ClichesPane(LineList):
 
     def on_line_list_moved(self) -> None:
         advice = self.cliche.advice if self.cliche else ""
-        self.set_titles(Text("Clichés"), Text(advice, WARN))
+        title, report = Text("Clichés"), self._view.report if self._view else None
+        if report and len(text_fields(report.fields)) > 1:
+            title.append(" in ").append(line(self._field))
+            if (others := len(report.cliches) - len(self._cliches)) > 0:
+                title.append(f" · {others} in other fields", MUTED)
+        self.set_titles(title, Text(advice, WARN))
 
     @property
     def shows_cursor(self) -> bool:
@@ -65,8 +78,10 @@ class ClichesPane(LineList):
         if part == 0 or self._view is None:
             return cliche_line(cliche)
         remarks = [Text(percent(cliche.share), MUTED)] if cliche.members else [Text("gone", GOOD)]
-        if len(text_fields(self._view.report.fields)) > 1 and cliche.members:
+        if cliche.field != self._field and cliche.members:
             remarks.append(line(cliche.field, MUTED))
+        if cliche.home:
+            remarks.append(line(cliche.home, MUTED))
         if cliche.pattern in self._view.new_cliches:
             remarks.append(Text("new", f"bold {ACCENT}"))
         if cliche.origin:
