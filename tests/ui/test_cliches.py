@@ -21,7 +21,7 @@ async def test_a_ban_reruns_shows_the_next_cliche_and_can_be_undone(tmp_path, se
         await user.settled(1)
         await user.press("b")
         await user.settled(2)
-        assert prompt.read_text().count("de quelqu'un qui") == 2
+        assert prompt.read_text().count("de quelqu'un qui") == 1  # the ban, and not the example
         await user.sees("C'est la photo officielle", "new", "gone")
         await user.press("t")
         await user.sees("Clichés across versions", "v1", "v2", "gone")

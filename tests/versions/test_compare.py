@@ -116,7 +116,7 @@ def test_no_shared_case_is_a_sentence(tmp_path, server):
         ([5] * 4, [5] * 4, "Every answer of both versions has the same score."),
         ([{"n": 1}, {"n": 2}], [{"n": 1, "tier": "A"}, {"n": 3, "tier": "B"}], "Only v2 has tier"),
         ([{"n": 1}, {"n": 2}], [{"n": "one"}, {"n": "two"}], "Only v1 has"),
-        ([1, 2, 3], [" ", " ", " "], "Only v1 has cliche_share, flagged_share, score"),
+        ([1, 2, 3], [" ", " ", " "], "Only v1 has cliche_share, flagged_share, any_cliche_share"),
     ],
 )
 def test_degenerate_comparisons_are_sentences(tmp_path, server, first, second, sentence):

@@ -11,7 +11,7 @@ from poncif.records import FieldSpec
 from poncif.scoring.fields import text_fields, text_of
 from poncif.scoring.result import Result
 from poncif.scoring.settings import Scoring
-from poncif.scoring.slices import is_in
+from poncif.scoring.slices import Slicing, is_in
 
 _FEWEST_IN_A_SLICE = 12
 _MOST_FOR_A_SLICE = 3
@@ -100,16 +100,20 @@ class Cliche:
 
 
 def discover_in(
-    results: Sequence[Result], specs: Sequence[FieldSpec], prompt: str, scoring: Scoring
+    results: Sequence[Result],
+    specs: Sequence[FieldSpec],
+    prompt: str,
+    dismissed: Sequence[str],
+    slicings: Sequence[Slicing] = (),
 ) -> list[Discovery]:
     """The slow step: search each text field on its own, as a whole and then slice by slice."""
     # An image has no words to echo, but its repeats are still one case.
     inputs = [_input_of(result) for result in results]
-    slices = [own for own in _slices(results, scoring).values() if len(own) >= _FEWEST_IN_A_SLICE]
+    slices = [own for own in _slices(results, slicings).values() if len(own) >= _FEWEST_IN_A_SLICE]
     discoveries = []
     for field in text_fields(specs):
         texts = [text_of(result, field) or "" for result in results]
-        known = _parsed(scoring.dismissed)
+        known = _parsed(dismissed)
         found = discover(texts, inputs=inputs, prompt=prompt, dismissed=known)
         discoveries += [Discovery(field, finding.pattern, finding.members) for finding in found]
         known += _parsed([finding.pattern for finding in found])
@@ -155,7 +159,7 @@ def list_cliches(
     traced = (_with_origin(cliche, source, among_fields=len(specs) > 1) for cliche in cliches)
     slices = {
         name: {id(results[at]) for at in own}
-        for name, own in (_slices(results, scoring) if cliches else {}).items()
+        for name, own in (_slices(results, scoring.slices) if cliches else {}).items()
     }
     listed = [replace(cliche, slices=_counts_in(slices, cliche)) for cliche in traced]
     return sorted(listed, key=_place)
@@ -199,12 +203,12 @@ def _place(cliche: Cliche) -> tuple[bool, int]:
     return cliche.offered, -len(cliche.members) if cliche.discovered else 0
 
 
-def _slices(results: Sequence[Result], scoring: Scoring) -> dict[str, list[int]]:
+def _slices(results: Sequence[Result], slicings: Sequence[Slicing]) -> dict[str, list[int]]:
     """The positions of the valid answers of each slice."""
     valid = [at for at, result in enumerate(results) if result.status == "ok"]
     return {
         f"{by.column}={value}": [at for at in valid if is_in(results[at].case, by.column, value)]
-        for by in scoring.slices
+        for by in slicings
         for value in by.values
     }
 

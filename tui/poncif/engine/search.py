@@ -23,13 +23,13 @@ def search_cliches(
         return []
     fields, prompt = fields_of(results, scoring.fields), version.recipe.wording
     if cache is None or not version.id or len(results) < WORTH_CACHING:
-        return discover_in(results, fields, prompt, scoring)
+        return discover_in(results, fields, prompt, scoring.dismissed, scoring.slices)
     answers = [result.answer_id for result in results]
     slices = [values_in(result.case, by.column) for by in scoring.slices for result in results]
     inputs = (poncif.__version__, fields, scoring.dismissed, scoring.extract, answers, slices)
     name, key = f"cliches/{version.id}", hashlib.sha256(repr(inputs).encode()).hexdigest()
     if (cached := cache.get(name, key)) is not None:
         return [Discovery(*entry) for entry in cached]
-    discoveries = discover_in(results, fields, prompt, scoring)
+    discoveries = discover_in(results, fields, prompt, scoring.dismissed, scoring.slices)
     cache.put(name, key, [astuple(discovery) for discovery in discoveries])
     return discoveries

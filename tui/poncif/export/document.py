@@ -139,6 +139,9 @@ def _agreement(trust: Trust) -> Json:
 
 
 def _cliche(cliche: Cliche) -> Json:
+    slices = {
+        at.name: {"count": at.holders, "share": at.holders / at.total} for at in cliche.slices
+    }
     return {
         "field": cliche.field,
         "pattern": cliche.pattern,
@@ -148,4 +151,5 @@ def _cliche(cliche: Cliche) -> Json:
         "flagged": cliche.flagged,
         "prompt_line": cliche.prompt_line,
         "banned": cliche.banned,
+        **({"slices": slices} if slices else {}),
     }

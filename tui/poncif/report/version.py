@@ -1,5 +1,6 @@
 """The report of one version."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
@@ -42,7 +43,7 @@ from poncif.text import plural
 from poncif.units import percent
 
 _SAMPLES = 5
-_MOST_CLICHES = 8
+_MOST_CLICHES, _CLICHES_FOR_A_FIELD = 8, 3
 _MOST_PAIRS = 5
 _MOST_CLASSES = 15
 _ONE_WORD = 20  # characters
@@ -169,6 +170,8 @@ def _cliches(report: Report) -> Block:
         words = Text.assemble(("⚑ " if cliche.flagged else "", "magenta"), plain(cliche.pattern))
         if several_fields and cliche.members:
             words.append(plain(f"  in {cliche.field}", MUTED))
+        if cliche.home:
+            words.append(plain(f"  {cliche.home}", MUTED))
         if cliche.origin:
             words.append(f"\n{cliche.origin}. ", WARN).append(cliche.advice, MUTED)
         count = Text(f"{len(cliche.members):,}/{cliche.total:,}", "bold")
@@ -176,7 +179,14 @@ def _cliches(report: Report) -> Block:
             [count, words, Span(cliche.share, cliche.share, cliche.share)], matching(cliche)
         )
 
-    shown = (c for rank, c in enumerate(report.cliches) if rank < _MOST_CLICHES or c.flagged)
+    # One field's clichés must not bury another's.
+    places: Counter[str] = Counter()
+    shown = []
+    for rank, cliche in enumerate(report.cliches):
+        places[cliche.field] += 1
+        is_first = places[cliche.field] <= _CLICHES_FOR_A_FIELD
+        if rank < _MOST_CLICHES or is_first or cliche.flagged or cliche.home:
+            shown.append(cliche)
     return Table((), list(map(line_of, shown)), (0,), optional=(2,))
 
 

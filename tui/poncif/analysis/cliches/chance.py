@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import Shape
+from poncif.analysis.cliches.tokens import START
 from poncif.analysis.cliches.topic import Topic
 from poncif.analysis.cliches.vocabulary import PAUSES, PLAIN, Role
 
@@ -30,7 +31,7 @@ _FOR_EACH_RUN = 0.45
 _NEVER_APART = 0.18
 _PLAIN_GENRE = 1.3
 _NAME_GENRE, _NAMES_THE_SUBJECT = 3.0, 0.05
-_MOSTLY = 0.8
+_MOSTLY, _MANY_TEXTS = 0.8, 0.4
 _JOINTS: list[list[Role]] = [[], [Role.AND], [Role.LINK], [Role.LINK, Role.DETERMINER]]
 
 
@@ -94,6 +95,10 @@ def _rarity_of_place(shape: Shape, sample: Sample) -> float:
     if opens_sentences(shape, sample):
         is_plain = shape.roles[0] in PLAIN and shape.roles[0] is not Role.LINK
         rarity += _PLAINLY_OPENS if is_plain else _OPENS
+        # Many texts that start alike are a habit, even if the word names their subject.
+        first = sum(sample.corpus.tokens[match[0] - 1] == START for match in shape.matches)
+        if first >= _MANY_TEXTS * sample.size:
+            rarity += _OPENS
     closing = sum(sample.roles[match[-1] + 1] in PAUSES for match in shape.matches)
     if shape.roles[-1] is not Role.MARK and closing >= _MOSTLY * len(shape.matches):
         rarity += _CLOSES

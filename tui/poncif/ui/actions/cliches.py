@@ -84,7 +84,7 @@ async def ban(screen: MainScreen) -> None:
 
     editor.rewrite(banned)
     remember(screen, "the ban", revert)
-    examples = f"\nTook out the {plural(removed, 'example')} that it copied." if removed else ""
+    examples = f"\nTook out {plural(removed, 'example')} that it copied." if removed else ""
     screen.tell(f"Banned: {cliche.pattern}{examples}\n{screen.key('undo')} undoes it.")
     await save_and_run(screen)
 

@@ -79,10 +79,11 @@ def previous_field(screen: MainScreen) -> None:
 
 
 def _turn_field(screen: MainScreen, step: int) -> None:
-    if screen.pane in ("histogram", "cliches"):
+    if screen.pane == "histogram":
         screen.panes.histogram.turn(step)
     else:
         screen.panes.cases.turn_field(step)
+        screen.panes.cliches.follow(screen.panes.cases.field)
 
 
 def toggle_theme(screen: MainScreen) -> None:

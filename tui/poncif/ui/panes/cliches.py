@@ -39,14 +39,19 @@ class ClichesPane(LineList):
 
     def follow(self, field: str) -> None:
         """Lists the clichés of the field that the cases show."""
-        if self._view and field != self._field:
-            self.show(self._view, field, streaming=False)
+        if field != self._field:
+            self._field, self._cliches = field, []
+            if self._view:
+                self.show(self._view, streaming=False)
 
-    def show(self, view: View, field: str, *, streaming: bool) -> None:
+    def show(self, view: View, *, streaming: bool) -> None:
         same_version = self._view is not None and self._view.sheet is view.sheet
-        same_version, self._field = same_version and field == self._field, field
         chosen = self.cliche
-        cliches = [c for c in view.report.cliches if c.field == field or c.flagged or c.banned]
+        cliches = [
+            cliche
+            for cliche in view.report.cliches
+            if self._field in ("", cliche.field) or cliche.flagged or cliche.banned
+        ]
         if streaming and same_version and self.has_focus:
             cliches = _in_place(self._cliches, cliches)
         self._view, self._cliches = view, cliches
@@ -63,7 +68,7 @@ class ClichesPane(LineList):
     def on_line_list_moved(self) -> None:
         advice = self.cliche.advice if self.cliche else ""
         title, report = Text("Clichés"), self._view.report if self._view else None
-        if report and len(text_fields(report.fields)) > 1:
+        if report and self._field and len(text_fields(report.fields)) > 1:
             title.append(" in ").append(line(self._field))
             if (others := len(report.cliches) - len(self._cliches)) > 0:
                 title.append(f" · {others} in other fields", MUTED)
@@ -78,7 +83,7 @@ class ClichesPane(LineList):
         if part == 0 or self._view is None:
             return cliche_line(cliche)
         remarks = [Text(percent(cliche.share), MUTED)] if cliche.members else [Text("gone", GOOD)]
-        if cliche.field != self._field and cliche.members:
+        if cliche.field not in (self._field, "text") and cliche.members:
             remarks.append(line(cliche.field, MUTED))
         if cliche.home:
             remarks.append(line(cliche.home, MUTED))
