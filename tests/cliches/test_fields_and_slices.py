@@ -32,8 +32,9 @@ def in_two_voices(folder, server, **settings):
 
 def test_each_field_has_its_share_and_any_cliche_share_counts_them_all(tmp_path, server):
     prompt = in_two_voices(tmp_path, server, front="targets:\n  - plain.cliche_share < 10%")
-    assert poncif("run", prompt).exit_code == 1
-    report = poncif_json("show", prompt)
+    done = poncif("run", prompt, "--json")
+    assert done.exit_code == 1
+    report = json.loads(done.stdout)
     names = ("cliche_share", "bard.cliche_share", "plain.cliche_share", "any_cliche_share")
     assert [report["metrics"][name] for name in names] == [1, 1, pytest.approx(6 / 30), 1]
     counts = [cliche["count"] for cliche in report["cliches"]]
