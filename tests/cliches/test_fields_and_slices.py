@@ -63,14 +63,14 @@ def test_a_style_that_the_prompt_asks_for_is_not_the_main_problem(
 def test_a_slice_has_its_own_top_cliche(tmp_path, server):
     answers = [f"Say goodbye to x{at}. {text}" for at, text in enumerate(PLAIN)] + HOROSCOPES
     prompt = project(tmp_path, server, answers, front="slices: [desk]\ncases: desks.jsonl")
-    rows = [{"text": f"<{at}>", "desk": "ads" if at < 30 else "stars"} for at in range(60)]
+    rows = [{"text": f"<{at}>", "desk": "ads" if at < 30 else "sky"} for at in range(60)]
     (prompt.parent / "desks.jsonl").write_text("\n".join(map(json.dumps, rows)))
     report = poncif_json("run", prompt)
-    shares = [report["metrics"][f"cliche_share{at}"] for at in ("", "[desk=ads]", "[desk=stars]")]
+    shares = [report["metrics"][f"cliche_share{at}"] for at in ("", "[desk=ads]", "[desk=sky]")]
     assert shares == [0.5, 1, pytest.approx(6 / 30)]
     [stars] = [cliche for cliche in report["cliches"] if cliche["pattern"] == STARS]
-    assert stars["slices"]["desk=stars"] == {"count": 6, "share": pytest.approx(0.2)}
-    assert "6 of 30 with desk=stars" in poncif("show", prompt).output
+    assert stars["slices"]["desk=sky"] == {"count": 6, "share": pytest.approx(0.2)}
+    assert "6 of 30 with desk=sky" in poncif("show", prompt).output
 
 
 async def test_the_pane_follows_the_field_that_is_shown(tmp_path, server):

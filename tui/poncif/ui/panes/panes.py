@@ -115,6 +115,7 @@ class Panes:
             self.advice.show(view.advice, scored=scored and view.report.searched)
         else:
             self.histogram.show(view.report.histograms)
+            self.cliches.follow(self.cases.field)
             self.cliches.show(view, streaming=streaming)
 
     def _mark_lines(self, live: "Live", view: "View | None") -> None:
