@@ -22,6 +22,8 @@ from poncif.scoring.settings import Scoring
 SERVER = Path(__file__).parent.parent / "tests" / "support" / "messages_server.py"
 LABELS = ("yes", "no")
 TRIALS = 400
+MIXES = ((2, 0.0), (2, 0.9), (4, 0.9))
+"""How many models, and how much of their luck they share."""
 
 
 def speed(cases: int = 200) -> None:
@@ -60,7 +62,7 @@ def claims() -> None:
     print("| cases | models | shared | 10 points worse | 5 points worse | as good |")
     print("|--:|--:|--:|--:|--:|--:|")
     for cases in (20, 50, 200, 500):
-        for models, shared in ((2, 0.0), (2, 0.9), (4, 0.9)):
+        for models, shared in MIXES if cases < 500 else MIXES[:2]:
             rates = (_claimed(cases, models, shared, gap) for gap in (0.1, 0.05, 0.0))
             print(f"| {cases} | {models} | {shared:.0%} | {' | '.join(rates)} |", flush=True)
 

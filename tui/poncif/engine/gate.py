@@ -14,7 +14,6 @@ from poncif.errors import PoncifError
 from poncif.project.committed import NewPromptError, UnfitPromptError, committed_project
 from poncif.project.git import Checkout, GitError, commit_named, repository_of
 from poncif.project.project import Project
-from poncif.records import Case
 from poncif.text import listed, plural
 
 State = Literal["passed", "regressed", "unchanged", "new", "unfit", "uncompared"]
@@ -73,14 +72,14 @@ class Gate:
         except PoncifError as no_version:
             self._read_commit(_checkout(name, workspace.path, checkouts, no_version))
         else:
-            self._read_stored(workspace.sheet(version, self._cases))
+            self._read_stored(workspace.sheet(version, self._sheet.cases))
 
     def prepare(self) -> None:
         """Lay the commit's version out on the cases."""
         if self.project is None:
             return
         try:
-            sheet = self._workspace.live_sheet(self.project, self._cases)
+            sheet = self._workspace.live_sheet(self.project, self._sheet.cases)
         except PoncifError as error:
             self._settle_unfit(error)
             return
@@ -111,13 +110,9 @@ class Gate:
         state, sentences = self._outcome(comparison, worse)
         return Verdict(self.name, state, sentences, self._commit, comparison, worse, notices)
 
-    @property
-    def _cases(self) -> list[Case]:
-        return list({row.case.key: row.case for row in self._sheet.rows}.values())
-
     def _read_stored(self, sheet: Sheet) -> None:
         report = sheet.report()
-        cases = len(self._cases)
+        cases = len(self._sheet.cases)
         answered = len({result.case.key for result in report.results if result.status != "error"})
         # A gate that cannot fail must not pass.
         if answered < max(FEWEST_CASES, min(_ENOUGH_SHARED, cases / 2)):
@@ -151,7 +146,7 @@ class Gate:
         if self.project is None or self.project.checks == sheet.project.checks:
             return report
         project = replace(sheet.project, checks=self.project.checks)
-        again = Sheet(project, sheet.version, self._cases, sheet.store, sheet.images)
+        again = Sheet(project, sheet.version, self._sheet.cases, sheet.store, sheet.images)
         return again.usable().report()
 
     def _outcome(self, comparison: Comparison, worse: Sequence[Change]) -> tuple[State, list[str]]:
@@ -180,8 +175,8 @@ class Gate:
 
     def _doubts(self, before: Measured, comparison: Comparison) -> list[str]:
         doubts = []
-        if 0 < comparison.shared < len(self._cases):
-            lacking = plural(len(self._cases) - comparison.shared, "case")
+        if 0 < comparison.shared < len(self._sheet.cases):
+            lacking = plural(len(self._sheet.cases) - comparison.shared, "case")
             doubts.append(f"The comparison with {self.name} leaves out {lacking}, unanswered.")
         if unseen := listed(not_compared(comparison)):
             doubts.append(

@@ -76,7 +76,7 @@ def grid_across(measured: Sequence[Measured]) -> Grid:
 def same_text(workspace: Workspace, sheet: Sheet) -> list[Sheet]:
     """The sheet's text and cases, on each model that has run that text. Blocks."""
     version, latest = sheet.version, {}
-    cases = list({row.case.key: row.case for row in sheet.rows}.values())
+    cases = sheet.cases
     numbered = sorted(workspace.store.versions.numbered(), key=lambda other: other.last_run)
     for other in (*numbered, version):
         if text_of(other.recipe) == text_of(version.recipe):

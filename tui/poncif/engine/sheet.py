@@ -81,6 +81,10 @@ class Sheet:
         self.rows = self._lay_out(cases)
         self.questions.load(self.rows)
 
+    @property
+    def cases(self) -> list[Case]:
+        return list({row.case.key: row.case for row in self.rows}.values())
+
     def request(self, row: Row) -> Request:
         """The request as it is sent."""
         return self._builder.build(row.case)

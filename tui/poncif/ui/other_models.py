@@ -26,7 +26,7 @@ class OtherModels:
 
     async def plan(self, workspace: Workspace, own: Sheet, meter: Meter) -> list[Job]:
         """Runs of the text and the cases of `own`, within its `meter`."""
-        cases = list({row.case.key: row.case for row in own.rows}.values())
+        cases = own.cases
         self._own, options = own, RunOptions(meter=meter, keep_draft=True)
 
         def sheet_on(chosen: Overrides) -> Sheet:

@@ -223,5 +223,5 @@ def _shortened(name: str, width: int) -> str:
 
 def _tail(model: str, width: int) -> str:
     """A model's name differs from its siblings' at the end."""
-    name = model if len(model) <= width else model.partition(":")[2] or model
+    name = model.partition(":")[2] or model
     return name if len(name) <= width else f"…{name[1 - width :]}"
