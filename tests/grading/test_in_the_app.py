@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from support.app import using
 
 ROWS = [
@@ -24,3 +26,29 @@ async def test_the_figures_follow_a_filter_by_column(project):
         await user.press("escape")
         await user.sees("10/20")
         assert "lang:FR" not in user.screen()
+
+
+@pytest.mark.parametrize(
+    ("row", "suffix", "keys", "after"),
+    [
+        (ROWS[1], "jsonl", ["a"], '"n": 99}'),
+        (ROWS[1], "jsonl", ["L", "enter", "5", "enter"], '{"city": "C1", "n": 15}'),
+        ({"text": "t1", "expected.n": "1", "says": '{"n": 2}'}, "csv", ["a"], "t1,2"),
+        ({"text": "t1", "answer": "12", "says": "It is 13."}, "csv", ["a"], "t1,12|13"),
+        ({"text": "t1", "answer": 12, "says": "13"}, "jsonl", ["L", "0", "enter"], ": 120}"),
+        ({"text": "t1", "tags": ["joy", "awe"], "says": "joy"}, "jsonl", ["a"], '["joy"]'),
+    ],
+)
+async def test_what_is_expected_is_fixed_in_place_and_undone(project, row, suffix, keys, after):
+    prompt = project([row], body="{{text}}", suffix=suffix)
+    cases = prompt.with_suffix(f".{suffix}")
+    before = cases.read_bytes()
+    async with using(prompt) as user:
+        await user.settled()
+        for key in keys:
+            await user.press(key)
+            await user.pilot.pause(0.1)
+        await user.sees("now expects")
+        assert after in cases.read_text()
+        await user.press("u")
+        await user.until(lambda: cases.read_bytes() == before)

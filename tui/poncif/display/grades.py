@@ -9,8 +9,11 @@ from poncif.analysis.mistakes import by_field, by_label, scored
 from poncif.analysis.report import Report
 from poncif.display.entry import Entry, Selection, cell
 from poncif.display.style import BAD, MUTED, line
+from poncif.records import Case
+from poncif.scoring.fields import flatten
 from poncif.scoring.match import shown
 from poncif.scoring.result import LABELS, MATCH, Result
+from poncif.text import plural
 
 _MOST_WRONG = 200
 _NARROWEST = 6
@@ -47,6 +50,22 @@ def grades_of(report: Report) -> Grades | None:
     if report.scoring.task == "multilabel":
         return _labels(report)
     return _values(report) if report.scoring.task == "match" else None
+
+
+def wanted_and_got(case: Case, result: Result | None, *, several: bool) -> tuple[str, str]:
+    """For a list of cases. Of an object, only the fields that are wrong."""
+    if isinstance(case.wanted, dict):
+        scores = result.scores.items() if result else ()
+        fields = ((name.partition(".")[2], s) for name, s in scores if name.startswith(f"{MATCH}."))
+        if wrong := {name: score for name, score in fields if not score.passed}:
+            wanted = ", ".join(f"{name} {shown(score.wanted)}" for name, score in wrong.items())
+            return wanted, ", ".join(f"{name} {shown(score.got)}" for name, score in wrong.items())
+        return plural(len(flatten(case.wanted)), "field"), "all right"
+    if several:
+        wanted = "–" if case.wanted is None else ", ".join(case.expected) or "none"
+        return wanted, ", ".join(result.labels if result else ()) or "none"
+    score = result.scores.get(MATCH) if result else None
+    return "|".join(case.expected) or "–", shown(score.got if score else result and result.text)
 
 
 def _count(count: int) -> Text:

@@ -20,6 +20,7 @@ from poncif.project.files import read_bytes, with_plain_line_ends, write_bytes
 from poncif.project.identity import row_ids
 from poncif.project.project import Project
 from poncif.project.tables import Table, parse_table
+from poncif.project.value_edits import values_cell
 from poncif.project.values import as_text, is_blank, number_as_typed
 from poncif.reading.spelling import label_key
 from poncif.records import Case
@@ -126,7 +127,10 @@ class _OpenFile:
             text = encodable(with_plain_line_ends(typed))
             if is_blank(text) or (self.table.format == "lines" and is_bookkeeping(name)):
                 continue
-            if label_column([name]):
+            if label_column([name]) and project.task == "multilabel":
+                labels = split_labels(text.split(","))
+                record.update([values_cell(project, project.cases[0], labels)])
+            elif label_column([name]):
                 record[self.roles.label or "expected"] = self.label_cell(
                     project, split_labels(text)
                 )

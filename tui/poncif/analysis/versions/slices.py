@@ -21,8 +21,8 @@ def settle_slices(
     watched = b.watched
     slices = [c for c in changes.values() if c.spec.slice and c.name not in watched]
     moving = [c for c in slices if c.spec.whole in watched and not c.constant]
-    # Half the risk, since these come on top of the watched metrics themselves.
-    strict = 1 - (1 - confidence) / 2 / max(len(moving), 1)
+    # A quarter of the risk, since these come on top of the watched metrics themselves.
+    strict = 1 - (1 - confidence) / 4 / max(len(moving), 1)
     doubt = f"could be chance, among {len(moving):,} figures of slices"
     settled = {}
     for change in slices:

@@ -23,6 +23,7 @@ from poncif.ui.actions.common import (
     sheet_of,
     workspace_of,
 )
+from poncif.ui.actions.expected import accept_values, change_values
 from poncif.ui.actions.versions import note_on_version, tag_version
 from poncif.ui.clipboard import copy_text
 from poncif.ui.main_screen import MainScreen
@@ -105,6 +106,8 @@ async def add_case(screen: MainScreen) -> None:
         if not (label := await _ask_for_label(screen, "Its label")):
             return
         values["expected"] = label
+    elif project.task != "generate" and not project.expecting.fields:
+        values["expected"] = await ask(screen, Ask("New case", "What it expects:")) or ""
     await asyncio.to_thread(append_cases, project, [values])
     await screen.live.reload(screen.live.on_outside_save)
     screen.tell(f"Added to {project.cases_path.name}.")
@@ -113,6 +116,9 @@ async def add_case(screen: MainScreen) -> None:
 async def accept_label(screen: MainScreen) -> None:
     _require_labels(screen)
     result = result_of(row_of(screen))
+    if workspace_of(screen).project.task != "classify":
+        await accept_values(screen, result)
+        return
     if result.label is None:
         raise PoncifError("This answer states no label.")
     if result.label in result.case.expected:
@@ -123,6 +129,9 @@ async def accept_label(screen: MainScreen) -> None:
 async def relabel(screen: MainScreen) -> None:
     _require_labels(screen)
     row = row_of(screen)
+    if workspace_of(screen).project.task != "classify":
+        await change_values(screen, row.case, row.result)
+        return
     answered = row.result.label if row.result else None
     remarks = {answered: "the model's answer"} if answered else {}
     remarks |= dict.fromkeys(row.case.expected, "expected now")
@@ -132,7 +141,7 @@ async def relabel(screen: MainScreen) -> None:
 
 
 def _require_labels(screen: MainScreen) -> None:
-    if workspace_of(screen).project.task != "classify":
+    if workspace_of(screen).project.task == "generate":
         raise PoncifError("These cases have no labels.", hint="Add a column named 'expected'.")
 
 
@@ -149,7 +158,10 @@ async def _ask_for_label(
 async def _set_labels(screen: MainScreen, case: Case, labels: Sequence[str]) -> None:
     async def write(labels: Sequence[str]) -> None:
         project = workspace_of(screen).project
-        now = next((other for other in project.cases if other.key == case.key), case)
+        # The key of a case with no id rests on a column such as `answer`, and so changes with it.
+        same = [other for other in project.cases if other.key == case.key]
+        same = same or [c for c in project.cases if (c.id, c.text) == (case.id, case.text)]
+        now = same[0] if same else case
         await asyncio.to_thread(set_expected, project, now, labels)
         await screen.live.reload("never")
 

@@ -42,7 +42,7 @@ def _list_cases(screen: MainScreen, selection: Selection | None) -> None:
     panes = screen.panes
     if screen.pane == "cliches" and panes.cliches.cliche:
         panes.cases.show_field(panes.cliches.cliche.field)
-    panes.filter.value = ""
-    panes.cases.narrow("", selection)
+    panes.filter.value = panes.cases.by_column.typed  # the figure was of those cases
+    panes.cases.narrow(panes.filter.value, selection)
     screen.came_from = screen.pane
     screen.focus_pane("cases")
