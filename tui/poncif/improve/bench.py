@@ -79,8 +79,8 @@ def with_source(workspace: Workspace, project: Project, source: str) -> Project:
     )
 
 
-def report_on(sheet: Sheet, cases: Sequence[Case], *watched: Cliche | None) -> Report:
-    """The report of some cases. `watched` are counted even where too rare to be discovered."""
+def report_on(sheet: Sheet, cases: Sequence[Case], *others: Report) -> Report:
+    """The report of some cases. The clichés of `others` count even where too rare to be found."""
     keys = {case.key for case in cases}
     results = [result for result in sheet.results() if result.case.key in keys]
     scoring, recipe = sheet.grader.scoring, sheet.version.recipe
@@ -89,11 +89,17 @@ def report_on(sheet: Sheet, cases: Sequence[Case], *watched: Cliche | None) -> R
         found = discover_in(
             results, fields_of(results, scoring.fields), recipe.wording, scoring.dismissed
         )
-        for known in (_counted(cliche, results) for cliche in watched if cliche):
-            if len(known.members) > len(found[0].members if found else ()):
-                found = [known, *(other for other in found if other.pattern != known.pattern)]
+        watched = {(c.field, c.pattern): c for r in others for c in r.cliches if c.discovered}
+        for known in (_counted(cliche, results) for cliche in watched.values()):
+            if known.members and not any(_is_within(known, other) for other in found):
+                is_top = len(known.members) > len(found[0].members if found else ())
+                found.insert(0 if is_top else len(found), known)
     missing = sum(row.result is None and row.case.key in keys for row in sheet.rows)
     return build_report(results, sheet.grader, sheet.source, missing=missing, discoveries=found)
+
+
+def _is_within(one: Discovery, other: Discovery) -> bool:
+    return one.field == other.field and set(one.members) <= set(other.members)
 
 
 def _counted(cliche: Cliche, results: Sequence[Result]) -> Discovery:

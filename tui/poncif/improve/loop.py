@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 
 from poncif.analysis.report import Report
-from poncif.analysis.run_cliches import Cliche
 from poncif.analysis.targets import Goal
 from poncif.engine.events import Notice, ignore
 from poncif.engine.sheet import Measured
@@ -119,12 +118,12 @@ class _Search:
             self._completed = False
             await self._bench.run(self.leader, self._bench.to_search(self.leader), kept.version)
 
-    async def _report(self, *watched: Cliche | None) -> Report:
-        return await asyncio.to_thread(report_on, self.leader, self._bench.split.search, *watched)
+    async def _report(self, *others: Report) -> Report:
+        return await asyncio.to_thread(report_on, self.leader, self._bench.split.search, *others)
 
     async def _take_stock(self, start: Report) -> tuple[Report, list[Goal] | None]:
         """The leader on the search cases, and the goals left: None when the targets are met."""
-        split, report = self._bench.split, await self._report(start.top_cliche)
+        split, report = self._bench.split, await self._report(start)
         is_start = self.leader is self._bench.start
         goals = goals_of(report)
         if not (is_start or (report.targets and report.targets_met)):
@@ -134,7 +133,7 @@ class _Search:
         if whole.targets and whole.targets_met:
             return report, None
         if not goals:
-            report = await self._report(whole.top_cliche)
+            report = await self._report(whole)
             goals = [goal for goal in goals_of(whole) if has_room(goal, report)]
         return report, goals
 

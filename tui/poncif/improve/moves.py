@@ -66,7 +66,7 @@ def _generation_moves(evidence: Evidence) -> Iterator[Proposal]:
 def _lowering(goal: Goal, evidence: Evidence) -> Iterator[Proposal]:
     field, is_length, _ = goal.name.rpartition(".length.")
     kinds = {spec.name: spec.kind for spec in evidence.report.fields}
-    if cliches := holding_up(evidence.report.cliches, goal.name):
+    if cliches := holding_up(evidence.report.cliches, goal.spec.score):
         yield from _against(cliches, evidence)
     elif is_length and goal.targets and kinds.get(field) == "text":
         rule, whole = _LENGTH_RULES[language_of(evidence.source)]
@@ -78,11 +78,16 @@ def _lowering(goal: Goal, evidence: Evidence) -> Iterator[Proposal]:
 
 
 def holding_up(cliches: Sequence[Cliche], aim: str) -> list[Cliche]:
-    """The clichés that hold the metric up, the worst first."""
+    """The clichés that hold the score `aim` up, the worst first."""
     if aim == "flagged_share":
         flagged = [cliche for cliche in cliches if cliche.flagged and cliche.members]
         return sorted(flagged, key=lambda cliche: -cliche.share)[:_MOST_BANS]
-    found = [cliche for cliche in cliches if cliche.discovered and aim == "cliche_share"]
+    field, is_cliches, _ = aim.rpartition("cliche_share")
+    found = [
+        cliche
+        for cliche in cliches
+        if is_cliches and cliche.discovered and field in ("", "any_", f"{cliche.field}.")
+    ]
     return [one for one in found if one.share >= _RIVAL_SHARE * found[0].share][:_MOST_BANS]
 
 

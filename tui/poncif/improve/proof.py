@@ -48,12 +48,11 @@ class Proof:
 
 def prove(start: Sheet, leader: Sheet, split: Split, read: Collection[str], looks: int) -> Proof:
     """`read` are the keys of the cases that the writer read; `looks` share the risk. Blocks."""
-    # A few cases hide a cliché from discovery, so each prompt's is counted in every part.
-    cliches = [report_on(sheet, split.used).top_cliche for sheet in (start, leader)]
-    cliches += [report_on(sheet, split.search).top_cliche for sheet in (start, leader)]
+    # A few cases hide a cliché from discovery, so each prompt's are counted in every part.
+    known = [report_on(one, part) for one in (start, leader) for part in (split.used, split.search)]
 
     def on(cases: Sequence[Case]) -> Sides:
-        return Sides(report_on(start, cases, *cliches), report_on(leader, cases, *cliches))
+        return Sides(report_on(start, cases, *known), report_on(leader, cases, *known))
 
     search, held, whole = on(split.search), on(split.without(read).held_out), on(split.used)
     goals = list({g.name: g for g in goals_of(whole.start) + goals_of(search.start)}.values())

@@ -44,7 +44,7 @@ def _evidence(workspace: Workspace, report: Report) -> Evidence:
     project = workspace.project
     split = with_reviewed(split_for(project, ImproveOptions()), report.results)
     sheet = workspace.live_sheet(project, split.search)
-    searched = report_on(sheet, split.search, report.top_cliche)
+    searched = report_on(sheet, split.search, report)
     return Evidence(project, searched, searched, split.held_out, goals_of(report))
 
 

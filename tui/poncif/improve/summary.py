@@ -137,7 +137,7 @@ def _doubt_about_targets(bench: Bench, leader: Sheet, best: Sheet, whole: Report
     if best is not leader:
         return "The search has nothing left to aim at."
     if best is not bench.start:
-        held_out = report_on(best, bench.split.held_out, whole.top_cliche)
+        held_out = report_on(best, bench.split.held_out, whole)
         missed = [s.target.text for s in held_out.targets if not s.met and s.value is not None]
         if missed:
             return (

@@ -76,11 +76,9 @@ class Trial:
 
     async def _measure(self, cases: Sequence[Case], title: str) -> tuple[Report, Report]:
         await self._bench.run(self._sheet, cases, title)
-        watched = self._start.top_cliche, self._parent.report.top_cliche
+        watched = self._start, self._parent.report
         new = await asyncio.to_thread(report_on, self._sheet, cases, *watched)
-        old = await asyncio.to_thread(
-            report_on, self._parent.sheet, cases, *watched, new.top_cliche
-        )
+        old = await asyncio.to_thread(report_on, self._parent.sheet, cases, *watched, new)
         return old, new
 
 
