@@ -118,7 +118,7 @@ def _metrics(comparison: Comparison, changes: Sequence[Change]) -> list[Block]:
         )
         for change in changes
     ]
-    level = f"{comparison.confidence:.0%} interval"
+    level = f"{100 * comparison.confidence:g}% interval"
     header = ("", *comparison.names, "change", level, "", "cases", "verdict")
     notes = (f"{c.name}: {c.note}." for c in changes if c.note and not c.constant)
     table = Table(header, lines, (1, 2, 3, 4, 6), optional=(5, 6, 4))
