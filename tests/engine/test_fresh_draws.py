@@ -3,7 +3,7 @@
 import pytest
 
 from support.cli import make_project, poncif, poncif_json, write_prompt
-from support.messages_server import Fault
+from support.messages_server import Fault, Reply
 from support.runs import Numbered, numbered_cases, sent, statuses, texts
 
 CASES = numbered_cases(30)
@@ -84,3 +84,13 @@ def test_targets_on_part_of_the_cases_do_not_pass_for_met(prompt, server):
     write_prompt(prompt, "{{text}}", server, "targets: fallback_rate < 5%")
     poncif_json("run", prompt, "--limit", 3)
     assert poncif_json("show", prompt, status=3)["missing"] == 27
+
+
+def test_a_draw_that_goes_on_is_still_compared_with_the_samples_before_it(tmp_path, server):
+    rows = [{"text": text, "label": "BUG"} for text in CASES]
+    prompt = make_project(tmp_path, rows, server, front="labels: BUG, IDEA")
+    server.replies = [Reply("", "BUG")]
+    poncif_json("run", prompt)
+    server.replies = [Reply("", "IDEA")]
+    poncif_json("run", prompt, "--fresh", "--budget", "20 calls", status=3)
+    assert poncif_json("run", prompt, "--fresh", "--baseline", "v1", status=1)["regressions"]

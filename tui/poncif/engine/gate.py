@@ -72,7 +72,7 @@ class Gate:
         except PoncifError as no_version:
             self._read_commit(_checkout(name, workspace.path, checkouts, no_version))
         else:
-            self._read_stored(workspace.sheet(version, self._sheet.cases))
+            self._read_stored(workspace.sheet(version, self._sheet.cases).before_its_draw())
 
     def prepare(self) -> None:
         """Lay the commit's version out on the cases."""
@@ -88,7 +88,9 @@ class Gate:
             sheet.version = replace(sheet.version, reason=reason, parent=None)
         if sheet.version.recipe != self._sheet.version.recipe:
             self.to_run = sheet
-        elif not any(row.needs_call for row in sheet.rows):
+            return
+        sheet = sheet.before_its_draw()
+        if not any(row.needs_call for row in sheet.rows):
             self._before = Measured(sheet, sheet.report())
 
     def verdict(self, report: Report) -> Verdict:

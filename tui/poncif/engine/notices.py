@@ -19,7 +19,7 @@ def notices_of(measured: Measured) -> list[str]:
     if standing := sum(row.stands_in for row in sheet.rows):
         calls = plural(standing, "call")
         notices.append(f"{calls} of a fresh draw failed; the earlier answers are shown for those.")
-    notices += _of_models(measured)
+    notices += [*_of_models(measured), *sheet.store.database.upsets]
     if not report.scoring.may_run_code:
         notices.append("Python checks are left out. If you trust this file, pass --allow.")
     for metric in report.metrics.values():

@@ -29,7 +29,6 @@ from poncif.store.store import Store
 from poncif.text import plural
 
 _SHORTEST_WAIT = 0.1
-_MOST_REDONE = 200
 _SHARED = "Another poncif is running this version or pruning the store; waiting for it"
 
 
@@ -58,6 +57,8 @@ class Run:
 
     price_share = 1.0
     """Of the model's list price."""
+    most_redone = 200
+    """The paid calls that it may add, unasked, when another model turns out to answer."""
 
     def __init__(
         self, sheet: Sheet, store: Store, backends: BackendPool, options: RunOptions
@@ -206,7 +207,7 @@ class Run:
         """Ask the model that answers now for what a former one answered."""
         if not outdated:
             return
-        if len(outdated) > max(_MOST_REDONE, len(self.pending)) and not is_free(connection):
+        if len(outdated) > max(self.most_redone, len(self.pending)) and not is_free(connection):
             cost = plural(len(outdated), "more call")
             message = f"Another model now answers for {connection.model}, so this is a new version."
             raise Halt("budget", f"{message} Run again to complete it, with {cost}.")

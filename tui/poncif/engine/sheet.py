@@ -95,6 +95,12 @@ class Sheet:
             raise failure
         return self
 
+    def before_its_draw(self) -> "Sheet":
+        """Itself, or the samples that it had before a fresh draw that is unfinished."""
+        if not any(row.stands_in or (row.earlier and not row.result) for row in self.rows):
+            return self
+        return Sheet(self.project, self.version, self.cases, self.store, self.images, draws_back=1)
+
     def results(self) -> list[Result]:
         return [result for row in self.rows if (result := row.result)]
 

@@ -32,6 +32,10 @@ class GoAhead:
         self.model, self._calls = _model_of(sheet), max(earlier, expected.calls)
         self._other_calls = None
 
+    @property
+    def most_calls(self) -> int:
+        return _near(self._calls)
+
     def may_be_its_own_doing(self, sheet: Sheet, saved: Collection[Path]) -> bool:
         """Whether only the program changed, as it ran. One that writes itself would never stop."""
         until = self.ran_until or time.time_ns()
@@ -51,11 +55,11 @@ class GoAhead:
         too_large = expected.is_large and not sheet.project.budget
         if self._other_calls is None:
             self._other_calls = max(expected.calls, self._calls)
-        agreed = self.model is not None and _is_near(expected, self._other_calls)
+        agreed = self.model is not None and expected.calls <= _near(self._other_calls)
         return not too_large and (agreed or not expected.paid)
 
     def covers(self, sheet: Sheet, expected: Estimate, start: Start) -> bool:
-        is_alike = self.model == _model_of(sheet) and _is_near(expected, self._calls)
+        is_alike = self.model == _model_of(sheet) and expected.calls <= self.most_calls
         agreed = start == "if_changed" and is_alike
         asked = start == "always" or agreed or (start != "never" and not expected.paid)
         untrusted = any(permission.stops_calls for permission in sheet.project.pending)
@@ -65,8 +69,9 @@ class GoAhead:
         )
 
 
-def _is_near(expected: Estimate, agreed: int) -> bool:
-    return expected.calls <= 2 * agreed + _FEW_CALLS
+def _near(agreed: int) -> int:
+    """The most calls that are not far more than those agreed to."""
+    return 2 * agreed + _FEW_CALLS
 
 
 def _model_of(sheet: Sheet) -> tuple[str, str]:

@@ -250,7 +250,7 @@ class Live:
             self.go_ahead.agree(run.sheet, estimate(run, run.sheet.store))
         self.go_ahead.let_stand(run.sheet)
         self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
-        self.meter = run.meter
+        self.meter, run.most_redone = run.meter, self.go_ahead.most_calls
         self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
         self.changed("rows")
         self._measuring.stale.set()
