@@ -9,7 +9,7 @@ from poncif.engine.serving import served_by
 from support import messages_server
 from support.cli import make_project, poncif, poncif_json, write_cases, write_prompt
 from support.messages_server import MessagesServer, Reply
-from support.runs import numbered_cases, texts
+from support.runs import numbered_cases, stored, texts
 
 
 def git(*arguments):
@@ -193,3 +193,15 @@ def test_a_gateway_that_looked_like_one_model_costs_one_more_call(alias):
 )
 def test_a_change_of_model_is_told_from_a_mix(models, served):
     assert served_by(models) == served
+
+
+def test_an_edit_in_mid_run_stops_it_and_taints_no_version(app, tmp_path):
+    script = tmp_path / "app.sh"
+    # Its second call stands in for the person who saves another script.
+    script.write_text(
+        "[ -e once ] && echo 'echo new' > next && mv next app.sh; touch once; echo old"
+    )
+    done = poncif("run", app, "--allow", "--concurrency", 1)
+    assert (done.exit_code, "app.sh changed during the run" in done.stderr) == (3, True)
+    assert stored(app) == ["old"]
+    assert run(app) == (1, "new")

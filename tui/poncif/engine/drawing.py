@@ -1,28 +1,55 @@
 """Which rows a run calls, and how a fresh draw goes on after it was stopped."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from poncif.engine.rows import Row
-from poncif.store.answers import Slot, Stored
+from poncif.records import Answer
+from poncif.store.answers import Stored
+from poncif.store.store import Store
+from poncif.text import plural
 
 _FAILURES_OF_THE_HOPELESS = 2
 
 
-class Plan(NamedTuple):
-    pending: list[Row]
-    anew: list[Row]
-    """Those of them that join a fresh draw, once it has its first answer."""
+class Draw:
+    """The calls of one run. `fresh` begins a draw only where the last one is whole."""
 
+    def __init__(self, rows: Sequence[Row], version_id: int, store: Store, *, fresh: bool) -> None:
+        begun = store.draws.of(version_id)
+        owed = [row for row in rows if row.slot in begun and row.needs_call]
+        if not fresh:
+            self.pending, anew = [row for row in rows if row.needs_call], []
+        elif all(map(_is_hopeless, owed)):
+            self.pending, anew, owed = [*rows], [*rows], []
+        else:
+            self.pending = [row for row in rows if row.needs_call or row.slot not in begun]
+            anew = [row for row in self.pending if row.slot not in begun]
+        self.anew = set(anew)
+        """The rows that join the draw, once it has its first answer."""
+        self.goes_on = bool(owed)
+        self._store = store
+        self._after = 0
 
-def plan_calls(rows: Sequence[Row], begun: Mapping[Slot, int], *, fresh: bool) -> Plan:
-    """`begun` is the version's unfinished draw. `fresh` starts another only when that is whole."""
-    if not fresh:
-        return Plan([row for row in rows if row.needs_call], [])
-    if not any(row.slot in begun and row.needs_call and not _is_hopeless(row) for row in rows):
-        return Plan([*rows], [*rows])
-    pending = [row for row in rows if row.needs_call or row.slot not in begun]
-    return Plan(pending, [row for row in pending if row.slot not in begun])
+    def make_way(self, pending: Sequence[Row]) -> None:
+        self._after = self._store.answers.last_id()
+        for row in pending:
+            row.clear()
+
+    def hear(self, answer: Answer, version_id: int) -> None:
+        """A draw is recorded with its first answer: one that gets none changes nothing."""
+        if self.anew and answer.stop != "error":
+            slots, self.anew = [row.slot for row in self.anew], set()
+            with self._store.database.transaction():
+                self._store.draws.begin(version_id, slots, self._after)
+
+    @property
+    def failures(self) -> str:
+        """A sentence, if calls failed that were to replace an answer."""
+        results = (row.result for row in self.pending if row.earlier)
+        if not (failed := [result for result in results if result and result.status == "error"]):
+            return ""
+        calls, cause = plural(len(failed), "call"), failed[0].answer.detail
+        return f"{calls} for new samples failed, and the earlier answers stay. {cause}"
 
 
 def _is_hopeless(row: Row) -> bool:

@@ -13,9 +13,10 @@ from poncif.backends.protocol import Backend, Connection
 from poncif.engine.addresses import fetch_images
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.caller import Call, Caller, Halt
-from poncif.engine.drawing import plan_calls
+from poncif.engine.drawing import Draw
 from poncif.engine.events import Answered, Listener, Notice, Preparing, Ready, ignore
 from poncif.engine.meter import Meter
+from poncif.engine.program_guard import ProgramGuard
 from poncif.engine.questions import Question, Questions
 from poncif.engine.reviewed import questions_on_the_past
 from poncif.engine.rows import Row
@@ -66,9 +67,8 @@ class Run:
         self.sheet = sheet
         self.meter = options.meter or Meter(sheet.project.budget)
         self.rows = sheet.rows if options.rows is None else options.rows
-        begun = store.draws.of(sheet.version.id)
-        pending, self._anew = plan_calls(self.rows, begun, fresh=options.fresh)
-        self.resumes_draw = any(row.slot in begun for row in set(pending) - set(self._anew))
+        self._draw = Draw(self.rows, sheet.version.id, store, fresh=options.fresh)
+        self.resumes_draw, pending = self._draw.goes_on, self._draw.pending
         # Rows that failed before go last, or a block of hopeless ones would stop every run.
         self.pending = sorted(
             pending, key=lambda row: (row.case.key not in options.first, _has_failed(row))
@@ -81,9 +81,8 @@ class Run:
         self._earns_number = False
         self._reused = self.done
         self._started = self._last_answer = 0.0
-        self._serving: Serving | None = None
-        self._redoing = False
-        self._before_draw = 0
+        self._serving = Serving(sheet)
+        self._guard = ProgramGuard(sheet.project.program)
 
     @property
     def total(self) -> int:
@@ -111,7 +110,7 @@ class Run:
             await self._claim()
             await self._answer_rows()
             await self._ask_scorers()
-            outcome = Outcome("done", self._failed_redraws())
+            outcome = Outcome("done", self._draw.failures)
         except Halt as halt:
             outcome = Outcome(halt.reason, str(halt))
         finally:
@@ -129,32 +128,18 @@ class Run:
 
     def record(self, row: Row, answer: Answer) -> None:
         """Store a row's answer, then show it."""
-        self._begin_draw(answer)
+        self._guard.check()
+        self._draw.hear(answer, self.sheet.version.id)
         self._show_answer(row, self._keep(row, row.slot, answer))
 
     def _show_answer(self, row: Row, stored: Stored) -> None:
         if stored.failures and stored.answer.stop != "error":  # the store gave what stands in
             stored = Stored(stored.failures[-1], Answer("", "error", "Its batch gave no answer."))
-        self._begin_draw(stored.answer)
+        self._draw.hear(stored.answer, self.sheet.version.id)
         self.sheet.fill(row, stored)
         row.failures = row.failures + 1 if stored.answer.stop == "error" else 0
-        if self._serving:
-            self._serving.hear(stored.answer)
+        self._serving.hear(stored.answer)
         self._count(row)
-
-    def _begin_draw(self, answer: Answer) -> None:
-        """Only once there is an answer: a draw that gets none leaves the version whole."""
-        if self._anew and answer.stop != "error":
-            slots, self._anew = [row.slot for row in self._anew], []
-            with self._store.database.transaction():
-                self._store.draws.begin(self.sheet.version.id, slots, self._before_draw)
-
-    def _failed_redraws(self) -> str:
-        failed = [row.result for row in self.pending if row.earlier and _has_failed(row)]
-        if not (failed and failed[0]):
-            return ""
-        calls, cause = plural(len(failed), "call"), failed[0].answer.detail
-        return f"{calls} for new samples failed, and the earlier answers stay. {cause}"
 
     def _count(self, row: Row) -> None:
         self.done += 1
@@ -182,12 +167,9 @@ class Run:
         self.sheet.version = self._store.versions.begin_run(self.sheet.version)
         self._store.note_cases(project.cases_path)
         self._note_reuse({row.slot.request for row in self.rows if row.result})
-        if self.sheet.version.number and not self.sheet.version.served:
-            self._settle_as_stored()
-        for row in self.pending:
-            row.clear()
-        self._serving = Serving(self.sheet)
-        self._started, self._before_draw = time.monotonic(), self._store.answers.last_id()
+        self._serving.begin(self.pending)
+        self._draw.make_way(self.pending)
+        self._started = time.monotonic()
         if not backend and self.sheet.version.number:
             return
         try:
@@ -198,11 +180,6 @@ class Run:
             self._serving.settle()
             self._store.draws.end_if_whole(self.sheet.version.id)
 
-    def _settle_as_stored(self) -> None:
-        models = {result.answer.model for result in self.sheet.results()} - {""}
-        if len(models) == 1:
-            self.sheet.version = self._store.versions.settle(self.sheet.version, models.pop())
-
     async def _redo(self, outdated: list[Row], connection: Connection) -> None:
         """Ask the model that answers now for what a former one answered."""
         if not outdated:
@@ -212,18 +189,18 @@ class Run:
             message = f"Another model now answers for {connection.model}, so this is a new version."
             raise Halt("budget", f"{message} Run again to complete it, with {cost}.")
         self._listener(Notice(f"Another model now answers for {connection.model}; asking it too"))
-        self.pending, self._redoing = outdated, True
+        self.pending = outdated
         self.done -= len(outdated)
         self._reused = max(0, self._reused - len(outdated))
         try:
             await self._call_model(await self._ready(connection), connection)
         finally:
-            if self._serving and self._serving.mixes:
+            if self._serving.mixes:
                 self.done = sum(row.result is not None for row in self.rows)
 
     def _catch_up(self) -> None:
         """Take what another process has stored since the sheet was read."""
-        anew = set(self._anew)
+        anew = self._draw.anew
         rows = [row for row in self.pending if row not in anew]
         self.sheet.fill_from_store(rows)
         self.pending = [row for row in self.pending if row in anew or row.needs_call]
@@ -251,11 +228,8 @@ class Run:
         self._store.answers.note_reuse(requests, self.sheet.version.id)
 
     async def _call_model(self, backend: Backend, connection: Connection) -> None:
-        rows = takewhile(lambda _: not self._redoes_in_vain(), self.pending)
+        rows = takewhile(lambda _: not self._serving.asks_in_vain, self.pending)
         await self._call_all(backend, connection, map(self._call_for, rows))
-
-    def _redoes_in_vain(self) -> bool:
-        return self._redoing and self._serving is not None and self._serving.mixes
 
     def _call_for(self, row: Row) -> Call:
         request = self.sheet.request(row)

@@ -27,9 +27,24 @@ class Serving:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        results = sorted(sheet.results(), key=lambda result: result.answer_id)
-        self._heard = [model for result in results if (model := result.answer.model)]
+        self._heard: list[str] = []
         self._expected = ""
+        self.mixes = False
+
+    @property
+    def asks_in_vain(self) -> bool:
+        """Whether outdated rows are being asked for again, of what turns out to be a gateway."""
+        return self.mixes and bool(self._expected)
+
+    def begin(self, pending: Sequence[Row]) -> None:
+        """Before any call, once the sheet's version is in the store."""
+        sheet, going = self._sheet, set(pending)
+        stored = {result.answer.model for result in sheet.results()} - {""}
+        if sheet.version.number and not sheet.version.served and len(stored) == 1:
+            sheet.version = sheet.store.versions.settle(sheet.version, stored.pop())
+        kept = [row.result for row in sheet.rows if row.result and row not in going]
+        kept.sort(key=lambda result: result.answer_id)
+        self._heard = [model for result in kept if (model := result.answer.model)]
         self.mixes = sheet.version.served == SEVERAL
 
     def hear(self, answer: Answer) -> None:

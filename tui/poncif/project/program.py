@@ -156,8 +156,13 @@ def _matches(pattern: str, bases: Sequence[Path]) -> Iterator[tuple[str, Path]]:
 
 
 def _digest(files: dict[str, Path]) -> str:
-    contents = [(name, _content(path, stamp_of(path))) for name, path in sorted(files.items())]
+    contents = [(name, content_of(path)) for name, path in sorted(files.items())]
     return hashlib.sha256(ascii(contents).encode()).hexdigest()[:_DIGEST_LETTERS]
+
+
+def content_of(path: Path) -> str:
+    """A digest of its bytes. Empty for a folder, or a file that cannot be read."""
+    return _content(path, stamp_of(path))
 
 
 @lru_cache(maxsize=100_000)
