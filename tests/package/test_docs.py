@@ -56,7 +56,7 @@ def write_history(folder, server):
         prompt = folder / "prompts" / f"{name}.md"
         for number in range(5):
             prompt.write_text(f"{prompt.read_text('utf-8')}Take {number}.\n", "utf-8")
-            poncif("run", prompt, "--limit", 4)
+            poncif("run", prompt, "--limit", 10 if name == "tickets" else 4)
 
 
 def test_every_command_in_the_docs_runs(tmp_path, server, monkeypatch):

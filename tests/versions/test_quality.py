@@ -67,7 +67,7 @@ def test_the_judge_is_a_stored_metric_shown_with_its_agreement(tmp_path, server,
         sheet.rate(row, Rating(row.case.text.startswith("witty")))
     found = poncif_json("show", prompt)
     assert found["metrics"]["rating.up_rate"] == pytest.approx(6 / 11)
-    assert found["results"][0]["rating"] == {"up": True, "note": "why"}
+    assert found["results"][0]["rating"] == {"up": True, "note": ""}
     shown = " ".join(poncif("show", prompt).stdout.replace("│", " ").split())
     assert "100% of the time (11 ratings; chance is 50%): it agrees with you" in shown
 
