@@ -28,6 +28,7 @@ _STRAY, _RANKING_STRAY = 0.001, 0.0058
 """Any wording may turn up in this share of texts. Ranking takes more, so that breadth wins."""
 _USUAL_SIZE = 40
 _LONE_EVIDENCE, _SLIGHT, _LONE_AMONG_SUBJECTS, _FRAME = 0.5, 0.55, 0.22, 1.2
+_FRAME_RANK = 1.1
 _LAYOUT_CHANCE, _CHOICE_CHANCE, _ONE_VERB_CHANCE = 0.09, 0.003, 0.02
 _FOR_EACH_WORD = 0.03
 _BROADER = 1.5
@@ -77,8 +78,19 @@ def _all(sample: Sample, with_shapes: bool) -> Iterator[Candidate]:
     if not with_shapes:
         return
     topic = Topic(sample)
+    broadest: dict[tuple[str, ...], int] = {}
+    judged = []
     for shape in find_shapes(sample, sample.support):
-        if _is_readable(shape, sample) and (candidate := _judged(shape, sample, topic)):
+        if _is_readable(shape, sample, topic) and (candidate := _judged(shape, sample, topic)):
+            broadest[shape.tokens] = max(shape.support, broadest.get(shape.tokens, 0))
+            judged.append((shape, candidate))
+    for shape, candidate in judged:
+        # A template gives way to one of its halves that is a habit of many more texts.
+        halves = (half for gap in shape.gaps for half in (shape.tokens[:gap], shape.tokens[gap:]))
+        broader = max((broadest.get(half, 0) for half in halves), default=0)
+        if broader >= _BROADER * shape.support:
+            yield candidate._replace(rank=_SLIGHT * candidate.rank)
+        else:
             yield candidate
 
 
@@ -127,11 +139,11 @@ def _weights(shape: Shape, sample: Sample, topic: Topic) -> tuple[float, float]:
         return 1.0, 1.0
     is_bare = len(roles) - roles.count(Role.DETERMINER) <= len(shape.gaps) + 1
     if is_bare and Role.CONTENT in roles and not shape.opens:
-        return _FRAME, _FRAME
+        return _FRAME, _FRAME_RANK
     return 1.0, _SLIGHT if roles[shape.gaps[-1] :] == (Role.CONTENT,) else 1.0
 
 
-def _is_readable(shape: Shape, sample: Sample) -> bool:
+def _is_readable(shape: Shape, sample: Sample, topic: Topic) -> bool:
     """Whether a person could quote it: it is not all glue, and stops at no `and` or stray `the`."""
     roles = shape.roles
     if roles == (Role.MARK,):
@@ -139,6 +151,9 @@ def _is_readable(shape: Shape, sample: Sample) -> bool:
     if set(roles) <= {Role.MARK, Role.AND, *ARTICLES}:
         return False
     if shape.gaps:
+        last = shape.tokens[shape.gaps[-1] :]
+        if topic.names.issuperset(last) or topic.names.issuperset(shape.tokens[: shape.gaps[0]]):
+            return False
         return not set(roles[shape.gaps[-1] :]) <= set(ARTICLES)
     if roles == (Role.CONTENT,):
         before = Counter(sample.corpus.tokens[match[0] - 1] for match in shape.matches)

@@ -76,7 +76,8 @@ def discover(
     asked = [inputs[index] for index in sample.indexes] if inputs else []
     # Wording is judged within its own language, where the others cannot dilute it.
     groups = [group for group in sample.vocabulary.by_language if len(group) >= _ONE_LANGUAGE]
-    is_mixed = len(groups) > 1 and not is_categorical(sample)
+    is_mixed = len(groups) > 1 and sum(map(len, groups)) >= 0.8 * sample.size
+    is_mixed = is_mixed and not is_categorical(sample)
     search = _Search(sample, Excuses(asked, prompt), unwanted)
     found = [*search.wordings(limit, with_shapes=not is_mixed), *search.layouts()]
     for group in groups if is_mixed else ():

@@ -10,6 +10,7 @@ _NO_PROSE = re.compile(
     r"|\\\([^\n]{1,200}?\\\)|(?s:\\\[.{1,400}?\\\]|\$\$.{1,400}?\$\$)"
     r"|(?<=\n)[ \t]{0,12}\d{1,2}(?=[.)] )|(?<=[,:])(?=\r?\n)"
 )
+_ANY_LAYOUT = re.compile(r"[\n*#?？]")
 _HEADING = r"#{1,6} +\S[^\n]*"
 _BOLD = r"\*\*[^*\n]{1,120}\*\*"
 _BULLET = r"^[ \t]{0,12}[-*•] +"
@@ -36,7 +37,8 @@ class Layout(NamedTuple):
 
     def members(self, texts: Sequence[str]) -> list[int]:
         search = re.compile(self.expression, re.MULTILINE).search
-        return [index for index, text in enumerate(texts) if search(_unfenced(text))]
+        laid_out = (at for at, text in enumerate(texts) if _ANY_LAYOUT.search(text))
+        return [at for at in laid_out if search(_unfenced(texts[at]))]
 
 
 _TITLES = r"markdown|titles?|titres?|titulos?|titel|headlines?|headings?|headers?|sections?"

@@ -22,6 +22,11 @@ _BRINGS_IN_A_THING = {
     Role.DETERMINER: 2.7,
 }
 _OTHER_NEIGHBOUR, _WITHOUT_ARTICLES = 0.55, 0.8
+# What each sign adds to a word's topicality.
+_ANY_WORD, _SMALL_WORD, _THING, _SUBJECT, _BURSTS = 0.05, 0.2, 0.29, 0.7, 0.8
+_PAIR, _FURTHER_WORD = 0.17, 0.23
+_IN_A_NAME = 0.34
+"""The share of its rarity that the second word of a name keeps."""
 _ARTICLE_RATE = 0.05
 _SUBJECT_RATE, _SUBJECT_LIFT = 0.0052, 8
 _GENRE = {Role.CONTENT: 4.0, Role.MARKED: 1.5}
@@ -57,7 +62,7 @@ class Topic:
             rarest, *others = sorted(sample.vocabulary.ordinary[word] for word in words)
             rate = rarest * _GENRE.get(sample.vocabulary.role[words[0]], 1.0)
             if not is_unspaced(words[0]):
-                rate *= max(math.prod(others) ** 0.34, 0.01)
+                rate *= max(math.prod(others) ** _IN_A_NAME, 0.01)
             if (here := len(uses) / sample.length) > rate:
                 lift = min(math.log(here / rate), _MOST_LIFT)
                 rate = here * math.exp(-lift * (1 - self._topicality(words, uses)))
@@ -68,7 +73,7 @@ class Topic:
         """From 0 to 1: how far the run's subject would explain that these words recur."""
         sample, role = self._sample, self._sample.vocabulary.role
         if role[words[0]] is not Role.CONTENT:
-            return 1.0 if words == (",",) else 0.2
+            return 1.0 if words == (",",) else _SMALL_WORD
         if self.names.issuperset(words):
             return self.one_subject
         before = (_BRINGS_IN_A_THING.get(sample.roles[at - 1], _OTHER_NEIGHBOUR) for at in uses)
@@ -80,9 +85,9 @@ class Topic:
         bursts = max(0.0, 1 - len({sample.text_at[at] for at in uses}) / evenly)
         size = sum(role[word] is Role.CONTENT for word in words)
         size = size // 2 if is_unspaced(words[0]) else size
-        topicality = 0.05 + thing * (0.29 + 0.7 * self.one_subject) + 0.8 * bursts
+        topicality = _ANY_WORD + thing * (_THING + _SUBJECT * self.one_subject) + _BURSTS * bursts
         if size > 1:  # two words often name one thing, but four make a phrase
-            topicality += 0.17 * self.one_subject - 0.23 * (size - 2)
+            topicality += _PAIR * self.one_subject - _FURTHER_WORD * (size - 2)
         return min(1.0, max(0.0, topicality))
 
     def _commonest_subject(self) -> float:
