@@ -1,9 +1,14 @@
 """Each field and each slice has clichés and shares of its own, and a ban takes the example."""
 
+import io
 import json
 
 import pytest
+from rich.console import Console
 
+from poncif.analysis.cliches import timeline
+from poncif.display.history import TimelineTable
+from poncif.engine.history import Timeline
 from poncif.rewriting.bans import ban_with_examples
 from support.app import using
 from support.cli import make_project, poncif, poncif_json
@@ -94,3 +99,14 @@ def test_a_ban_takes_out_every_example_that_teaches_it_and_no_other():
     assert banned.count("The stars") == 1
     assert "- Buy bread." in banned and banned.endswith("{{text}}\n") and "Leo" not in banned
     assert ban_with_examples(banned, STARS) == (banned, 0)
+
+
+def test_the_timeline_keeps_each_versions_top_cliche_and_fills_its_width():
+    common = [f"w{at}x" for at in range(40)]
+    versions = [(common, [" ".join(common)] * 10), (["rare one"], ["rare one", *["no"] * 9])]
+    table = TimelineTable(Timeline(["v1", "v2"], timeline(versions)), fills=True)
+    console = Console(width=140, record=True, file=io.StringIO())
+    console.print(table)
+    lines = console.export_text().splitlines()
+    assert any(line.startswith("rare one") for line in lines)
+    assert len(lines[0].rstrip()) == 140

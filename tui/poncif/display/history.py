@@ -202,22 +202,28 @@ def _remarks(version: Version, row: HistoryRow | None, earlier: Version | None) 
 class TimelineTable:
     """Clichés down, versions across. Where not all fit, the latest versions."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
+    def __init__(self, timeline: Timeline, *, fills: bool = False) -> None:
+        self._timeline, self._fills = timeline, fills
+
+    @staticmethod
+    def versions_in(width: int) -> int:
+        return max(1, (width - _PATTERN_WIDTH) // _CELL_WIDTH)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         timeline = self._timeline
         room = options.max_width - _PATTERN_WIDTH
-        fit = max(1, room // _CELL_WIDTH)
+        fit = self.versions_in(options.max_width)
         traces = [t for t in timeline.traces if any(c.state in _STATES for c in t.cells[-fit:])]
         if not traces:
             yield Text("No cliché was found in these versions.", MUTED)
             return
-        widespread = sorted(traces, key=lambda t: -max(map(_share, t.cells)))[:_MOST_TRACES]
+        ranked = sorted(traces, key=lambda t: (not t.leads, -max(map(_share, t.cells))))
+        widespread = ranked[:_MOST_TRACES]
         rarer = len(traces) - len(widespread)
         traces = [trace for trace in traces if trace in widespread]
         worded = _width_in_words([trace.cells[-fit:] for trace in traces]) <= room
         table = open_table()
+        table.expand = self._fills
         table.add_column(overflow="fold")
         for name in timeline.names[-fit:]:
             table.add_column(Text(name), justify="right", no_wrap=True)

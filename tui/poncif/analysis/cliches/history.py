@@ -23,6 +23,8 @@ class Trace:
     pattern: str
     cells: tuple[Cell, ...]
     """One for each version, oldest first."""
+    leads: bool = False
+    """It is the first cliché of some version."""
 
 
 def timeline(versions: Sequence[tuple[Iterable[Pattern | str], Sequence[str]]]) -> list[Trace]:
@@ -42,7 +44,8 @@ def timeline(versions: Sequence[tuple[Iterable[Pattern | str], Sequence[str]]]) 
     for kin in _families(patterns):
         widest = max(kin, key=lambda pattern: sum(counts[pattern]))
         named = [any(pattern in found for pattern in kin) for found in listed]
-        traces.append(Trace(widest.text, _cells(counts[widest], totals, named)))
+        leads = any(found[0] in kin for found in listed if found)
+        traces.append(Trace(widest.text, _cells(counts[widest], totals, named), leads))
     return traces
 
 

@@ -96,8 +96,9 @@ async def dismiss(screen: MainScreen) -> None:
 
 
 async def timeline(screen: MainScreen) -> None:
-    traces = await asyncio.to_thread(cliche_timeline, workspace_of(screen))
-    screen.app.push_screen(Reader("Clichés across versions", TimelineTable(traces)))
+    fitting = TimelineTable.versions_in(screen.size.width)
+    traces = await asyncio.to_thread(cliche_timeline, workspace_of(screen), fitting)
+    screen.app.push_screen(Reader("Clichés across versions", TimelineTable(traces, fills=True)))
 
 
 def _chosen(screen: MainScreen) -> Cliche:
