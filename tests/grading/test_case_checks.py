@@ -92,3 +92,9 @@ def test_an_assertion_that_cannot_run_is_named(project, models, tmp_path, cell):
     done = poncif("run", project([{"text": "t1", "__expected": cell}], suffix="csv"))
     assert done.exit_code == 2 and not models.requests
     assert "demo.csv, line 2" in done.output and "cannot run the assertion" in done.output
+
+
+def test_either_of_two_expected_values_satisfies_a_check(project):
+    rows = [{"text": "t1", "expected": "Rome|Roma", "says": "Roma"}]
+    prompt = project(rows, front='checks:\n  c: {contains: "{{expected}}"}')
+    assert verdicts(poncif_json("run", prompt)) == [True]

@@ -135,6 +135,8 @@ def test_references_give_a_similarity(project):
         ("answer", list("ABCD"), {}, "classify"),
         ("answer", [2, 4, 4, 2, 2], {}, "match"),
         ("answer", ["She has 9 + 9 eggs left to sell.\n#### 18"] * 2, {}, "match"),
+        ("answer", ["So |x| is 18.\n#### 18"] * 4, {}, "match"),
+        ("answer", [True, False] * 3, {"body": "Yes or no?"}, "match"),
         ("labels", ["joy", "anger"], {}, "classify"),
         ("labels", [["joy", "anger"], []], {}, "multilabel"),
         ("tags", ["['joy', 'anger']", "['joy']"], {}, "multilabel"),
@@ -183,3 +185,28 @@ def test_versions_are_compared_and_exported_on_their_fields(project, models, tmp
     assert "20 wrong n" in poncif("history", prompt).output
     for kind in ("html", "md", "csv"):
         assert "got 1, wanted 0" in poncif("export", prompt, "v1", "--format", kind).output, kind
+
+
+@pytest.mark.parametrize(
+    ("answer", "says", "passed"),
+    [
+        (True, "Yes.", True),
+        (True, "No, it is not.", False),
+        ([{"n": 1}, {"n": 2}], '[{"n": 2}, {"n": 1}]', True),
+        ([{"n": 1}, {"n": 2}], '{"n": 1}', False),
+        ({"text": ["Paris", "Lutetia"], "answer_start": [3, 9]}, "Lutetia", True),
+        ("She sells |9| + 9.\n#### 1,800", "So she makes $1800.", True),
+    ],
+)
+def test_public_data_sets_spell_their_answers_in_many_ways(project, answer, says, passed):
+    report = poncif_json("run", project([{"question": "q1", "answer": answer, "says": says}]))
+    assert report["results"][0]["passed"] is passed
+
+
+def test_a_field_that_collapses_fails_the_gate_while_accuracy_stays(project):
+    rows = [{"text": f"t{n}.", "expected": {"id": n, "n": 1}} for n in range(20)]
+    prompt = project([{**r, "says": '{"id": -1, "n": 1}'} for r in rows], body="One {{text}}")
+    poncif("run", prompt)
+    project([{**r, "says": '{"id": -1, "n": 0}'} for r in rows], body="Two {{text}}")
+    done = poncif("run", prompt, "--baseline", "v1")
+    assert done.exit_code == 1 and "accuracy.n" in done.output

@@ -85,7 +85,8 @@ class Roles:
         self.conversation = conversation
         self.wrapper, self.wrapped = table.wrapper, table.wrapped
         others = {self.id, self.wrapper, *self.images, *self.expected.guessed}
-        self.inputs = [name for name in self.visible if name not in others]
+        # `__description` and its like are other tools' own records.
+        self.inputs = [n for n in self.visible if n not in others and not n.startswith("__")]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
         self.header = Header(
             table.header, self._main(table, self._unlabelled()) or "", table.wrapped

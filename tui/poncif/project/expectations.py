@@ -13,13 +13,14 @@ from poncif.project.columns import column_key, find_column
 from poncif.project.front_matter import PromptFile
 from poncif.project.labelling import apply_labels, expecting, infer_labels, with_typed_labels
 from poncif.project.project import Project
-from poncif.project.tasks import FINAL_LINE, choose_task
+from poncif.project.tasks import FINAL_LINE, choose_task, holds_objects
 from poncif.project.template_code import structure_in
 from poncif.project.templates import words_in_tags
 from poncif.project.tool_labels import with_tool_labels
 from poncif.project.values import as_text, is_blank
 from poncif.records import Case, Task
 from poncif.scoring.fields import flatten
+from poncif.scoring.match import is_records
 from poncif.scoring.settings import Expecting
 from poncif.text import one_line
 
@@ -112,12 +113,14 @@ def _as_values(cases: CaseFile) -> tuple[Case, ...]:
     if not cases.spellings:
         hint = "Add an 'expected' column to the cases, or name one with `expected: COLUMN`."
         raise PoncifError("`task: match` needs expected values.", hint=hint)
-    cells = [structure_in(case.wanted) for case in cases.cases]
+    cells = [_without_places(structure_in(case.wanted)) for case in cases.cases]
     _refuse_mixed_kinds(cases, cells)
     settled = []
     for case, cell in zip(cases.cases, cells, strict=True):
         if isinstance(cell, dict):
             settled.append(expecting(case, (), cell or None))
+        elif is_records(cell):
+            settled.append(expecting(case, (as_text(cell),), cell))
         elif isinstance(cell, list):
             settled.append(expecting(case, split_labels(cell), cell or None))
         else:
@@ -126,6 +129,12 @@ def _as_values(cases: CaseFile) -> tuple[Case, ...]:
             accepted = tuple(either if all(either) else filter(None, [text]))
             settled.append(expecting(case, accepted, cell if accepted else None))
     return tuple(settled)
+
+
+def _without_places(cell: Any) -> Any:
+    """SQuAD's layout gives the accepted answers with the place of each in the passage."""
+    is_squad = isinstance(cell, dict) and cell.keys() == {"text", "answer_start"}
+    return cell["text"] if is_squad else cell
 
 
 def _refuse_mixed_kinds(cases: CaseFile, cells: list[Any]) -> None:
@@ -172,7 +181,7 @@ def _as_references(cases: CaseFile) -> tuple[Case, ...]:
 
 
 def _has_references(file: PromptFile, cases: CaseFile) -> bool:
-    if not cases.spellings or not cases.roles.label:
+    if not cases.spellings or not cases.roles.label or holds_objects(cases):
         return False
     if not file.settings.task or any(t.metric.startswith("similarity.") for t in file.targets()):
         return True

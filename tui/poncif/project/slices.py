@@ -7,7 +7,7 @@ from poncif import limits
 from poncif.errors import PoncifError, suggest
 from poncif.project.columns import find_column
 from poncif.project.front_matter import PromptFile
-from poncif.reading.spelling import label_key
+from poncif.reading.spelling import name_key
 from poncif.records import Case
 from poncif.scoring.slices import Slicing, distinct_values
 
@@ -43,6 +43,6 @@ def _slicing(name: str, cases: Sequence[Case], *, declared: bool) -> Slicing:
 
 
 def _refuse_unknown_value(value: str, slicing: Slicing) -> None:
-    if label_key(value) not in map(label_key, slicing.values):
+    if name_key(value) not in map(name_key, slicing.values):
         message = f"No case has '{value}' in '{slicing.column}'."
         raise PoncifError(message, hint=suggest(value, slicing.values))

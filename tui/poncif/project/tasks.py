@@ -10,6 +10,7 @@ from poncif.project.front_matter import PromptFile
 from poncif.project.template_code import structure_in
 from poncif.reading.spelling import label_key, name_key
 from poncif.records import Task
+from poncif.scoring.match import is_records
 
 _OF_CLASSES = re.compile(r"macro_f1|majority_baseline|(?:recall|precision|f1)\.", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
@@ -36,9 +37,7 @@ def choose_task(file: PromptFile, cases: CaseFile) -> Task:
         return "match" if columns.fields else "generate"
     if any(map(_OF_CLASSES.match, metrics)):
         return _classify(cases)
-    if any(isinstance(structure_in(case.wanted), dict) for case in cases.cases) or (
-        settings.tolerance and not columns.fields
-    ):
+    if holds_objects(cases) or (settings.tolerance and not columns.fields):
         return "match"
     if any(metric.startswith("similarity.") for metric in metrics):
         return "generate"
@@ -48,17 +47,24 @@ def choose_task(file: PromptFile, cases: CaseFile) -> Task:
     return "match" if any(metric.startswith("accuracy") for metric in metrics) else task
 
 
+def holds_objects(cases: CaseFile) -> bool:
+    cells = (structure_in(case.wanted) for case in cases.cases)
+    return any(isinstance(cell, dict) or is_records(cell) for cell in cells)
+
+
 def _by_values(file: PromptFile, cases: CaseFile) -> Task:
     firsts = [case.expected[0] for case in cases.cases if case.expected]
     distinct = list({label_key(value): value for value in dict.fromkeys(firsts)}.values())
     some = distinct[:_LOOKED_AT]
     if all(len(value) == 1 and value.isalpha() for value in some) or _are_named(some, file):
         return "classify"
-    if all(FINAL_LINE in value for value in some):
+    if all(FINAL_LINE in str(case.wanted) for case in cases.cases if case.expected):
         return "match"
     # A column named `expected` has always meant classes, so it takes more to read it otherwise.
     roles = cases.roles
     is_expected = roles.label != "__expected" and holds_labels(roles.label or "")
+    if not is_expected and {value.lower() for value in some} <= {"true", "false"}:
+        return "match"  # which takes yes and no for them
     if _are_sentences(some):
         return "generate" if 2 * len(distinct) > len(firsts) or not is_expected else "classify"
     if all(map(_NUMBER.fullmatch, some)) and (

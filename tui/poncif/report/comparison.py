@@ -94,6 +94,8 @@ def _is_minor(change: Change, comparison: Comparison) -> bool:
         return change.outcome is None and spec.whole not in comparison.b.watched[:1]
     if change.verdict != "noise" or change.name in comparison.b.targeted:
         return False
+    if spec.role == "class" and spec.label is None:
+        return len(comparison.b.scoring.expecting.fields) > _FEW_CLASSES
     if spec.role == "class":
         return spec.statistic != "recall" or len(comparison.b.scoring.labels) > _FEW_CLASSES
     if spec.role == "detail":

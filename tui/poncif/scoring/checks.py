@@ -79,11 +79,16 @@ class Checks(Scorer):
         found = _found(check, wanted, text, result)
         if check.negate:
             faults = found
-        elif check.kind in ("contains", "regex"):
+        elif check.kind in ("contains", "regex") and not self._is_either(wanted, result.case):
             faults = [words for words in wanted if words not in found]
         else:
             faults = [] if found else wanted
         return _failed(_VERBS[check.kind][check.negate], tuple(faults)) if faults else _PASSED
+
+    def _is_either(self, wanted: list[str], case: Case) -> bool:
+        """`{{expected}}` gave the choices of a cell `A|B`."""
+        is_text = isinstance(case.wanted, str) and "|" in case.wanted
+        return is_text and self.scoring.task != "multilabel" and tuple(wanted) == case.expected
 
 
 def wanted_by(check: Check, case: Case) -> list[str]:

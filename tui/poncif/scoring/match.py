@@ -15,6 +15,7 @@ from poncif.scoring.settings import Scoring
 from poncif.text import listed, one_line
 
 _SHOWN = 80
+_TRUTHS: dict[str, Any] = {"true": True, "false": False}
 
 
 class Match(Scorer):
@@ -56,7 +57,10 @@ class Match(Scorer):
         got, right = None, False
         if result.status == "ok":
             text = self._extracted(self._extract, result.text) if self._extract else result.text
-            readings = [self._read_value(text or "", value, self._tolerance) for value in accepted]
+            values = [_TRUTHS.get(value.lower(), value) for value in accepted]
+            if is_records(result.case.wanted):
+                values = [result.case.wanted]
+            readings = [self._read_value(text or "", value, self._tolerance) for value in values]
             reading = next((each for each in readings if each.right), readings[0])
             got, right = reading.got, reading.right
             in_prose = reading.from_prose and not self._extract
@@ -78,6 +82,11 @@ class Match(Scorer):
         value = None if result.in_prompt else float(not wrong)
         reason = f"wrong in {listed(wrong)}" if wrong else ""
         return {MATCH: Score(value, not wrong, result.fields, wanted, reason), **scores}
+
+
+def is_records(wanted: Any) -> bool:
+    """A list of objects, such as an order's lines, is one value, and not a choice among them."""
+    return isinstance(wanted, list) and any(isinstance(item, dict) for item in wanted)
 
 
 def _field(fields: Mapping[str, Any], name: str) -> Any:

@@ -15,9 +15,10 @@ def share_the_risk(
     """A class is better or worse only if chance would not do as much to any one of the classes."""
     targeted = b.targeted
     classes = [c for c in changes.values() if c.spec.role == "class" and c.name not in targeted]
-    moving = {change.spec.label for change in classes if not _is_still(a, b, change)}
+    moving = {c.spec.label or c.name for c in classes if not _is_still(a, b, c)}
     risk = (1 - confidence) / max(len(moving), 1)
-    doubt = f"could be chance, among {len(moving):,} classes"
+    kind = "fields" if b.scoring.task == "match" else "classes"
+    doubt = f"could be chance, among {len(moving):,} {kind}"
     collapses_tell = _chance_of_a_collapse(classes) <= (1 - confidence) / 4
     settled = {
         change.name: replace(change, outcome=None, note=doubt)

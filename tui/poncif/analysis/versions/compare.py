@@ -177,7 +177,7 @@ def without_empty_gains(changes: list[Change], a: Report, b: Report) -> list[Cha
 
 
 def regressions(comparison: Comparison) -> list[Change]:
-    """The watched metrics, classes and slices that are really worse in b, with the risk shared."""
+    """The watched metrics, classes, fields and slices that are really worse in b."""
     moving = [change for change in comparison.watched if not change.constant]
     confidence = 1 - (1 - comparison.confidence) / max(len(moving), 1)
     again = (
@@ -188,7 +188,8 @@ def regressions(comparison: Comparison) -> list[Change]:
     fallen = [
         change
         for change in comparison.changes.values()
-        if (change.spec.statistic == "recall" or change.spec.slice) and change not in moving
+        if change.spec.role in ("class", "slice") and change not in moving
+        if change.spec.statistic not in ("precision", "f1")
     ]
     worse = {c.name: c for c in (*again, *fallen) if c and c.outcome == "worse"}
     # A text that has stopped saying anything shows in its length, whichever way that should go.
