@@ -69,12 +69,12 @@ def settle(versions, goal):
     return ending + (" either" if first != "noise" or found.ending == "verdict" else ""), samples
 
 
-def fixed_samples(kind, cases, gain, power):
-    """The samples a case with which one comparison at 95% finds `gain` that often."""
+def fixed_samples(kind, cases, gain, power, risk):
+    """The samples a case with which one comparison at that risk finds `gain` that often."""
     versions = Versions(kind, 4000, gain, 0.0, random.Random(0))
     noise = sum(p * (1 - p) for side in versions._chances for p in side) / 4000
     noise /= 4 if kind == "mean" else 1
-    reach = 1.96 + NormalDist().inv_cdf(min(power, 0.995))
+    reach = NormalDist().inv_cdf(1 - risk / 2) + NormalDist().inv_cdf(min(power, 0.995))
     return reach**2 * noise / gain**2 / cases
 
 
@@ -84,7 +84,7 @@ def main():
         "| Metric | Cases | True gain | Better | Worse | Or at first | Small | New cases",
         end="",
     )
-    print(" | Samples a case | Fixed, same power |")
+    print(" | Samples a case | Fixed, at 2.5% / 5% |")
     for kind, cases, gain, uneven in ROWS:
         dice = random.Random(f"{kind}{cases}{gain}{uneven}")
         runs = [
@@ -92,7 +92,8 @@ def main():
         ]
         ends = Counter(word for ending, _ in runs for word in ending.split())
         shares = [ends[end] / trials for end in ("higher", "lower", "either", "small", "new_cases")]
-        fixed = f"{fixed_samples(kind, cases, gain, shares[0]):.1f}" if gain else ""
+        risks = (0.025, 0.05) if gain else ()
+        fixed = " / ".join(f"{fixed_samples(kind, cases, gain, shares[0], r):.1f}" for r in risks)
         mean = f"{sum(samples for _, samples in runs) / trials:.1f}"
         truth = f"{gain:.1%}{', uneven' if uneven else ''}"
         cells = (kind, cases, truth, *(f"{share:.1%}" for share in shares), mean, fixed)

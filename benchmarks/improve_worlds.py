@@ -1,10 +1,11 @@
 """`poncif improve` with simulated models and writers, whose true quality is known.
 
-    python benchmarks/improve_worlds.py WORLD… [--cases N…] [--seeds N] [--first N] [--gepa]
+    python benchmarks/improve_worlds.py WORLD… [--cases N…] [--seeds N] [--first N] [--gepa N]
 
 The classifier's worlds (rich, slow, thin, null, toxic) are those of
-../shared/tools/improve_world.py; `--gepa` runs that package in them. The generative worlds are
-below. The loop runs in this process with its default options, and no socket is opened.
+../shared/tools/improve_world.py; `--gepa` runs that package in them, with a minibatch of N. The
+generative worlds are below. The loop runs in this process with its default options,
+and no socket is opened.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from poncif.engine.backend_pool import BackendPool
 from poncif.engine.workspace import Workspace
 from poncif.improve.loop import improve
 from poncif.improve.records import ImproveOptions
@@ -114,10 +116,11 @@ class Greetings:
         return tagged("\n".join([*lines, f"Wording {dice.getrandbits(24):x}.", prompt]))
 
 
-class Simulated:
+class Simulated(BackendPool):
     """Stands for the pool of backends, and for each backend."""
 
     def __init__(self, reply):
+        super().__init__()
         self._reply = reply
 
     async def get(self, connection):
@@ -156,7 +159,7 @@ def run_loop(source, rows, reply):
         return asyncio.run(run(folder))
 
 
-def classifying(name, size, seed, *, with_gepa):
+def classifying(name, size, seed, minibatch):
     import improve_world as shared
 
     world = shared.World(size, seed, shared.WORLDS[name])
@@ -166,8 +169,8 @@ def classifying(name, size, seed, *, with_gepa):
             return tagged(world.rewrite(*split_briefing(request.text)))
         return world.answer(*request.text.rsplit("Message:", 1))
 
-    if with_gepa:
-        prompt, claimed = shared.gepa(world, ("6", "8"))
+    if minibatch:
+        prompt, claimed = shared.gepa(world, (6, minibatch))
     else:
         rows = [{"text": case.text, "expected": case.label} for case in world.cases]
         summary = run_loop(f"{shared.START}\n\nMessage: {{{{text}}}}\n", rows, reply)
@@ -198,14 +201,14 @@ def main():
     parser.add_argument("--cases", type=int, nargs="+", default=[120])
     parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--gepa", action="store_true")
+    parser.add_argument("--gepa", type=int, metavar="MINIBATCH")
     asked = parser.parse_args()
     for name in asked.worlds:
         for size in asked.cases:
             runs = [
                 writing(name, size, seed)
                 if name in WRITING
-                else classifying(name, size, seed, with_gepa=asked.gepa)
+                else classifying(name, size, seed, asked.gepa)
                 for seed in range(asked.first, asked.first + asked.seeds)
             ]
             columns = {key: [run[key] for run in runs] for key in runs[0]}

@@ -14,6 +14,7 @@ from poncif.improve.records import ImproveOptions
 from poncif.improve.split import split_cases
 from poncif.records import Case
 from support.cli import make_project, poncif, poncif_json
+from support.messages_server import Fault
 from support.scripted import (
     CLASSIFY,
     CUE,
@@ -277,3 +278,16 @@ async def test_a_single_proposal_falls_back_on_a_move(tmp_path, server, writes, 
         await workspace.close()
     assert proposal.reason.startswith(reason)
     assert len(server.requests) == 43
+
+
+def test_calls_that_failed_for_the_start_prove_nothing(tmp_path, server, improve):
+    def model(text):
+        is_down = RULE not in text and case_number(text) % 5 > 2
+        server.faults = [Fault("400")] if is_down else []
+        return words(text)
+
+    server.model, server.writer = model, rewriting(lambda body: f"{RULE}\n{body}")
+    front = "concurrency: 1"
+    prompt = make_project(tmp_path, subjects(90), server, body=ROAST + CUE, front=front)
+    result = poncif_json("improve", prompt, *WRITER, status=3)
+    assert (result["best"], result["leader"]["proven"]) == (1, False)

@@ -192,7 +192,7 @@ class _Search:
         ended = Round(number, proposal, raced.fate, raced.detail, "draft", cliches, raced.cut_off)
         if raced.fate != "kept":
             return ended
-        if rests_on_proxies(goals, evidence.report.scoring):
+        if rests_on_proxies([*goals, *goals_of(evidence.start)], evidence.report.scoring):
             found = await self._sense.examine(sheet, self._dice("sense"))
             if found.fault:
                 return replace(ended, fate="rejected", detail=f"{raced.detail}, but {found.fault}")

@@ -54,7 +54,10 @@ def prove(start: Sheet, leader: Sheet, split: Split, read: Collection[str], look
     def on(cases: Sequence[Case]) -> Sides:
         return Sides(report_on(start, cases, *known), report_on(leader, cases, *known))
 
-    search, held, whole = on(split.search), on(split.without(read).held_out), on(split.used)
+    # A call that failed says nothing against the start, though it counts as a fallback.
+    failed = {result.case.key for result in start.results() if result.status == "error"}
+    untouched = split.without({*read, *failed}).held_out
+    search, held, whole = on(split.search), on(untouched), on(split.used)
     goals = list({g.name: g for g in goals_of(whole.start) + goals_of(search.start)}.values())
     goals = goals or standards(whole.start)
     goal = max(goals, key=lambda goal: verdict.lead_on(goal, *search))
@@ -72,7 +75,9 @@ def _obstacle(goals: Sequence[Goal], held: Sides, whole: Sides) -> str:
     if held.start.missing or held.leader.missing:
         return "The budget did not pay for the held-out cases. Run this again to test it."
     if not held.start.results:
-        return f"No case could be held out to test it: that takes {FEWEST_TO_HOLD_OUT} cases."
+        return (
+            f"No held-out case could test it. It takes {FEWEST_TO_HOLD_OUT} cases to hold any out."
+        )
     if cost := verdict.worsening(goals, *held):
         return f"On the held-out cases it {cost}."
     if cost := verdict.harm(goals, *whole):
