@@ -98,3 +98,16 @@ def test_either_of_two_expected_values_satisfies_a_check(project):
     rows = [{"text": "t1", "expected": "Rome|Roma", "says": "Roma"}]
     prompt = project(rows, front='checks:\n  c: {contains: "{{expected}}"}')
     assert verdicts(poncif_json("run", prompt)) == [True]
+
+
+def test_promptfoos_assert_lists_are_checks_too(project, models):
+    asserts = [
+        {"type": "icontains-all", "value": ["a", "Z"]},
+        {"type": "llm-rubric", "value": "Kind"},
+    ]
+    rows = [{"vars": {"q": text}, "assert": asserts} for text in ("az", "ab")]
+    prompt = project(rows, body="{{q}}")
+    models.model = lambda text: text
+    report = poncif_json("run", prompt)
+    assert verdicts(report, "check.expected1") == [True, False]
+    assert "2 assertions cannot be run" in report["notices"][0]

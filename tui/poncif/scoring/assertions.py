@@ -53,6 +53,23 @@ def is_assertion(cell: str) -> bool:
     return bool(_ASSERTION.fullmatch(cell.strip()) or _SCRIPT.fullmatch(cell.strip()))
 
 
+def as_cell(assertion: object) -> str | None:
+    """An item of promptfoo's `assert` list as a cell, if a cell can say all that it does."""
+    if not isinstance(assertion, dict) or assertion.keys() - {"type", "value", "metric"}:
+        return None
+    kind, value = str(assertion.get("type")), assertion.get("value")
+    if isinstance(value, list) and kind.endswith(("-all", "-any")):
+        value = None if any("," in str(item) for item in value) else ",".join(map(str, value))
+    if isinstance(value, dict | list | bool) or any(m in str(value) for m in ("{{", "file://")):
+        return None
+    cell = kind if value is None else f"{kind}:{value}"
+    try:
+        assert_on(cell, "")
+    except PoncifError:
+        return None
+    return cell if is_assertion(cell) else None
+
+
 def assert_on(cell: str, text: str) -> Score:
     """A plain value must equal the answer. Raises `PoncifError` for one that is not supported."""
     cell = cell.strip()

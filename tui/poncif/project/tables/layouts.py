@@ -11,6 +11,8 @@ from poncif.project.columns import (
     holds_labels,
     is_bookkeeping,
 )
+from poncif.scoring.assertions import as_cell
+from poncif.text import plural
 
 Record = dict[str, Any]
 
@@ -151,17 +153,22 @@ def _wraps(key: str, records: list[Record]) -> bool:
 
 
 def _flattened(records: list[Record], wrapper: str, beside: set[str]) -> Unwrapped:
-    flat = []
+    flat, unread = [], 0
     for record in records:
         row = {key: cell for key, cell in record.items() if key != wrapper and key not in beside}
         if outputs := record.get("outputs"):
             single = isinstance(outputs, dict) and len(outputs) == 1
             row.setdefault("expected", next(iter(outputs.values())) if single else outputs)
+        if assertions := record.get("assert"):
+            cells = list(map(as_cell, assertions)) if isinstance(assertions, list) else [None]
+            row |= {f"__expected{n}": cell for n, cell in enumerate(filter(None, cells), 1)}
+            unread += cells.count(None)
         # A label beside the wrapper is the case's own, whatever the wrapper holds.
         flat.append(record[wrapper] | row)
     notices = []
-    if any(record.get("assert") for record in records):
-        notices.append("'assert' is neither sent nor scored. Write `checks` in the prompt.")
+    if unread:
+        left_out = plural(unread, "assertion")
+        notices.append(f"'assert': {left_out} cannot be run. Write `checks` or `judges` instead.")
     return Unwrapped(flat, wrapper, _inner_keys(records, wrapper), notices)
 
 
