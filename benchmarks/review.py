@@ -12,6 +12,8 @@ from poncif.engine.workspace import Workspace
 from poncif.records import Answer
 
 ANSWERS = 41
+LAST_LINE = r"\[45;\d+H"
+"""The cursor's move to the last line of the answer's box."""
 SYLLABLES = ("ra", "mi", "to", "ke", "lu", "son", "da", "vé", "pi", "nor")
 
 
@@ -63,9 +65,12 @@ def reading(folder: Path, characters: int) -> Iterator[tuple[str, str]]:
         app.wait_for("review 1 of")
         app.rest(1)
         yield "rate and go on", timed(app, [("+", f"Answer{n}x") for n in range(1, ANSWERS)])
-        yield "a line down", timed(app, [("j", "┃.*┃")] * 40)
-        pages = [(PAGE_DOWN, "┃.*┃")] * 5
-        yield "a page down", timed(app, [step for _ in range(8) for step in [("h", "┃"), *pages]])
+        yield "a line down", timed(app, [("j", LAST_LINE)] * 40)
+        pages = [(PAGE_DOWN, LAST_LINE)] * 5
+        yield (
+            "a page down",
+            timed(app, [step for _ in range(8) for step in [("h", LAST_LINE), *pages]]),
+        )
 
 
 def main() -> None:

@@ -27,9 +27,9 @@ def test_rendering_hides_no_word(text):
 
 def test_a_long_text_reads_the_same_as_if_it_were_read_at_once(monkeypatch):
     text = "".join(f"Part {n}\n\n- a\n\n- b\n\n```\nx\n\ny\n```\n\n" for n in range(400))
-    in_two_steps = lines_of(text)
-    monkeypatch.setattr(paragraphs, "_FIRST_SCREENS", len(text))
-    assert in_two_steps == lines_of(text)
+    in_stretches = lines_of(text)
+    monkeypatch.setattr(paragraphs, "_STRETCH", len(text))
+    assert in_stretches == lines_of(text)
 
 
 def test_lists_tables_and_escapes():

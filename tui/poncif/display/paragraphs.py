@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LONGEST_LINE = 4_000
-_FIRST_SCREENS = 6_000
+_STRETCH = 3_000
 _INLINE_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "a": "underline"}
 _CODE = "green"
 _WIDEST_CELL = 30
@@ -54,14 +53,26 @@ def split_paragraphs(texts: Iterable[Text]) -> Iterator[Paragraph]:
 
 
 def markdown_paragraphs(text: str) -> Iterator[Paragraph]:
-    """The start is read by itself, so that a long text's first screen comes as fast as any."""
-    text = printable(text)
-    done = 0
-    if len(text) > _FIRST_SCREENS:
-        start = _top_blocks(text[:_FIRST_SCREENS])[:-2]  # the cut may change the last two
-        done = len(start)
-        yield from _spaced(start, 0)
-    yield from _spaced(_top_blocks(text), done)
+    for number, block in enumerate(_blocks_in_turn(printable(text))):
+        if number:
+            yield BLANK
+        yield from _block(block)
+
+
+def _blocks_in_turn(text: str) -> Iterator[list[Token]]:
+    """A stretch at a time, so that a long text's first screen comes as fast as any."""
+    start, size = 0, _STRETCH
+    while start + size < len(text):
+        stretch = text[start : start + size]
+        blocks = _top_blocks(stretch)
+        if len(blocks) < 3:
+            size *= 4
+            continue
+        yield from blocks[:-2]  # the cut may have changed the last two
+        lines_read = (blocks[-2][0].map or [0])[0]
+        start += sum(len(line) + 1 for line in stretch.split("\n")[:lines_read])
+        size = _STRETCH
+    yield from _top_blocks(text[start:])
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -87,13 +98,6 @@ def _top_blocks(text: str) -> list[list[Token]]:
             blocks.append([])
         blocks[-1].append(token)
     return blocks
-
-
-def _spaced(blocks: Sequence[Sequence[Token]], first: int) -> Iterator[Paragraph]:
-    for number, block in islice(enumerate(blocks), first, None):
-        if number:
-            yield BLANK
-        yield from _block(block)
 
 
 def _block(tokens: Sequence[Token]) -> Iterator[Paragraph]:

@@ -232,17 +232,19 @@ class ReviewPage(Page[str]):
         read = review_text.request_paragraphs if self._raw else review_text.case_paragraphs
         sample = f" · sample {row.slot.sample + 1}" if sheet.version.samples > 1 else ""
         title = f"{'Request' if self._raw else 'Case'} {shortened(row.case.id, width // 4)}{sample}"
-        self._case.show(read(sheet, row, (width * 2 // 5 - 6, height // 2)), title)
+        self._case.show(
+            read(sheet, row, (width * 2 // 5 - 6, height // 2)), title, len(row.case.text)
+        )
 
     def _draw_answer(self) -> None:
         row = self.placed.row
         if row.result is None:
             waiting = "Not run yet." if row.preview is None else row.preview or "Running…"
             self._answer.show(plain_paragraphs(waiting, MUTED), "Answer")
-        elif self._raw:
-            self._answer.show(review_text.raw_paragraphs(row.result, self._patterns), "Raw answer")
-        else:
-            self._answer.show(review_text.answer_paragraphs(row.result, self._patterns), "Answer")
+            return
+        read = review_text.raw_paragraphs if self._raw else review_text.answer_paragraphs
+        title = "Raw answer" if self._raw else "Answer"
+        self._answer.show(read(row.result, self._patterns), title, len(row.result.text))
 
     def _draw_scores(self) -> None:
         result = self.placed.row.result

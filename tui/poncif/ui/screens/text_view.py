@@ -6,10 +6,11 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len, chop_cells
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Offset, Size
+from textual.geometry import Offset, Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -18,7 +19,6 @@ from poncif.display.style import line
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # each character of Chinese and Japanese is a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
-_SCREENS_AHEAD = 3
 
 
 class _Line(NamedTuple):
@@ -52,17 +52,22 @@ class TextView(ScrollView, can_focus=True):
         self._lines: list[_Line] = []
         self._wrapping: Iterator[_Line] = iter(())
         self._strips: dict[int, Strip] = {}
-        self._width = 0
+        self._width = self._length = 0
+        self._style = Style()
         self._pressed_at: Offset | None = None
         self._selection: tuple[_Word, _Word] | None = None
         """Where it began, and where it ends now."""
 
-    def show(self, paragraphs: Iterable[Paragraph], title: str | None = None) -> None:
+    def show(
+        self, paragraphs: Iterable[Paragraph], title: str | None = None, length: int = 0
+    ) -> None:
+        """`length`, in characters, sizes the scrollbar until the end has been read."""
         if title is not None and self.border_title != (heading := line(title)).plain:
             self.border_title = heading
-        self._source, self._paragraphs = iter(paragraphs), []
+        self._source, self._paragraphs, self._length = iter(paragraphs), [], length
         self._wrap_anew()
-        self.scroll_to(y=0, animate=False, immediate=True)
+        if self.scroll_y:
+            self.scroll_to(y=0, animate=False, immediate=True)
 
     @property
     def is_selecting(self) -> bool:
@@ -105,7 +110,7 @@ class TextView(ScrollView, can_focus=True):
 
     def action_end(self) -> None:
         self._lines += self._wrapping
-        self._scroll(len(self._lines))
+        self._scroll(len(self._lines) + 1)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """For a box whose height is `auto`. Only what fits the screen needs counting."""
@@ -136,14 +141,15 @@ class TextView(ScrollView, can_focus=True):
         super().watch_scroll_y(old_value, new_value)
         self._wrap_to(round(new_value))
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._strips = {}
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if (style := self.rich_style) != self._style:
+            self._style, self._strips = style, {}
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         at = y + self.scroll_offset.y
         if at >= len(self._lines):
-            return Strip.blank(self.size.width, self.rich_style)
+            return Strip.blank(self._width, self._style)
         if at not in self._strips:
             self._strips[at] = self._draw(at)
         return self._strips[at]
@@ -157,8 +163,8 @@ class TextView(ScrollView, can_focus=True):
                 begins = first.start - start if at == first.line else 0
                 text.stylize("reverse", begins, last.end - start if at == last.line else None)
         whole = Text.assemble(" " * indent, text, end="")
-        whole.truncate(self.size.width, overflow="crop", pad=True)
-        return Strip(whole.render(self.app.console)).apply_style(self.rich_style)
+        whole.truncate(self._width, overflow="crop", pad=True)
+        return Strip(whole.render(self.app.console)).apply_style(self._style)
 
     def _repaint(self) -> None:
         self._strips = {}
@@ -177,9 +183,11 @@ class TextView(ScrollView, can_focus=True):
         self._repaint()
 
     def _wrap_to(self, y: int) -> None:
-        wanted = y + _SCREENS_AHEAD * self.app.size.height
+        wanted = y + self.app.size.height
         self._lines += islice(self._wrapping, max(0, wanted - len(self._lines)))
-        self.virtual_size = Size(0, len(self._lines))
+        has_more = len(self._lines) >= wanted
+        expected = self._length // self._width if has_more else 0
+        self.virtual_size = Size(0, max(len(self._lines), expected))
 
     def _wrapped(self, width: int) -> Iterator[_Line]:
         number = 0
