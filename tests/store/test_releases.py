@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from poncif.engine.estimate import estimate
 from poncif.engine.workspace import Workspace
 from poncif.store.migrations import FORMAT_VERSION
-from support.cli import poncif_json
+from support.cli import poncif, poncif_json
 from support.released_store import RELEASES, contents
 from support.runs import query
 
@@ -56,3 +57,18 @@ def test_migrating_gives_each_answer_the_same_identity_in_every_copy(tmp_path):
     ours, theirs = (query(prompt, "SELECT identity FROM answers") for prompt in copies)
     assert ours == theirs
     assert len(set(ours)) == len(ours) > 10
+
+
+def test_a_released_stores_programs_stay_whole_once_they_are_edited(tmp_path, monkeypatch):
+    """Release 0.1.0 ran two texts through `app.sh`, which gave 3, and `judge.sh`, which gave 5."""
+    monkeypatch.chdir(shutil.copytree(RELEASES.with_name("programs-0.1.0"), tmp_path / "copy"))
+    for name in ("app.sh", "judge.sh"):
+        Path(name).write_text("""echo '{"score": 1}'""")
+    assert poncif_json("run", "demo", "--allow")["version"] == 3
+    means = [
+        (version["missing"], version["metrics"]["score.mean"], version["metrics"]["judge.mean"])
+        for version in poncif_json("history", "demo")["versions"]
+    ]
+    assert means == [(0, 3, 5), (0, 3, 5), (0, 1, 1)]
+    assert len(poncif_json("show", "demo", "v1")["results"]) == 3
+    assert "on 3 cases" in poncif("compare", "demo", "v1", "v3").stdout

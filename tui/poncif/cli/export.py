@@ -52,7 +52,7 @@ def command(
     """
     from poncif.cli.console import say
     from poncif.cli.session import reading
-    from poncif.export.output import encoded, export_safely
+    from poncif.export.output import encoded, write_export
 
     file = None if str(output) == "-" else output
     kind = chosen or (format_of(file) if file else "md")
@@ -67,7 +67,7 @@ def command(
             text = render(kind, _measured(workspace, versions), requests=requests)
             data = encoded(text, kind) if file else text.encode()
         if file:
-            export_safely(file, data, workspace, force=force)
+            write_export(file, data, workspace, force=force)
             say(f"Wrote {file}.")
         else:
             # As bytes, since each format declares UTF-8 whatever the locale.

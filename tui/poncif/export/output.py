@@ -16,7 +16,7 @@ def encoded(text: str, kind: str) -> bytes:
     return text.encode("utf-8-sig" if kind == "csv" and not text.isascii() else "utf-8")
 
 
-def export_safely(path: Path, data: bytes, workspace: Workspace, *, force: bool) -> None:
+def write_export(path: Path, data: bytes, workspace: Workspace, *, force: bool) -> None:
     """Without `force`, replaces only an earlier export that nobody has changed since."""
     if path.exists() and not path.is_file():
         _write_to_stream(path, data)
@@ -33,10 +33,6 @@ def export_safely(path: Path, data: bytes, workspace: Workspace, *, force: bool)
     write_bytes(path, data)
     with suppress(PoncifError):  # a store that cannot be written still exports
         exports.put(name, digest)
-
-
-def write_export(path: Path, text: str, kind: str) -> None:
-    write_bytes(path, encoded(text, kind))
 
 
 def refuse_own_files(path: Path, workspace: Workspace) -> None:

@@ -20,7 +20,7 @@ from poncif.engine.settling import Settling
 from poncif.engine.sheet import Measured, Sheet
 from poncif.errors import PoncifError
 from poncif.export.formats import format_of, render
-from poncif.export.output import refuse_own_files, write_export
+from poncif.export.output import encoded, refuse_own_files, write_export
 from poncif.project.loader import load_project
 from poncif.project.project import Overrides
 from poncif.project.restore import restored_source, with_structure_of
@@ -168,7 +168,7 @@ async def export(screen: MainScreen) -> None:
         return
     sheet = view.sheet
     text = await asyncio.to_thread(lambda: render(kind, [Measured(sheet, sheet.report())]))
-    write_export(path, text, kind)
+    write_export(path, encoded(text, kind), workspace, force=True)
     screen.tell(f"Wrote {path}.")
 
 
