@@ -72,8 +72,8 @@ def answer_paragraphs(result: Result, patterns: Sequence[str] = ()) -> Iterator[
     if len(result.answer.tool_calls) == 1 and fields:
         blocks.insert(0, [Paragraph(line(f"calls {result.answer.tool_calls[0].name}", _HEADING))])
     if not fields:
-        is_prose = result.status == "ok" and not result.answer.tool_calls
-        read = markdown_paragraphs if is_prose else plain_paragraphs
+        is_data = result.answer.tool_calls or result.text.lstrip().startswith(("{", "[{", '["'))
+        read = plain_paragraphs if is_data else markdown_paragraphs
         blocks.append(_marked(read(result.text.strip("\n")), patterns))
     if result.reasoning:
         blocks.append(_titled("reasoning", plain_paragraphs(result.reasoning, MUTED)))

@@ -75,6 +75,7 @@ class ComparePage(Page[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a,enter", "turn"),
         Binding(COMMANDS["blind"].keys, "dismiss('blind')", id="blind"),
+        Binding(COMMANDS["settle"].keys, "dismiss('settle')", id="settle"),
         Binding(COMMANDS["rate_up"].keys, "rate(True)", id="rate_up"),
         Binding(COMMANDS["rate_down"].keys, "rate(False)", id="rate_down"),
         Binding("left,h", "choose_side(0)", priority=True),
@@ -95,6 +96,7 @@ class ComparePage(Page[str]):
         self._answers = Vertical(self._list, Horizontal(*self._sides, classes="columns"))
         self._answers.display = False
         self._keys = Bar("keys")
+        self._unsettled = any(change.cases_needed for change in comparison.watched)
         self._patterns = [change.pattern for change in comparison.cliches if change.state != "kept"]
 
     def compose(self) -> ComposeResult:
@@ -165,6 +167,8 @@ class ComparePage(Page[str]):
                 hint("rate_down", "bad", "rate(False)"),
                 key_hint("← →", "side", f"choose_side({1 - self._rated})"),
             ]
+        elif self._unsettled:
+            hints.append(hint("settle", "settle the noise", "dismiss('settle')"))
         hints += [hint("blind", "pick blind", "dismiss('blind')"), key_hint("j k", "move", "")]
         self._keys.show(hints, [key_hint("esc", "close", "close")])
 
