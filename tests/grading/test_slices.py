@@ -95,3 +95,13 @@ def test_a_slice_that_falls_behind_a_steady_whole_is_a_regression():
 def test_words_are_counted_without_lone_marks(tmp_path, server):
     report = poncif_json("run", make_project(tmp_path, ["Quel chapeau !", "a b c d"], server))
     assert (report["metrics"]["text.words.mean"], report["metrics"]["text.words.max"]) == (3, 4)
+
+
+def test_many_slices_seldom_give_a_verdict_when_nothing_changed():
+    dice, named = random.Random(5), 0
+    slices = (Slicing("source", ()), Slicing("plan", ()))
+    for _ in range(40):
+        cases = drawn_cases(dice, 100)
+        a, b = (report_on(cases, lambda case: 0.85, dice, slices=slices) for _ in "ab")
+        named += any(c.outcome for c in compare(a, b).changes.values() if c.spec.slice)
+    assert named <= 1

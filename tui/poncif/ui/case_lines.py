@@ -14,10 +14,11 @@ from rich.text import Text
 from poncif.display.answers import input_of, outcome_mark
 from poncif.display.cliches import highlighted
 from poncif.display.entry import cell, shortened, widest
+from poncif.display.grades import wanted_and_got
 from poncif.display.review import remarks, thumb
 from poncif.display.style import ACCENT, BAD, MUTED, WARN, line
 from poncif.scoring.fields import number_of, text_of
-from poncif.scoring.result import LABEL
+from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.text import one_line
 from poncif.units import number
 
@@ -40,7 +41,8 @@ _SHARE_OF_OPENINGS = 0.8
 class CaseLines:
     def __init__(self, sheet: Sheet, report: Report | None, field: str, width: int) -> None:
         self._repeats = sheet.version.samples > 1
-        self._classify = sheet.project.task == "classify"
+        self._task = sheet.project.task
+        self._classify = self._task != "generate"
         self._field = field
         found = report.cliches if report else []
         self._patterns = [c.pattern for c in found if c.members and (c.flagged or c.field == field)]
@@ -50,6 +52,9 @@ class CaseLines:
         some = [*sheet.rows[:_MEASURED_ROWS], *sheet.rows[-1:]]
         self._id_width = max(2, widest([self._id(row) for row in some], 16))
         self._label_width = max(10, widest(list(sheet.project.labels), width // 5))
+        if self._task in ("match", "multilabel"):
+            texts = [text for row in some for text in self._wanted_and_got(row)]
+            self._label_width = max(10, widest(texts, width // 4))
         inputs = [one_line(input_of(row.case)) for row in some]
         self._input_width = widest(inputs, width // 4) if width >= _ROOM_FOR_INPUT else 0
         self._opening = "" if self._classify else _shared_opening(some, field)
@@ -94,25 +99,33 @@ class CaseLines:
     def _id(self, row: Row) -> str:
         return f"{row.case.id}·{row.slot.sample + 1}" if self._repeats else row.case.id
 
+    def _wanted_and_got(self, row: Row) -> tuple[str, str]:
+        if self._task != "classify":
+            return wanted_and_got(row.case, row.result, several=self._task == "multilabel")
+        return "|".join(row.case.expected) or "–", (row.result and row.result.label) or ""
+
     def _verdict(self, row: Row) -> list[Text]:
         result, width = row.result, self._label_width
-        expected = cell(shortened("|".join(row.case.expected) or "–", width), width)
+        wanted, got = self._wanted_and_got(row)
+        expected = cell(shortened(wanted, width), width)
         if result is None:
             return [expected, cell(one_line((row.preview or "")[-width:]), width, MUTED)]
         if result.in_prompt:
             return [expected, cell("(in prompt)", width, MUTED)]
-        if result.label is None:
+        if not got or (result.status != "ok" and self._task != "classify"):
             return [
                 expected,
                 cell(
-                    "(no label)" if result.status == "unparsed" else f"({result.status})",
+                    "(no label)"
+                    if result.status == "unparsed" and not got
+                    else f"({result.status})",
                     width,
                     WARN,
                 ),
             ]
         return [
             expected,
-            cell(shortened(result.label, width), width, BAD if result.correct is False else ""),
+            cell(shortened(got, width), width, BAD if result.correct is False else ""),
         ]
 
     def _figures(self, row: Row) -> list[Text]:
@@ -174,7 +187,10 @@ def _marks(row: Row) -> Text:
 
 def _failed_scores(result: Result) -> Text:
     """Their names. A wrong label has columns of its own."""
-    names = [name for name, s in result.scores.items() if s.passed is False and name != LABEL]
+    names = [name for name, s in result.scores.items() if s.passed is False]
+    names = [name for name in names if name not in (LABEL, LABELS, MATCH)]
+    if MATCH in result.scores:  # its wrong fields have columns of their own
+        names = [name for name in names if not name.startswith(f"{MATCH}.")]
     names = [name.removeprefix("judge.") for name in names]
     return line(" ".join(names), BAD, 40).append("  ") if names else Text()
 

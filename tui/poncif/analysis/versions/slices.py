@@ -20,13 +20,15 @@ def settle_slices(
     """
     watched = b.watched
     slices = [c for c in changes.values() if c.spec.slice and c.name not in watched]
-    moving = [c for c in slices if c.spec.whole in watched and not c.constant]
+    # On a few cases, macro F1 leaps whenever a class comes or goes, further than its interval says.
+    telling = {c.name for c in slices if c.spec.whole in watched and c.spec.statistic != "macro_f1"}
+    moving = [c for c in slices if c.name in telling and not c.constant]
     # A quarter of the risk, since these come on top of the watched metrics themselves.
     strict = 1 - (1 - confidence) / 4 / max(len(moving), 1)
     doubt = f"could be chance, among {len(moving):,} figures of slices"
     settled = {}
     for change in slices:
-        if change.outcome and change.spec.whole not in watched:
+        if change.outcome and change.name not in telling:
             settled[change.name] = replace(change, outcome=None)
         elif change.outcome:
             again = compare_metric(a, b, change.name, confidence=strict)
