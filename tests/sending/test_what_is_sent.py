@@ -4,9 +4,7 @@ import json
 
 import pytest
 
-from poncif.project.images import ImageStore
 from poncif.project.loader import load_project
-from poncif.project.requests import RequestBuilder
 from poncif.records import Recipe
 from poncif.store.store import Store
 from support.cli import poncif_json
@@ -98,17 +96,6 @@ def test_a_nested_object_is_never_sent_unasked(folder, column):
     folder.use_cases("demo.jsonl", jsonl(*rows))
     folder.run()
     assert folder.sent == ["Crash 1.", "Crash 2."]
-
-
-def test_a_version_that_sent_a_whole_wrapper_still_finds_its_requests(folder):
-    rows = [{"item": {"ticket": f"Crash {n}.", "label": "SECRET"}} for n in (1, 2)]
-    folder.write("Sort.")
-    folder.use_cases("demo.jsonl", jsonl(*rows))
-    folder.run()
-    assert folder.sent == ["Crash 1.", "Crash 2."]
-    project = load_project(folder.prompt)
-    older = RequestBuilder(Recipe("Sort.", "", project.generation), ImageStore(project.runs))
-    assert older.build(project.cases[0]).text == json.dumps(rows[0]["item"])
 
 
 def test_single_braces_around_a_column_say_how_to_write_a_placeholder(folder):

@@ -36,6 +36,8 @@ class Attachment:
     """A text file's contents."""
     digest: str = ""
     """Of a PDF's bytes."""
+    cell: Any = ""
+    """What named it, as typed."""
 
 
 class Header(NamedTuple):
@@ -46,6 +48,9 @@ class Header(NamedTuple):
     """The `text` or `input` column, or else the one with the most text."""
     wrapped: Sequence[str] = ()
     """Those that the file holds under one key, as in `{"item": {…}}`."""
+    wrapper: str = ""
+    """That key."""
+    encoding: str = "utf-8"
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +154,8 @@ class Recipe:
     """The columns that make the last message, or the conversation, in place of placeholders."""
     files: tuple[str, ...] = ()
     """The columns of paths. One that has no placeholder opens the last message."""
+    outdated: bool = False
+    """0.1.0 made other requests of it than today's, so a run of the same text is a new version."""
 
     @property
     def wording(self) -> str:

@@ -41,4 +41,5 @@ def exit_status(workspace: Workspace, sheet: Sheet, report: Report) -> int:
         return TARGET_MISSED
     # Targets that hold on some of the answers are not met yet.
     unfinished = report.missing and (report.targets or sheet.store.draws.of(sheet.version.id))
-    return CALLS_FAILED if unfinished else DONE
+    stale = report.targets and sheet.is_current and sheet.is_outdated
+    return CALLS_FAILED if unfinished or stale else DONE

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from poncif.engine.judges_as_run import with_judges_of
+from poncif.engine.sheet import has_text_of
 from poncif.errors import PoncifError
 from poncif.project.case_finder import NoCasesError
 from poncif.project.files import read_text
@@ -28,20 +29,27 @@ def project_as_last_run(path: Path, overrides: Overrides, store: Store) -> Proje
 
 def _with_some_cases(path: Path, overrides: Overrides, store: Store) -> Project:
     try:
-        return _loaded(path, overrides)
+        return _loaded(path, overrides, store)
     except NoCasesError:
         if not ((cases := store.last_cases()) and cases.exists()):
             raise
-    project = _loaded(path, replace(overrides, cases=cases))
+    project = _loaded(path, replace(overrides, cases=cases), store)
     notice = f"The cases are those of the last run, {cases}."
     return replace(project, notices=(notice, *project.notices))
 
 
-def _loaded(path: Path, overrides: Overrides) -> Project:
-    """A prompt that cannot run until it names its inputs still shows its stored versions."""
+def _loaded(path: Path, overrides: Overrides, store: Store) -> Project:
+    """A prompt that 0.1.0 ran, and that now needs a change, still shows its stored versions."""
     try:
         return load_project(path, overrides)
     except UnchosenInputs as error:
         source, notice = read_text(path), f"{error.message} {error.hint}"
         project = load_project(path, overrides, source=with_inputs(source, error.columns))
-    return replace(project, source=source, inputs=(), notices=(notice, *project.notices))
+        return replace(project, source=source, inputs=(), notices=(notice, *project.notices))
+    except PoncifError:
+        if not (earlier := [v for v in store.versions.all() if v.is_from_first_release]):
+            raise
+        project = load_project(path, overrides, sendable=False)
+        if not any(has_text_of(version, project) for version in earlier):
+            raise
+        return project

@@ -19,6 +19,9 @@ def notices_of(measured: Measured) -> list[str]:
     if standing := sum(row.stands_in for row in sheet.rows):
         calls = plural(standing, "call")
         notices.append(f"{calls} of a fresh draw failed; the earlier answers are shown for those.")
+    if sheet.is_outdated:
+        sent = "poncif 0.1.0 sent other requests for this text than today's"
+        notices.append(f"These answers are out of date: {sent}. A run makes a new version.")
     notices += [*_of_models(measured), *sheet.store.database.upsets]
     if not report.scoring.may_run_code:
         notices.append("Python checks are left out. If you trust this file, pass --allow.")

@@ -1,9 +1,11 @@
 """What scorers ask their own models about the answers, and the replies that are stored."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from poncif.engine.rows import Row
+from poncif.project.requests import RequestBuilder
 from poncif.records import Answer, Request
 from poncif.scoring.grader import Grader, add_scores
 from poncif.scoring.scorer import Scorer
@@ -20,10 +22,10 @@ class Question(NamedTuple):
 
 
 class Questions:
-    def __init__(self, grader: Grader, answers: Answers, sent: Callable[[Row], Request]) -> None:
+    def __init__(self, grader: Grader, answers: Answers, builder: RequestBuilder) -> None:
         self._scorers = [scorer for scorer in grader.scorers if scorer.connection]
         self._answers = answers
-        self._sent = sent
+        self._builder = builder
         self._replies: dict[Slot, Answer] = {}
         self.requests: set[bytes] = set()
         """The keys of all that the scores rest on, or wait for."""
@@ -57,8 +59,9 @@ class Questions:
     def _next(self, row: Row, scorer: Scorer) -> Question | None:
         if (result := row.result) is None or result.status != "ok":
             return None
-        replies = []
-        for request in scorer.requests(result, self._sent(row)):
+        replies, case = [], self._builder.as_read(result.case)
+        shown = result if case is result.case else replace(result, case=case)
+        for request in scorer.requests(shown, self._builder.build(row.case)):
             slot = row.slot._replace(request=request_key(request))
             self.requests.add(slot.request)
             if slot not in self._replies:

@@ -123,6 +123,13 @@ class Settling:
         for version in self._versions:
             project, wider = self._project_for(version), replace(version, samples=samples)
             sheet = Sheet(project, wider, self._cases, workspace.store, workspace.images).usable()
+            if sheet.is_outdated:
+                raise PoncifError(
+                    f"poncif 0.1.0 sent other requests for {version.name} than today's, so it"
+                    " cannot be sampled again.",
+                    hint="Run its text, and compare the new version.",
+                    path=workspace.path,
+                )
             sheet.version = version
             options = RunOptions(fresh=anew, meter=self._meter, keep_draft=True)
             runs.append(workspace.run(sheet, options))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from poncif.analysis.report import Report, build_report
 from poncif.engine.drawing import samples_before
+from poncif.engine.first_release import builder_for, is_sent_otherwise
 from poncif.engine.judges_as_run import judges_for
 from poncif.engine.questions import Questions
 from poncif.engine.rows import Row, number_twins
@@ -13,7 +15,6 @@ from poncif.engine.search import search_cliches
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
 from poncif.project.project import Project
-from poncif.project.requests import RequestBuilder
 from poncif.records import Case, Rating, Request
 from poncif.scoring.grader import Grader
 from poncif.scoring.result import Result
@@ -75,8 +76,8 @@ class Sheet:
         sent, judges = version.recipe.generation, judges_for(version, project)
         scoring = replace(project.scoring, judges=judges, tools=sent.tools, schema=sent.schema)
         self.grader = Grader(scoring)
-        self.questions = Questions(self.grader, store.answers, self.request)
-        self._builder = RequestBuilder(version.recipe, images)
+        self._builder = builder_for(version, cases, store, images)
+        self.questions = Questions(self.grader, store.answers, self._builder)
         self._quoted = self._quoted_cases(cases)
         self.rows = self._lay_out(cases)
         self.questions.load(self.rows)
@@ -84,6 +85,11 @@ class Sheet:
     @property
     def cases(self) -> list[Case]:
         return list({row.case.key: row.case for row in self.rows}.values())
+
+    @cached_property
+    def is_outdated(self) -> bool:
+        """Whether its answers are to requests of 0.1.0 that its prompt no longer makes."""
+        return is_sent_otherwise(self.version, self.cases, self.store, self.images)
 
     def request(self, row: Row) -> Request:
         """The request as it is sent."""

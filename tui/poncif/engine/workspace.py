@@ -9,6 +9,7 @@ from poncif.analysis.report import Report, validate_targets
 from poncif.backends.catalog import available_models
 from poncif.engine.backend_pool import BackendPool
 from poncif.engine.browsing import project_as_last_run
+from poncif.engine.first_release import is_sent_otherwise
 from poncif.engine.judges_as_run import places_of
 from poncif.engine.lineage import origin_of, version_before
 from poncif.engine.moving import open_store
@@ -109,7 +110,11 @@ class Workspace:
             raise _no_model(self.path)
         if project.program.problem:
             raise project.program.problem
-        if (version := self.store.versions.find(project.recipe)) is None:
+        version = self.store.versions.find(project.recipe)
+        if version and is_sent_otherwise(version, project.cases, self.store, self.images):
+            self.store.versions.outdate(version)
+            version = None
+        if version is None:
             origin = origin_of(project.recipe, self.store.versions.numbered())
             version = Version(0, None, project.recipe, "", parent=origin.id if origin else None)
         version = replace(

@@ -82,7 +82,7 @@ class Attachments:
                     error.line = table.lines[number]
                     self.failures[column] = error
                     break
-                self.by_row.setdefault(number, {})[column] = file
+                self.by_row.setdefault(number, {})[column] = replace(file, cell=row[place])
                 if file.kind == "text":
                     rows[number] = [*row[:place], file.text, *row[place + 1 :]]
         return replace(table, rows=rows)

@@ -1,7 +1,7 @@
 """Turns a table's rows into cases."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -41,8 +41,8 @@ class Declared:
     words: frozenset[str] = field(default=frozenset(), compare=False)
     """Those in its tags. They matter only to rows in a wrapper, so they cause no new parse."""
 
-    def uses(self, wrapper: str | None) -> bool:
-        return wrapper is not None and columns.column_key(wrapper) in self.words
+    def used(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if columns.column_key(name) in self.words]
 
 
 _UNDECLARED = Declared()
@@ -61,6 +61,8 @@ class CaseFile:
     attachments: Attachments
     has_tool_turns: bool
     """Whether a conversation holds a tool's call and result."""
+    spare: Sequence[str] = ()
+    """The keys that are columns only when a placeholder names them."""
 
 
 class Roles:
@@ -88,9 +90,8 @@ class Roles:
         # `__description` and its like are other tools' own records.
         self.inputs = [n for n in self.visible if n not in others and not n.startswith("__")]
         sole = {columns.find_column(name, self.inputs) for name in declared.sole_inputs} - {None}
-        self.header = Header(
-            table.header, self._main(table, self._unlabelled()) or "", table.wrapped
-        )
+        main = self._main(table, self._unlabelled()) or ""
+        self.header = Header(table.header, main, table.wrapped, table.wrapper or "", table.encoding)
         usual = self.header.main if self.header.main in self.inputs else None
         self.text = conversation or (sole.pop() if len(sole) == 1 else usual)
         self.text = self.text or self._main(table, self.inputs)
@@ -129,8 +130,8 @@ def read_cases(path: Path, declared: Declared = _UNDECLARED) -> CaseFile:
     identity = (path, path.absolute(), declared, data)  # comparing beats hashing
     known = next((file for key, file in _last_read[:] if key == identity), None)
     if known and known.attachments.unchanged():
-        wrapper = known.roles.wrapper
-        if declared.uses(wrapper) == (wrapper in known.roles.places):
+        columns_then = [name for name in known.spare if name in known.roles.places]
+        if declared.used(known.spare) == columns_then:
             return known
     file = cases_in(parse_table(data, path), path, declared)
     _last_read[:] = [(identity, file)]
@@ -161,8 +162,8 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
         column = find_conversation(table, declared.conversations)
         table, conversations = with_conversations(table, column, ids)
         roles = Roles(table, declared, column)
-        if declared.uses(table.wrapper):
-            table = table.with_wrapper(set(roles.visible).difference(roles.expected.guessed))
+        if used := declared.used(spare := table.spare):
+            table = table.with_spare(used, set(roles.visible).difference(roles.expected.guessed))
             roles = Roles(table, declared, column)
         if not roles.inputs and not roles.images:
             raise PoncifError("No column holds an input.", hint="Add a column named 'text'.")
@@ -181,7 +182,7 @@ def cases_in(table: Table, path: Path, declared: Declared = _UNDECLARED) -> Case
     spellings = Counter(label for case in cases for label in case.expected)
     notices = [f"{path.name}: {notice}" for notice in table.notices + _notices(roles, cases)]
     has_calls = any(conversation.has_calls for conversation in conversations)
-    return CaseFile(path, cases, roles, spellings, tuple(notices), attachments, has_calls)
+    return CaseFile(path, cases, roles, spellings, tuple(notices), attachments, has_calls, spare)
 
 
 def _case(roles: Roles, folder: Path, shown: str, key: str, row: list[Any], line: int) -> Case:

@@ -55,7 +55,8 @@ def declared_in(file: PromptFile) -> Declared:
     settings = file.settings
     in_use = names_in_use(file.body + settings.system, {*words, *map(column_key, settings.slices)})
     wishes = Wishes(settings.expected or "", settings.task == "multilabel", in_use)
-    return Declared(images, files, conversations, sole, True, wishes, frozenset(words))
+    reads_files = bool(files) or "files" not in settings.model_fields_set
+    return Declared(images, files, conversations, sole, reads_files, wishes, frozenset(words))
 
 
 def _conversation_names(file: PromptFile) -> tuple[str, ...]:

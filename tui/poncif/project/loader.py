@@ -17,7 +17,7 @@ from poncif.project.expectations import refuse_wrong_column, with_expectations
 from poncif.project.files import Decoded, missing_file_hint, read_decoded
 from poncif.project.flags import read_flags
 from poncif.project.front_matter import PromptFile, parse_prompt
-from poncif.project.inputs import choose_inputs, declared_in
+from poncif.project.inputs import Sent, choose_inputs, declared_in
 from poncif.project.locations import runs_folder
 from poncif.project.models import ModelChoice
 from poncif.project.notation import parse_budget
@@ -38,9 +38,13 @@ _SHARE = re.compile(
 
 
 def load_project(
-    path: Path, overrides: Overrides = _NO_OVERRIDES, *, source: str | None = None
+    path: Path,
+    overrides: Overrides = _NO_OVERRIDES,
+    *,
+    source: str | None = None,
+    sendable: bool = True,
 ) -> Project:
-    """`source` stands for the file's text."""
+    """`source` stands for the file's text. Unless `sendable`, a fault in a request is a notice."""
     refuse_cases_as_prompt(path)
     decoded = read_decoded(path) if source is None else Decoded(source)
     source = decoded.text
@@ -53,10 +57,10 @@ def load_project(
         project = _without_cases(path, source, file, structure, overrides, choice, consent)
         boundary = Boundary(path, consent, choice.remote_servers)
         if overrides.cases:
-            project = _with_cases(project, file)
+            project = _with_cases(project, file, sendable)
             boundary.ask_for_files(project.structure_paths)
         else:
-            project = _with_own_cases(project, file, boundary, consent)
+            project = _with_own_cases(project, file, boundary, consent, sendable)
         project = with_program(project, file)
         notices = (*project.notices, *(f"{path.name}: {notice}" for notice in decoded.notices))
         return replace(project, pending=tuple(consent.pending), notices=notices)
@@ -127,13 +131,19 @@ def _without_cases(
     )
 
 
-def _with_cases(project: Project, file: PromptFile) -> Project:
+def _with_cases(project: Project, file: PromptFile, sendable: bool = True) -> Project:
     if not project.template and not project.system:
         raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
     cases = read_cases(project.cases_path, declared_in(file))
     _check_samples(project, file, cases)
     refuse_wrong_column(file, cases)
-    sent = choose_inputs(file, cases)
+    try:
+        sent = choose_inputs(file, cases)
+    except PoncifError as error:
+        if sendable:
+            raise
+        notice = f"The prompt cannot run as it is. {error.message} {error.hint}".strip()
+        sent = Sent((), frozenset(), (notice,))
     files = tuple(cases.roles.files)
     project = replace(project, inputs=sent.inputs, files=files, sent_columns=sent.columns)
     _check_media(project, file, cases)
@@ -148,12 +158,12 @@ def _with_cases(project: Project, file: PromptFile) -> Project:
 
 
 def _with_own_cases(
-    project: Project, file: PromptFile, boundary: Boundary, consent: Consent
+    project: Project, file: PromptFile, boundary: Boundary, consent: Consent, sendable: bool
 ) -> Project:
     """With the cases that the file chose, which may be any of the user's files."""
     allowed = boundary.ask_for_cases(project.cases_path)
     try:
-        project = _with_cases(project, file)
+        project = _with_cases(project, file, sendable)
     except PoncifError:
         if not allowed:  # the error could quote the file
             replace(project, pending=tuple(consent.pending)).require_consent()

@@ -19,8 +19,8 @@ from poncif.turns import markers, part_text
 # These stand for an image or a document, and for a turn's start, in rendered text.
 # They are random, so that no value can pass for one.
 _SECRET = int.from_bytes(os.urandom(8))
-_MEDIA = f"\ue000{_SECRET}:"
-_MEDIA_MARK = re.compile(rf"\n*{_MEDIA}(\d+)\ue001\n*")
+MEDIA = f"\ue000{_SECRET}:"
+MEDIA_MARK = re.compile(rf"\n*{MEDIA}(\d+)\ue001\n*")
 _TURN = f"\ue002{_SECRET}:"
 _TURN_MARK = re.compile(rf"{_TURN}(\d+)\ue001")
 _IMAGES_AT_ONCE = 4
@@ -29,8 +29,7 @@ _IMAGES_AT_ONCE = 4
 def default_inputs(case: Case) -> tuple[str, ...]:
     """What a version sends when it has neither placeholders nor `Recipe.inputs`.
 
-    A new version leaves its inputs out only where this gives its one column. Several columns
-    come only for versions stored by 0.1.0, whose answers are found by these requests.
+    A version leaves its inputs out only where this gives its one column.
     """
     row = case.row
     own_id = find_column("id", row)
@@ -112,18 +111,24 @@ class RequestBuilder:
 
         A case with no id holds a program's values, and is no row of a file.
         """
-        columns = tuple(case.inputs)
         try:
-            if (layout := self._layouts.get(columns)) is None:
-                layout = self._layouts[columns] = _Layout(self._recipe, columns, self._images)
-            system, messages = layout.render(case)
+            return self._request(case)
         except PoncifError as error:
             if not case.id:
                 raise PoncifError(error.message, hint=error.hint) from None
             about = f"Case {case.id} (line {case.line})" if case.line else f"Case {case.id}"
             about += f", {error.path}" if error.path else ""
             raise PoncifError(f"{about}: {error.message}", hint=error.hint) from None
-        return Request(system, messages, self._recipe.generation)
+
+    def as_read(self, case: Case) -> Case:
+        """The case as a judge of these requests' answers is shown it."""
+        return case
+
+    def _request(self, case: Case) -> Request:
+        columns = tuple(case.inputs)
+        if (layout := self._layouts.get(columns)) is None:
+            layout = self._layouts[columns] = _Layout(self._recipe, columns, self._images)
+        return Request(*layout.render(case), self._recipe.generation)
 
     def build_all(self, cases: Sequence[Case]) -> Iterator[Request]:
         """In order. Images are downloaded and scaled several at a time."""
@@ -162,7 +167,7 @@ class _Layout:
         media = [*case.images, *(name for name, f in case.files.items() if f.kind != "text")]
         values = case.inputs
         if media or case.conversation:
-            marks = {column: f"{_MEDIA}{number}\ue001" for number, column in enumerate(media)}
+            marks = {column: f"{MEDIA}{number}\ue001" for number, column in enumerate(media)}
             values = case.row | marks
         system = self._system_for(values)
         instructions, turns = self._body.render(values, followed=self._followed)
@@ -175,7 +180,7 @@ class _Layout:
             recorded, own = self._own_turns(case, values, media)
             system = _joined(system, recorded) if recorded else system
             messages = _continued(messages, own)
-        if _MEDIA in system:
+        if MEDIA in system:
             message = "An image or a PDF cannot go in the system prompt."
             raise PoncifError(message, hint="Move it to a user turn.")
         if media or case.files:
@@ -191,9 +196,6 @@ class _Layout:
         self, case: Case, values: Mapping[str, Any], media: list[str]
     ) -> tuple[str, Sequence[Message]]:
         """What the case says with no placeholder: a system prompt if it has one, and its turns."""
-        if case.header.wrapped and not self._inputs:  # a version of 0.1.0, which sent the wrapper
-            row = case.row
-            return "", [Message("user", (as_text({n: row[n] for n in case.header.wrapped}),))]
         if self._main and not (self._inputs or media):
             return "", [Message("user", (as_text(values[self._main]),))]
         inputs = self._inputs or ((self._main,) if self._main else default_inputs(case))
@@ -222,7 +224,7 @@ class _Layout:
                 if not isinstance(part, str):
                     parts.append(part)
                     continue
-                for index, piece in enumerate(_MEDIA_MARK.split(part)):
+                for index, piece in enumerate(MEDIA_MARK.split(part)):
                     if index % 2 and message.role != "user":
                         problem = "An image or a PDF cannot go in an assistant turn."
                         raise PoncifError(problem, hint="Move it to a user turn.")

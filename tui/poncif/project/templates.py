@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
 import minijinja
 
@@ -40,10 +40,25 @@ class UnknownPlaceholder(PoncifError):
         self.name = name
 
 
+class Dialect(NamedTuple):
+    """How the code in tags is fitted to cells, which in a CSV are all text."""
+
+    rewritten: Callable[[str], str]
+    filters: Mapping[str, Callable[..., Any]]
+
+    def fitted(self, tag: re.Match[str]) -> str:
+        return tag[0][:2] + self.rewritten(tag["code"]) if tag["code"] else tag[0]
+
+
+_DIALECT = Dialect(template_code.rewritten, template_code.FILTERS)
+
+
 class Template:
     """Errors carry a line of `source`."""
 
-    def __init__(self, source: str, columns: Collection[str] = ()) -> None:
+    def __init__(
+        self, source: str, columns: Collection[str] = (), dialect: Dialect = _DIALECT
+    ) -> None:
         self._source = source
         self._columns = columns
         self._aliases: dict[str, str] = {}
@@ -51,9 +66,9 @@ class Template:
         """The columns that are printed somewhere, not only tested."""
         self._code = _TAG.sub(self._rewritten, source)
         _check_tags(self._code)
-        self._environment = _environment()
+        self._environment = _environment(dialect)
         try:
-            self._environment.add_template("prompt", _RAW_OR_CODE.sub(_for_cells, self._code))
+            self._environment.add_template("prompt", _RAW_OR_CODE.sub(dialect.fitted, self._code))
             variables = self._environment.undeclared_variables_in_template("prompt")
         except minijinja.TemplateError as error:
             raise _explained(error) from None
@@ -134,10 +149,6 @@ def _check_tags(source: str) -> None:
         raise PoncifError(message, hint=hint, line=source.count("\n", 0, tag.start()) + 1)
 
 
-def _for_cells(tag: re.Match[str]) -> str:
-    return tag[0][:2] + template_code.rewritten(tag["code"]) if tag["code"] else tag[0]
-
-
 def _json(value: Any, indent: int | None = None) -> str:
     """Jinja's own filter is made for HTML, and would send `l'été` as escapes."""
     return json.dumps(value, ensure_ascii=False, indent=indent and min(int(indent), 8), default=str)
@@ -147,10 +158,10 @@ def _printed(value: Any) -> Any:
     return as_text(value) if isinstance(value, bool | dict | list) else NotImplemented
 
 
-def _environment() -> minijinja.Environment:
+def _environment(dialect: Dialect) -> minijinja.Environment:
     """With no loader and no globals of ours, a template can reach only the case."""
     environment = minijinja.Environment(
-        filters={**template_code.FILTERS, "tojson": _json},
+        filters={**dialect.filters, "tojson": _json},
         undefined_behavior="strict",
         fuel=limits.TEMPLATE_FUEL,
         auto_escape_callback=lambda _: False,

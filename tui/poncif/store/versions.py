@@ -45,6 +45,11 @@ class Version:
     """A judge → its endpoint and program at the last run. Store format 1 kept none."""
 
     @property
+    def is_from_first_release(self) -> bool:
+        """Whether its last run was in store format 1."""
+        return self.judges is None
+
+    @property
     def model(self) -> str:
         """The model that was asked, with the one that answered where that has another name."""
         asked = self.recipe.generation.model
@@ -141,6 +146,14 @@ class Versions:
         )
         return self.begin_run(replace(version, served=served))
 
+    def outdate(self, version: Version) -> None:
+        """Keep it for reading, and leave its recipe to a new version."""
+        recipe = replace(version.recipe, outdated=True)
+        self._database.query(
+            "UPDATE OR IGNORE versions SET recipe = ?, fingerprint = ? WHERE id = ?",
+            [encode_recipe(recipe), fingerprint_of(recipe, version.served), version.id],
+        )
+
     def give_number(self, version: Version) -> Version:
         with self._database.transaction():
             sql = "UPDATE versions SET number = ? WHERE id = ? AND number IS NULL"
@@ -163,7 +176,8 @@ class Versions:
 def encode_recipe(recipe: Recipe) -> str:
     parts: dict[str, Any] = {"template": recipe.template, "system": recipe.system}
     # Left out when empty, so that a version of store format 1 keeps its fingerprint.
-    parts |= {name: value for name in ("inputs", "files") if (value := getattr(recipe, name))}
+    later = ("inputs", "files", "outdated")
+    parts |= {name: value for name in later if (value := getattr(recipe, name))}
     return json.dumps(parts | {"generation": settings_of(recipe.generation)}, sort_keys=True)
 
 
@@ -176,7 +190,8 @@ def decode_recipe(text: str) -> Recipe:
     recipe = json.loads(text)
     generation = Generation(**recipe["generation"])
     inputs, files = (tuple(recipe.get(name, ())) for name in ("inputs", "files"))
-    return Recipe(recipe["template"], recipe["system"], generation, inputs, files)
+    outdated = recipe.get("outdated", False)
+    return Recipe(recipe["template"], recipe["system"], generation, inputs, files, outdated)
 
 
 def _decode(row: Sequence[Any]) -> Version:

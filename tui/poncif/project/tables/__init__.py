@@ -63,13 +63,14 @@ def parse_table(data: bytes, path: Path) -> Table:
 
             return read_workbook(data)
         decoded = decode(data, path).unwrapped()
-        text, notices = decoded.text, decoded.notices
+        text, notices, encoding = decoded.text, decoded.notices, decoded.encoding
         del decoded  # with other line ends, it is a second copy of the text
         table = _parse_text(text, path.suffix.lower())
     except PoncifError as error:
         error.path = path
         raise
     table.notices += notices
+    table.encoding = encoding
     return table
 
 

@@ -187,6 +187,7 @@ def _table(kind: Format, items: list[Any], lines: Sequence[int]) -> Table:
             records.append(items[number])
             table.lines.append(line)
     if flat := unwrapped(records):
+        table.records = records
         records, table.notices, table.layout = flat.records, flat.notices, flat.layout
         table.wrapper, table.wrapped = flat.wrapper, [key.strip() for key in flat.columns]
     places: dict[str, int] = {}

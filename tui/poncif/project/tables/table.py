@@ -1,6 +1,6 @@
 """Rows under a header, whatever the file's format."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -9,6 +9,8 @@ from poncif.errors import PoncifError
 from poncif.project.values import too_many
 
 Format = Literal["delimited", "lines", "jsonl", "json", "yaml", "workbook", "folder"]
+_GRADING_KEYS = ("outputs", "assert", "annotations", "completions", "predictions")
+"""What stands beside a wrapper and gives the answer away."""
 
 
 @dataclass(slots=True)
@@ -36,16 +38,33 @@ class Table:
     """The key under which each row holds its columns, as in `{"item": {…}}`."""
     wrapped: list[str] = field(default_factory=list)
     """The columns that stand under that key."""
+    records: list[dict[str, Any]] = field(default_factory=list)
+    """With a wrapper, each row as it was written."""
+    encoding: str = "utf-8"
 
     @property
     def columns(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.header) if name}
 
-    def with_wrapper(self, visible: Collection[str]) -> "Table":
-        """With the wrapper as one more column, for `{{item.text}}`. It holds only `visible`."""
+    @property
+    def spare(self) -> list[str]:
+        """The wrapper and the keys beside it: columns only for a prompt that names them."""
+        keys = dict.fromkeys(key for record in self.records for key in record)
+        left = (key for key in keys if key not in self.columns and key not in _GRADING_KEYS)
+        return list(dict.fromkeys([self.wrapper, *left])) if self.wrapper else []
+
+    def with_spare(self, names: Sequence[str], visible: Collection[str]) -> "Table":
+        """With these as more columns, for `{{item.text}}`. The wrapper holds only `visible`."""
         places = {n: at for n, at in self.columns.items() if n in self.wrapped and n in visible}
-        rows = [[*row, {name: row[at] for name, at in places.items()}] for row in self.rows]
-        return replace(self, header=[*self.header, self.wrapper or ""], rows=rows)
+
+        def cell(name: str, row: list[Any], record: dict[str, Any]) -> Any:
+            if name != self.wrapper:
+                return "" if record.get(name) is None else record[name]
+            return {key: row[places[key]] for key in map(str.strip, record[name]) if key in places}
+
+        pairs = zip(self.rows, self.records, strict=True)
+        rows = [[*row, *(cell(name, row, record) for name in names)] for row, record in pairs]
+        return replace(self, header=[*self.header, *names], rows=rows)
 
 
 def check_size(rows: int, columns: int, line: int | None) -> None:

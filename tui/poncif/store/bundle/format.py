@@ -40,6 +40,7 @@ class VersionRecord(Record):
     generation: Generation
     inputs: tuple[str, ...]
     files: tuple[str, ...]
+    outdated: bool = False
     served: str
     judges: dict[str, tuple[str, str]] | None
     source: str

@@ -107,9 +107,8 @@ class Merge:
 
     def _version(self, record: VersionRecord) -> Version:
         versions = self._store.versions
-        recipe = Recipe(
-            record.template, record.system, record.generation, record.inputs, record.files
-        )
+        sent = record.inputs, record.files, record.outdated
+        recipe = Recipe(record.template, record.system, record.generation, *sent)
         # Where either side has yet to learn which model serves it, it is the same version.
         version = versions.find(recipe, record.served) or versions.find(
             recipe, "" if record.served else None
