@@ -210,3 +210,16 @@ def test_a_field_that_collapses_fails_the_gate_while_accuracy_stays(project):
     project([{**r, "says": '{"id": -1, "n": 0}'} for r in rows], body="Two {{text}}")
     done = poncif("run", prompt, "--baseline", "v1")
     assert done.exit_code == 1 and "accuracy.n" in done.output
+
+
+def test_labels_that_pandas_saved_as_floats_are_whole_numbers(project):
+    rows = [{"text": f"t{n}", "label": f"{n % 2}.0", "says": str(n % 2)} for n in range(4)]
+    assert poncif_json("run", project(rows, suffix="csv"))["metrics"]["accuracy"] == 1
+
+
+def test_the_report_counts_the_labels_that_it_read_from_prose(project):
+    rows = [
+        {"text": "t1", "label": "BUG", "says": "BUG"},
+        {"text": "t2", "label": "ASK", "says": "It is a question, so the answer is ASK."},
+    ]
+    assert "labels read from prose in 1 of 2 answers" in poncif("run", project(rows)).output

@@ -52,3 +52,11 @@ async def test_what_is_expected_is_fixed_in_place_and_undone(project, row, suffi
         assert after in cases.read_text()
         await user.press("u")
         await user.until(lambda: cases.read_bytes() == before)
+
+
+async def test_the_list_sets_got_beside_wanted(project):
+    rows = [{"text": "t1", "labels": ["joy", "awe"], "says": "joy"}]
+    async with using(project(rows, body="{{text}}")) as user:
+        await user.settled()
+        await user.sees("most missed or added first")
+        assert any(line.split()[-5:-1] == ["joy,", "awe", "joy", "t1"] for line in user.lines())
