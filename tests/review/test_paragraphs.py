@@ -2,7 +2,7 @@
 
 import re
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
@@ -21,6 +21,7 @@ def lines_of(text):
 
 
 @given(MARKDOWN)
+@example("> " * 30 + "alpha")
 def test_rendering_hides_no_word(text):
     assert re.findall("alpha|beta", "".join(lines_of(text))) == re.findall("alpha|beta", text)
 

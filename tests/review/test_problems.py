@@ -82,6 +82,7 @@ def test_a_judge_that_agrees_raises_no_notice(prompt, server):
         (f"…{reply_to(DATING[0])[50:130]}…", 1),
         ('"Hi, thank you for reaching out to us today!"', 0),
     ],
+    ids=["whole", "passage", "stock phrase"],
 )
 def test_answers_quoted_in_the_rubric_do_not_count(prompt, server, quotation, left_out):
     set_front(prompt, server, f"judges:\n  overpromise: {json.dumps(f'Bad: {quotation}')}")

@@ -11,6 +11,7 @@ from support.app import SMALL, using
 from support.cli import make_project, poncif, poncif_json, write_prompt
 from support.helpdesk import OPENING, helpdesk_project
 from support.messages_server import Reply
+from support.replies import message, tool_use
 
 
 @pytest.fixture
@@ -122,6 +123,16 @@ async def test_a_conversation_and_reasoning_are_shown_as_such(tmp_path, server):
         case = [line[1:40].strip() for line in user.lines()[2:10]]
         assert [*filter(None, case)] == [words for turn in turns for words in turn]
         assert "<think>" not in user.screen()
+
+
+async def test_a_tool_call_is_shown_with_the_words_around_it(tmp_path, scripted):
+    said = message({"type": "text", "text": "On it."}, tool_use("refund", amount=30))
+    scripted.responses = [said]
+    front = f"model: anthropic:x\nbase_url: {scripted.url}\ntools: [{{name: refund}}]"
+    async with using(make_project(tmp_path, ["Money back!"], front=front)) as user:
+        await user.settled(1)
+        await user.press("enter")
+        await user.sees("review 1 of 1", "On it.", 'refund({"amount": 30})')
 
 
 async def test_the_list_skips_a_shared_opening_and_keeps_the_end_of_an_id(tmp_path, server):

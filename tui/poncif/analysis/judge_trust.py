@@ -109,14 +109,20 @@ def _quoted(rubric: str, texts: set[str]) -> set[str]:
     marked = {_spelt(quotation) for quotation in _IN_QUOTES.findall(rubric)}
     passages = _passages(whole) | {mark for mark in marked if len(mark.split()) >= _FEWEST_UNMARKED}
     spelt = {text: _spelt(text) for text in texts}
-    held = {text: [p for p in passages if p in words] for text, words in spelt.items()}
+    held = {text: {p for p in passages if p in words} for text, words in spelt.items()}
     holders = Counter(passage for found in held.values() for passage in found)
+
+    def is_source(text: str) -> bool:
+        """Not when another answer holds all of its passages and more: that one was quoted."""
+        is_telling = any(holders[passage] <= _MOST_SHARING for passage in held[text])
+        return is_telling and not any(held[text] < other for other in held.values())
+
     return {
         text
         for text, words in spelt.items()
         if words in marked
         or (len(words.split()) >= _FEWEST_UNMARKED and words in whole)
-        or any(holders[passage] <= _MOST_SHARING for passage in held[text])
+        or is_source(text)
     }
 
 

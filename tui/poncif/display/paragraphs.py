@@ -92,6 +92,10 @@ def _top_blocks(text: str) -> list[list[Token]]:
     reader = markdown_reader()
     tokens: list[Token] = []
     reader.block.parse(text, reader, {}, tokens)
+    if any(token.level >= reader.options["maxNesting"] - 1 for token in tokens):
+        from markdown_it.token import Token
+
+        return [[Token("code_block", "code", 0, content=text)]]  # the parser drops what is deeper
     blocks: list[list[Token]] = []
     for token in tokens:
         if token.level == 0 and token.nesting >= 0:

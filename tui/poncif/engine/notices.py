@@ -7,6 +7,7 @@ from poncif.analysis.versions.variety import variety_of
 from poncif.analysis.weak_slices import weakest_slice
 from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Measured
+from poncif.project.stray_settings import stray_settings
 from poncif.text import listed, plural
 
 
@@ -32,6 +33,7 @@ def notices_of(measured: Measured) -> list[str]:
     if empty := variety_of(report).empty:
         notices.append(f"The answers say nothing: {empty}.")
     notices += _of_judges(measured)
+    notices += [stray.sentence for stray in stray_settings(sheet.source)]
     if weak := weakest_slice(report):
         notices.append(weak.sentence)
     return notices

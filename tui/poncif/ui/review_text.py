@@ -23,6 +23,7 @@ from poncif.display.style import ACCENT, MUTED, WARN, dotted, line, plain
 from poncif.engine.rows import Row
 from poncif.engine.sheet import Sheet
 from poncif.errors import PoncifError
+from poncif.reading.reasoning import split_reasoning
 from poncif.records import Case, Image
 from poncif.scoring.result import Result
 from poncif.turns import part_text
@@ -69,8 +70,8 @@ def answer_paragraphs(result: Result, patterns: Sequence[str] = ()) -> Iterator[
     """Its fields or its Markdown, then its reasoning."""
     fields = list(field_texts(result))
     blocks: list[Iterable[Paragraph]] = [_field(name, text, patterns) for name, text in fields]
-    if len(result.answer.tool_calls) == 1 and fields:
-        blocks.insert(0, [Paragraph(line(f"calls {result.answer.tool_calls[0].name}", _HEADING))])
+    if fields and result.answer.tool_calls and (words := split_reasoning(result.answer.text)[0]):
+        blocks.insert(0, _marked(markdown_paragraphs(words), patterns))
     if not fields:
         is_data = result.answer.tool_calls or result.text.lstrip().startswith(("{", "[{", '["'))
         read = plain_paragraphs if is_data else markdown_paragraphs
