@@ -18,7 +18,7 @@ ROWS = [
 async def test_the_figures_follow_a_filter_by_column(project):
     async with using(project(ROWS, body="{{text}}")) as user:
         await user.settled()
-        await user.sees("10/20", "lang=fr is worse", "Fields, worst first")
+        await user.sees("10/20", "lang=fr is worse", "n: 1 ", "Fields, worst first")
         await user.press("slash")
         await user.type("lang:FR")
         await user.sees("Figures · lang:FR", " 0/10")

@@ -53,13 +53,14 @@ def grades_of(report: Report) -> Grades | None:
 
 
 def wanted_and_got(case: Case, result: Result | None, *, several: bool) -> tuple[str, str]:
-    """For a list of cases. Of an object, only the fields that are wrong."""
+    """For a list of cases. Of an object, the first wrong field, and how many more are."""
     if isinstance(case.wanted, dict):
         scores = result.scores.items() if result else ()
         fields = ((name.partition(".")[2], s) for name, s in scores if name.startswith(f"{MATCH}."))
         if wrong := {name: score for name, score in fields if not score.passed}:
-            wanted = ", ".join(f"{name} {shown(score.wanted)}" for name, score in wrong.items())
-            return wanted, ", ".join(f"{name} {shown(score.got)}" for name, score in wrong.items())
+            name, score = next(iter(wrong.items()))
+            more = f" (+{len(wrong) - 1})" if len(wrong) > 1 else ""
+            return f"{name}: {shown(score.wanted)}", shown(score.got) + more
         return plural(len(flatten(case.wanted)), "field"), "all right"
     if several:
         wanted = "–" if case.wanted is None else ", ".join(case.expected) or "none"
