@@ -31,8 +31,9 @@ from poncif.rewriting.insertion import as_literal
 
 ROOT = Path(__file__).resolve().parents[1]
 CLINC = ROOT.parent / "shared" / "data" / "classification" / "clinc-lists.csv"
-ROUNDS, SEEN, UNSEEN = 3, 36, 48
+ROUNDS, SEEN, UNSEEN = 2, 24, 36
 LONGEST = 60
+MEASURED = {}
 FRONTS = {
     "clinc": "temperature: 0\nmax_tokens: 24",
     "taglines": f"max_tokens: 48\ntargets: [text.length.mean < {LONGEST}, cliche_share < 20%]",
@@ -66,7 +67,7 @@ class Task:
             split = split_cases(project.cases, seed)
             seen, self.unseen = split.search[:SEEN], split.held_out[:UNSEEN]
         else:
-            seen, names = project.cases, [name.strip() for name in NEW_PRODUCTS.split(",")]
+            seen, names = project.cases[:SEEN], [name.strip() for name in NEW_PRODUCTS.split(",")]
             self.unseen = [
                 replace(seen[0], id=one, key=one, text=one, inputs={"text": one}) for one in names
             ]
@@ -149,7 +150,10 @@ def trial(name, tool, asked, seed):
             outcome = {"poncif": with_poncif, "gepa": with_gepa}[tool](runner, task)
             sides = {"before": task.source(task.instruction), "after": outcome["source"]}
             for side, source in sides.items():
-                report = runner.run(task.measure(source, task.unseen, Meter()))
+                # Both tools start from the same answers.
+                if (key := (seed, source)) not in MEASURED:
+                    MEASURED[key] = runner.run(task.measure(source, task.unseen, Meter()))
+                report = MEASURED[key]
                 names = [*(report.targeted or ["accuracy"]), "fallback_rate"]
                 outcome[side] = {name: report.metrics[name].written for name in names}
                 outcome[f"answers {side}"] = [result.text for result in report.results[:5]]

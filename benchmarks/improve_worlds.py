@@ -93,16 +93,16 @@ class Greetings:
         text, dice = request.text, random.Random(f"{self.seed}{request.system}{request.text}")
         answer = text.rpartition("<answer>")[2]
         if '"score"' in request.system:
-            mark = 2.5 + 2 * ("!" in answer) + dice.choice((-0.5, 0.5))
+            mark = 2.5 + 2 * ("j" in answer) + dice.choice((-0.5, 0.5))
             return json.dumps({"reason": "Warm." if mark > 3 else "No name.", "score": mark})
         if '"pass"' in request.system:
             return json.dumps({"pass": ("q" not in answer) != (dice.random() < 0.1)})
         if request.generation.model.endswith("writer"):
             return self.rewrite(*split_briefing(text))
         cliche, share, length, warmth = self.traits(text)
-        end = "!" if dice.random() < warmth else "."
+        end = "j" if dice.random() < warmth else ""  # no other word has that letter
         if NONSENSE in text:
-            return " ".join("q" + "".join(dice.choices("xzwkjh", k=4)) for _ in range(3)) + end
+            return " ".join("q" + "".join(dice.choices("xzwkh", k=4)) for _ in range(3)) + end
         opening = f"{cliche} " if dice.random() < share else ""
         size = length + dice.randint(-2, 2) - (len(opening) + 3) // 7
         return opening + words(dice.random(), max(size, 1)) + end

@@ -78,7 +78,7 @@ def _obstacle(goals: Sequence[Goal], held: Sides, whole: Sides) -> str:
         return (
             f"No held-out case could test it. It takes {FEWEST_TO_HOLD_OUT} cases to hold any out."
         )
-    if cost := verdict.worsening(goals, *held):
+    if cost := verdict.worsening(goals, *held, _RISK):
         return f"On the held-out cases it {cost}."
     if cost := verdict.harm(goals, *whole):
         return f"On all the cases it {cost}."

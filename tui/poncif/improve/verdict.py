@@ -53,14 +53,19 @@ def harm(goals: Sequence[Goal], parent: Report, candidate: Report) -> str | None
     return None
 
 
-def worsening(goals: Sequence[Goal], parent: Report, candidate: Report) -> str | None:
-    """A goal or a measure of quality that fell beyond noise, in words after "it"."""
+def worsening(
+    goals: Sequence[Goal], parent: Report, candidate: Report, risk: float | None = None
+) -> str | None:
+    """A goal or a measure of quality that fell beyond noise, in words after "it".
+
+    `risk` is that of a false alarm on each; by default they share one.
+    """
     # Targets say what is wanted, and it may be a set phrase: a new cliché is shown, not refused.
     tolerated = "cliche_share" if parent.targets else ""
     others = (goal for goal in standards(parent) if goal.name != tolerated)
     watched = {goal.name: goal for goal in (*goals, *others)}
     for goal in watched.values():
-        if moved(goal, parent, candidate, _RISK_OF_HARM / len(watched)) < 0:
+        if moved(goal, parent, candidate, risk or _RISK_OF_HARM / len(watched)) < 0:
             return f"worsens {movement([goal], parent, candidate)}"
     return None
 
