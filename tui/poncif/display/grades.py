@@ -58,9 +58,9 @@ def wanted_and_got(case: Case, result: Result | None, *, several: bool) -> tuple
         scores = result.scores.items() if result else ()
         fields = ((name.partition(".")[2], s) for name, s in scores if name.startswith(f"{MATCH}."))
         if wrong := {name: score for name, score in fields if not score.passed}:
-            name, score = next(iter(wrong.items()))
+            name, first = next(iter(wrong.items()))
             more = f" (+{len(wrong) - 1})" if len(wrong) > 1 else ""
-            return f"{name}: {shown(score.wanted)}", shown(score.got) + more
+            return f"{name}: {shown(first.wanted)}", shown(first.got) + more
         return plural(len(flatten(case.wanted)), "field"), "all right"
     if several:
         wanted = "–" if case.wanted is None else ", ".join(case.expected) or "none"
