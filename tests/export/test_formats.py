@@ -95,6 +95,15 @@ def test_csv_has_a_column_for_each_field_and_leaves_numbers_alone(tmp_path, serv
     assert (row["fields.score"], row["fields.by.=name"]) == ("-2", "'=A1")
 
 
+def test_the_released_csv_columns_keep_their_places(tmp_path, server):
+    prompt = make_project(tmp_path, [{"text": "BUG", "label": "BUG"}], server)
+    poncif_json("run", prompt)
+    assert poncif("export", prompt, "-f", "csv").stdout.startswith(
+        "prompt,version,model,id,sample,input,status,cause,text,label,expected,correct,duration,"
+        "tokens_in,tokens_out,passed,"
+    )
+
+
 @pytest.mark.parametrize("kind", ["html", "md"])
 def test_markup_in_answers_stays_text(awkward, kind):
     text = export(awkward, kind, "v1", "v2")

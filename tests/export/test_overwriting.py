@@ -1,5 +1,7 @@
 """An export replaces only an earlier export."""
 
+import shutil
+
 import pytest
 
 from support.cli import make_project, poncif, poncif_json, write_cases
@@ -35,3 +37,20 @@ def test_an_export_is_replaced_until_someone_edits_it(prompt, tmp_path):
 
 def test_force_never_replaces_the_prompt(prompt):
     assert poncif("export", prompt, "-o", prompt, "--force").exit_code == 2
+
+
+@pytest.mark.parametrize("name", ["report.html", "junit.xml"])
+def test_a_page_or_junit_file_is_replaced_though_the_store_is_new(prompt, tmp_path, name):
+    file = tmp_path / name
+    assert poncif("export", prompt, "-o", file).exit_code == 0
+    shutil.rmtree(tmp_path / "runs")
+    write_cases(tmp_path / "cases" / "demo.csv", ["another"])
+    poncif_json("run", prompt)
+    assert poncif("export", prompt, "-o", file).exit_code == 0
+    assert "another" in file.read_text()
+
+
+def test_another_tools_junit_file_needs_force(prompt, tmp_path):
+    file = tmp_path / "junit.xml"
+    file.write_text('<?xml version="1.0"?>\n<testsuites name="demo">\n  <testsuite name="unit">')
+    assert poncif("export", prompt, "-o", file).exit_code == 2

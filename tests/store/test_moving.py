@@ -95,6 +95,8 @@ def test_prompts_of_one_name_have_files_of_their_own(tmp_path):
     others = [tmp_path / "demo.md", tmp_path / "prompts" / "sub" / "demo.md"]
     assert len({name_in_runs(path) for path in (usual, *others)}) == 3
     assert name_in_runs(usual) == "demo"
+    assert name_in_runs(usual.with_suffix(".txt")) != "demo"
+    assert name_in_runs(usual.with_name("other.txt")) == "other"
 
 
 @pytest.mark.parametrize(

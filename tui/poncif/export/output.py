@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,8 +26,10 @@ def write_export(path: Path, data: bytes, workspace: Workspace, *, force: bool) 
     # Of the whole store, since one file may take each of its prompts' exports in turn.
     exports, digest = State(workspace.store.database, ""), hashlib.sha256(data).hexdigest()
     name = f"export/{_place(path, workspace.project.runs)}"
-    holds_work = path.exists() and path.stat().st_size
-    if holds_work and not force and _digest(path) not in (digest, exports.get(name)):
+    holds_work, noted = path.exists() and path.stat().st_size, exports.get(name)
+    if holds_work and not noted and _is_generated(path, workspace.project.name):
+        holds_work = False
+    if holds_work and not force and _digest(path) not in (digest, noted):
         message = "This file exists, and is not an export as poncif left it."
         hint = "Choose another --output, or pass --force to replace it."
         raise PoncifError(message, hint=hint, path=path)
@@ -47,6 +50,19 @@ def refuse_own_files(path: Path, workspace: Workspace) -> None:
     for role, other in own.items():
         if path.exists() and other.exists() and path.samefile(other):
             raise PoncifError(f"This is the {role}.", hint="Choose another --output.", path=path)
+
+
+def _is_generated(path: Path, prompt: str) -> bool:
+    """Whether it starts as poncif's page or JUnit file does, which nobody edits by hand.
+
+    The store knows no export of 0.1.0, nor one from before a CI job made the store anew.
+    """
+    page = r"<!doctype html>\s*<html.*<style>:root \{\s*color-scheme: light dark;\s*--page: "
+    name = rf"{re.escape(prompt)}\.(?:v\d+\.)?(?:targets|cases)"
+    suite = rf'<\?xml.*\n<testsuites .*\n +<testsuite name="{name}"'
+    with suppress(OSError), path.open("rb") as file:
+        return bool(re.match(f"{page}|{suite}", file.read(2000).decode(errors="replace")))
+    return False
 
 
 def _write_to_stream(path: Path, data: bytes) -> None:

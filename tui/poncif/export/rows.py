@@ -12,6 +12,8 @@ from poncif.rendering import body_of
 from poncif.text import visible
 
 _LEADING = ("prompt", "version", "model", "id", "sample", "input", "status", "cause", "text")
+# These come last, so that the columns of release 0.1.0 keep their places.
+_TRAILING = ("passed", "scores", "reasoning", "note", "tags", "earlier", "other_ratings", "request")
 # Spreadsheets also take the full-width signs, and skip spaces before them.
 _FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
 _NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
@@ -25,7 +27,7 @@ def jsonl(versions: Sequence[Measured], *, requests: bool = False) -> str:
 
 def spreadsheet(versions: Sequence[Measured], *, requests: bool = False) -> str:
     rows = [_columns(record) for record in _records(versions, requests)]
-    filled = (name for row in rows for name in row)
+    filled = sorted(dict.fromkeys(name for row in rows for name in row), key=_is_trailing)
     header = list(dict.fromkeys([*_LEADING, *filled]))
     output = io.StringIO()
     writer = csv.writer(output)
@@ -74,6 +76,10 @@ def _columns(record: Json) -> Json:
     for group, values in groups.items():
         record |= {f"{group}.{name}": value for name, value in values.items()}
     return {name: value for name, value in record.items() if value is not None}
+
+
+def _is_trailing(column: str) -> bool:
+    return column.partition(".")[0] in _TRAILING
 
 
 def _cell(value: object) -> str:

@@ -35,8 +35,10 @@ def name_in_runs(prompt_path: Path) -> str:
     """Starts the names of a prompt's own files there, and differs for each prompt of the store."""
     root = project_folder(prompt_path)
     inside = Path(os.path.normpath(prompt_path.absolute())).relative_to(root)
-    usual = Path("prompts", f"{prompt_path.stem}.md")
-    if inside == usual or (str(inside) == usual.name and not _holds(root, str(usual))):
+    # The plain name goes to the first of these that exists.
+    names = (f"{prompt_path.stem}.md", prompt_path.name)
+    usual = [place for name in names for place in (f"prompts/{name}", name)]
+    if (own := inside.as_posix()) in usual and not _holds(root, *usual[: usual.index(own)]):
         return prompt_path.stem
     return quote(f"./{inside.as_posix()}", safe="").removeprefix(".")
 
