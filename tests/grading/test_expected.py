@@ -38,6 +38,16 @@ def test_the_right_answer_is_scored_and_never_sent(project, models, column):
     assert column in report["notices"][0] and "Tokyo" not in sent(models)
 
 
+@pytest.mark.parametrize("cells", [{"tags": ["travel", "food"]}, {"answer": "travel"}])
+def test_targets_on_free_text_keep_a_usual_name_from_making_labels(project, models, cells):
+    rows = [{"text": f"t{n}", **cells, "says": "A week in Lima."} for n in range(3)]
+    report = poncif_json("run", project(rows, front="targets: [text.length.mean < 50]"))
+    assert (report["task"], report["metrics"]["fallback_rate"]) == ("generate", 0)
+    assert "neither sent nor scored" in report["notices"][0] and "travel" not in sent(models)
+    graded = project(rows, front="targets: [text.length.mean < 50, accuracy > 0]")
+    assert poncif_json("run", graded, status=1)["metrics"]["accuracy"] == 0
+
+
 def test_a_column_of_any_name_can_be_expected(project, models):
     rows = [{"q": r["question"], "capital": r["answer"], "says": r["says"]} for r in CAPITALS]
     report = poncif_json("run", project(rows, front="expected: capital"))

@@ -13,7 +13,7 @@ from poncif.project.columns import column_key, find_column
 from poncif.project.front_matter import PromptFile
 from poncif.project.labelling import apply_labels, expecting, infer_labels, with_typed_labels
 from poncif.project.project import Project
-from poncif.project.tasks import FINAL_LINE, choose_task, holds_objects
+from poncif.project.tasks import FINAL_LINE, choose_task, holds_objects, writes_prose
 from poncif.project.template_code import structure_in
 from poncif.project.templates import words_in_tags
 from poncif.project.tool_labels import with_tool_labels
@@ -70,6 +70,9 @@ def with_expectations(project: Project, file: PromptFile, cases: CaseFile) -> Pr
         notices = [f"{some_cases(unscored)} {words}"] if unscored else []
     else:
         settled, notices = _as_references(cases), []
+        if writes_prose(file, cases):
+            unscored_column = f"The column '{cases.roles.label}' is neither sent nor scored."
+            notices.append(f"{unscored_column} To score it, add a target on `accuracy`.")
     has_fields = task == "match" or (task == "classify" and cases.roles.expected.fields)
     found = Expecting(
         column=cases.roles.label or "",
@@ -182,6 +185,8 @@ def _as_references(cases: CaseFile) -> tuple[Case, ...]:
 
 def _has_references(file: PromptFile, cases: CaseFile) -> bool:
     if not cases.spellings or not cases.roles.label or holds_objects(cases):
+        return False
+    if writes_prose(file, cases):
         return False
     if not file.settings.task or any(t.metric.startswith("similarity.") for t in file.targets()):
         return True

@@ -13,6 +13,8 @@ from poncif.records import Task
 from poncif.scoring.match import is_records
 
 _OF_CLASSES = re.compile(r"macro_f1|majority_baseline|(?:recall|precision|f1)\.", re.IGNORECASE)
+_OF_GRADES = re.compile(rf"accuracy|micro_f1|pass_rate|{_OF_CLASSES.pattern}", re.IGNORECASE)
+_OF_PROSE = re.compile(r"\.(?:length|words)\.|(?:cliche|flagged)_share|^judge\.")
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\W{0,2}\d[\d\s.,/]*\W{0,2}")
 _NEARLY_ALL = 0.8
@@ -24,9 +26,28 @@ FINAL_LINE = "\n#### "
 
 
 def choose_task(file: PromptFile, cases: CaseFile) -> Task:
+    if file.settings.task:
+        return file.settings.task
+    return "generate" if writes_prose(file, cases) else _by_cases(file, cases)
+
+
+def writes_prose(file: PromptFile, cases: CaseFile) -> bool:
+    """Whether its targets are on free text, and only a column's name suggests labels.
+
+    Read as labels that it never offers, every answer would be `unparsed`, and every target missed.
+    """
+    metrics = [target.metric for target in file.targets()]
+    if not cases.roles.expected.guessed or file.settings.task or file.settings.labels:
+        return False
+    if any(map(_OF_GRADES.match, metrics)) or not any(map(_OF_PROSE.search, metrics)):
+        return False
+    if _are_named(list(cases.spellings)[:_LOOKED_AT], file):
+        return False
+    return _by_cases(file, cases) in ("classify", "multilabel")
+
+
+def _by_cases(file: PromptFile, cases: CaseFile) -> Task:
     settings, columns = file.settings, cases.roles.expected
-    if settings.task:
-        return settings.task
     if columns.holds_sets:
         return "multilabel"
     metrics = [target.metric for target in file.targets()]
