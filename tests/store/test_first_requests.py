@@ -88,3 +88,9 @@ def test_a_bundle_keeps_both_versions_apart(prompts, tmp_path):
     assert poncif("import", bundle, prompt).exit_code == 0
     assert shown(prompt, "v1") == ANSWERS["markers"]
     assert shown(prompt, "v2") == []
+
+
+def test_a_version_renders_the_request_that_it_sent(prompts):
+    body = poncif_json("render", prompts / "files.md", "v1", "--case", "a")
+    assert "file://article.txt" in str(body)
+    assert "An article." in str(poncif_json("render", prompts / "files.md", "--case", "a"))

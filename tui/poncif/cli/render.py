@@ -113,7 +113,12 @@ def _for_case(
         recipe = project.recipe
     else:
         with reading(path, overrides, browsing=True) as workspace:
-            project, recipe = workspace.project, workspace.version(name).recipe
+            project, version = workspace.project, workspace.version(name)
+            recipe = version.recipe
+            if version.is_from_first_release and not project.pending:
+                sheet = workspace.sheet(version, [_case(project, case_id)])
+                if sheet.rows and sheet.is_outdated:
+                    return sheet.request(sheet.rows[0])
     if recipe is None:
         raise PoncifError(NO_MODEL, hint="Pass --model, or add 'model:'.", path=path)
     if any(permission.kind == "files" for permission in project.pending):
