@@ -94,3 +94,37 @@ def test_a_draw_that_goes_on_is_still_compared_with_the_samples_before_it(tmp_pa
     server.replies = [Reply("", "IDEA")]
     poncif_json("run", prompt, "--fresh", "--budget", "20 calls", status=3)
     assert poncif_json("run", prompt, "--fresh", "--baseline", "v1", status=1)["regressions"]
+
+
+def test_it_goes_on_while_its_judge_has_not_ended(prompt, server):
+    server.replies = [Reply(r"sample \d", '{"reason": "r", "score": 3}'), Numbered()]
+    write_prompt(prompt, "{{text}}", server, "judge: Kind")
+    poncif_json("run", prompt)
+    server.requests.clear()
+    for status in (3, 0):
+        poncif_json("run", prompt, "--fresh", "--budget", "40 calls", status=status)
+    assert len(server.requests) == 60
+    poncif_json("run", prompt, "--fresh")
+    assert len(server.requests) == 120
+
+
+def test_several_models_draw_as_one(prompt, server):
+    grid = ("run", prompt, "--model", "openai:a", "--model", "openai:b", "--concurrency", 1)
+    poncif_json(*grid)
+    server.requests.clear()
+    for status in (3, 0):
+        poncif_json(*grid, "--fresh", "--budget", "59 calls", status=status)
+    assert len(server.requests) == 60
+    poncif_json(*grid, "--fresh")
+    assert len(server.requests) == 120
+
+
+def test_one_that_waits_for_its_judge_is_not_compared_with_itself(tmp_path, server):
+    rows = [{"text": text, "label": "BUG"} for text in CASES]
+    prompt = make_project(tmp_path, rows, server, front="labels: BUG, IDEA\njudge: Kind")
+    judge = Reply("BUG|IDEA", '{"reason": "r", "score": 3}')
+    server.replies = [judge, Reply("", "BUG")]
+    poncif_json("run", prompt)
+    server.replies = [judge, Reply("", "IDEA")]
+    poncif_json("run", prompt, "--fresh", "--budget", "40 calls", status=3)
+    assert poncif_json("run", prompt, "--fresh", "--baseline", "v1", status=1)["regressions"]

@@ -2,6 +2,7 @@
 
 import itertools
 import subprocess
+import sys
 
 import pytest
 
@@ -205,3 +206,66 @@ def test_an_edit_in_mid_run_stops_it_and_taints_no_version(app, tmp_path):
     assert (done.exit_code, "app.sh changed during the run" in done.stderr) == (3, True)
     assert stored(app) == ["old"]
     assert run(app) == (1, "new")
+
+
+def test_a_script_edited_before_the_first_answer_taints_no_version(app, tmp_path):
+    (tmp_path / "app.sh").write_text("echo 'echo new' > next && mv next app.sh; echo old")
+    assert poncif("run", app, "--allow", "--concurrency", 1).exit_code == 3
+    assert stored(app) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "front"),
+    [
+        ("lib/cache.json", "model: cmd:sh app.sh"),
+        ("lib/.cache/$$", "model: cmd:sh app.sh\ndepends: [lib, lib/.cache]"),
+        ("lib/logs/$$.txt", "model: cmd:sh app.sh\ndepends: lib"),
+        ("$2", "model: cmd:sh app.sh --to calls.jsonl"),
+        ("lib/state.db", "model: cmd:sh app.sh\ndepends: ['!**/state.db']"),
+    ],
+)
+def test_what_a_program_writes_makes_no_version(app, tmp_path, written, front):
+    for name in ("cache.json", "state.db", ".cache/first", "logs/first.txt"):
+        (tmp_path / "lib" / name).parent.mkdir(exist_ok=True)
+        (tmp_path / "lib" / name).write_text("")
+    (tmp_path / "app.sh").write_text(f"echo $$ >> {written}; cat lib/word.txt")
+    write_prompt(app, "{{text}}", front=front)
+    git("init")
+    git("add", ".")
+    assert run(app) == run(app) == run(app, "--fresh") == run(app) == (1, "old")
+    (tmp_path / "lib" / "word.txt").write_text("new")
+    assert run(app) == run(app) == (2, "new")
+
+
+def test_a_cache_that_a_person_changes_does(app, tmp_path):
+    (tmp_path / "app.sh").write_text("head -n 1 $1; echo $$ >> $1")
+    (tmp_path / "cache.txt").write_text("old\n")
+    model = ("--model", "cmd:sh app.sh cache.txt")
+    assert run(app, *model) == run(app, *model) == (1, "old")
+    (tmp_path / "cache.txt").write_text("new\n")
+    assert run(app, *model) == (2, "new")
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        ("app.py", "from helper import WORD; print(WORD)"),
+        ("app.py", "from lib import word; print(word.WORD)"),
+        ("app.sh", ". ./lib/word.py; echo $WORD"),
+    ],
+)
+def test_the_code_that_it_loads_counts_where_git_does_not_track_it(
+    app, tmp_path, in_git, script, line
+):
+    if in_git:
+        git("init")
+    (tmp_path / script).write_text(line)
+    (tmp_path / "helper.py").write_text("from lib.word import WORD")
+    (tmp_path / "lib" / "word.py").write_text("WORD='old'")
+    model = ("--model", f"cmd:{'sh' if script == 'app.sh' else sys.executable} {script}")
+    assert run(app, *model) == (1, "old")
+    (tmp_path / "scratch.py").write_text("print(1)")
+    assert run(app, *model) == (1, "old")
+    (tmp_path / "lib" / "word.py").write_text("WORD='newer'")
+    assert run(app, *model) == (2, "newer")

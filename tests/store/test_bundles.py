@@ -187,6 +187,8 @@ def test_it_holds_no_key(ann, monkeypatch, server):
     poncif("run", ann.prompt, "--allow")
     poncif_json("run", ann.prompt, "--model", "cmd:printenv OPENAI_API_KEY")
     poncif_json("run", ann.prompt, "--model", f"cmd:env A={other} echo hi")
+    write_prompt(ann.prompt, f"{key} {{{{text}}}}", front=front)
+    poncif("run", ann.prompt, "--allow")
     assert "is left out" in poncif("export", ann.prompt, "-o", ann.bundle).stderr
     whole = gzip.decompress(ann.bundle.read_bytes()).decode()
     assert "printenv" in whole

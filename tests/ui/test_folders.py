@@ -34,6 +34,18 @@ async def test_a_program_that_writes_its_own_files_does_not_run_for_ever(tmp_pat
     assert (tmp_path / "count.txt").read_text() == "x\n"
 
 
+async def test_a_program_that_keeps_a_log_ends_its_run_as_one_version(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app" / "app.sh").write_text("echo x >> app/calls.txt; sleep 0.2; echo hi")
+    front = "depends: app\nconcurrency: 1"
+    prompt = make_project(tmp_path, numbered_cases(4), front=front)
+    async with using(prompt, overrides=Overrides(model="cmd:sh app/app.sh")) as user:
+        await user.settled(1)
+    await asyncio.to_thread(poncif_json, "run", prompt, "--model", "cmd:sh app/app.sh")
+    assert (tmp_path / "app" / "calls.txt").read_text() == "x\n" * 4
+
+
 async def test_a_run_far_larger_than_the_one_agreed_to_asks_again(tmp_path, server):
     front = f"model: openai:gpt-6-luna\nbase_url: {server.url}/v1"
     prompt = make_project(tmp_path, numbered_cases(3), front=front)

@@ -16,6 +16,7 @@ from poncif.backends.bodies import command_body
 from poncif.backends.catalog import split_model
 from poncif.backends.processes import Children
 from poncif.backends.protocol import CallError, Connection, Failure, Setup, Stream
+from poncif.credentials import without_keys
 from poncif.errors import PoncifError
 from poncif.records import Answer, Request, ToolCall
 from poncif.text import encodable
@@ -33,7 +34,7 @@ _NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 class CommandBackend:
     def __init__(self, connection: Connection) -> None:
-        self._model = connection.model
+        self._model = without_keys(connection.model)
         elsewhere = connection.elsewhere
         self._line = elsewhere.line if elsewhere else split_model(connection.model)[1]
         self._folder = elsewhere.folder if elsewhere else None
@@ -73,7 +74,7 @@ class CommandBackend:
         if status := child.ended.result():
             how = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
             message = f"'{name}' {how}: {child.last_words() or 'nothing on standard error.'}"
-            raise CallError(_FAILURES.get(status, "transient"), message)
+            raise CallError(_FAILURES.get(status, "transient"), without_keys(message))
         text = prefill + output.text().removesuffix("\n")
         if request.generation.tools and (with_calls := _read_calls(text)):
             return replace(with_calls, model=self._model)

@@ -46,6 +46,7 @@ class Plan:
         self._checkouts: Checkouts | None = None
         self.backends = SharedPool()
         prompts = _prompts(paths, has_cases=each[0].cases is not None)
+        self._together = len(prompts) * len(each) > 1 or flags.baseline is not None
         opened = [[self._open(path, overrides) for overrides in each] for path in prompts]
         shared = Meter(each[0].budget) if each[0].budget else None
         stems = [path.stem for path in prompts]
@@ -63,7 +64,7 @@ class Plan:
         return [*(trial.job for trial in self.trials), *baselines]
 
     def run_of(self, sheet: Sheet, meter: Meter, *, fresh: bool = False) -> Run:
-        options = RunOptions(fresh=fresh, meter=meter, keep_draft=True)
+        options = RunOptions(fresh=fresh, meter=meter, keep_draft=True, together=self._together)
         if self._flags.batch:
             from poncif.engine.batch import BatchRun
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from poncif.engine.rows import Row
+from poncif.engine.sheet import Sheet
 from poncif.records import Answer
-from poncif.store.answers import Stored
-from poncif.store.store import Store
 from poncif.text import plural
 
 _FAILURES_OF_THE_HOPELESS = 2
@@ -14,19 +13,23 @@ _FAILURES_OF_THE_HOPELESS = 2
 class Draw:
     """The calls of one run. `fresh` begins a draw only where the last one is whole."""
 
-    def __init__(self, rows: Sequence[Row], version_id: int, store: Store, *, fresh: bool) -> None:
-        begun = store.draws.of(version_id)
+    def __init__(self, sheet: Sheet, rows: Sequence[Row], *, fresh: bool, together: bool) -> None:
+        """`together` is whether other runs are part of the same draw."""
+        store = sheet.store
+        begun = store.draws.of(sheet.version.id)
         owed = [row for row in rows if row.slot in begun and row.needs_call]
+        # It has all its answers, and was stopped before its judges or the other runs had ended.
+        lingers = bool(begun and not owed and (together or sheet.questions.load(rows)))
         if not fresh:
             self.pending, anew = [row for row in rows if row.needs_call], []
-        elif all(map(_is_hopeless, owed)):
+        elif not lingers and all(map(_is_hopeless, owed)):
             self.pending, anew, owed = [*rows], [*rows], []
         else:
             self.pending = [row for row in rows if row.needs_call or row.slot not in begun]
             anew = [row for row in self.pending if row.slot not in begun]
         self.anew = set(anew)
         """The rows that join the draw, once it has its first answer."""
-        self.goes_on = bool(owed)
+        self.goes_on = bool(owed) or lingers
         self._store = store
         self._after = 0
 
@@ -56,13 +59,3 @@ def _is_hopeless(row: Row) -> bool:
     """A case that can never be answered must not keep a draw open for ever."""
     answered = row.earlier or row.stands_in
     return not answered and row.failures >= _FAILURES_OF_THE_HOPELESS
-
-
-def samples_before(stored: Stored, after: int | None, *, drawing: bool) -> tuple[Stored, ...]:
-    """A slot's good samples from before the last draw. `after` is its mark in an unfinished one."""
-    if stored.answer.stop == "error":
-        return ()
-    if not drawing:
-        return stored.earlier
-    samples = (*stored.earlier, stored._replace(earlier=()))
-    return tuple(sample for sample in samples if after is None or sample.id <= after)

@@ -72,7 +72,8 @@ class Gate:
         except PoncifError as no_version:
             self._read_commit(_checkout(name, workspace.path, checkouts, no_version))
         else:
-            self._read_stored(workspace.sheet(version, self._sheet.cases).before_its_draw())
+            stored = workspace.sheet(version, self._sheet.cases)
+            self._read_stored(stored.before_its_draw(under_test=version.id == sheet.version.id))
 
     def prepare(self) -> None:
         """Lay the commit's version out on the cases."""
@@ -89,7 +90,7 @@ class Gate:
         if sheet.version.recipe != self._sheet.version.recipe:
             self.to_run = sheet
             return
-        sheet = sheet.before_its_draw()
+        sheet = sheet.before_its_draw(under_test=True)
         if not any(row.needs_call for row in sheet.rows):
             self._before = Measured(sheet, sheet.report())
 

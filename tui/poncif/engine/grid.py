@@ -54,6 +54,9 @@ async def run_together(jobs: Sequence[Job], *, in_turn: bool = False) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+        if all(job.error or (job.outcome and job.outcome.stopped != "budget") for job in jobs):
+            for job in jobs:
+                job.run.end_draw()
         ended = [job.run for job in jobs if job.outcome and not job.is_baseline]
         for run in ended:
             run.give_number()

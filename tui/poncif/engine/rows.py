@@ -63,3 +63,13 @@ def number_twins(requests: Mapping[str, bytes], stored: Mapping[Slot, Stored]) -
         twins[key] = next(twin for twin in count(lowest.get(request, 0)) if twin not in used)
         lowest[request] = twins[key] + 1
     return twins
+
+
+def samples_before(stored: Stored, after: int | None, *, drawing: bool) -> tuple[Stored, ...]:
+    """A slot's good samples from before the last draw. `after` is its mark in an unfinished one."""
+    if stored.answer.stop == "error":
+        return ()
+    if not drawing:
+        return stored.earlier
+    samples = (*stored.earlier, stored._replace(earlier=()))
+    return tuple(sample for sample in samples if after is None or sample.id <= after)

@@ -22,8 +22,9 @@ from poncif.engine.reviewed import questions_on_the_past
 from poncif.engine.rows import Row
 from poncif.engine.serving import Serving
 from poncif.engine.sheet import Sheet
-from poncif.engine.submitted import MAY_EXIST, UNCONFIRMED, custom_id, submitted_batches
-from poncif.errors import PoncifError
+from poncif.engine.submitted import refuse_submitted, refuse_unconfirmed
+from poncif.project.models import name_of
+from poncif.project.program import note_what_it_wrote
 from poncif.records import Answer
 from poncif.store.answers import Slot, Stored, request_key
 from poncif.store.store import Store
@@ -45,6 +46,8 @@ class RunOptions:
     """Shared with other runs, in place of the project's own budget."""
     keep_draft: bool = False
     """Do not give the version a number when the run finishes."""
+    together: bool = False
+    """It is one of several runs that draw as one: whoever drives them calls `end_draw`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +70,7 @@ class Run:
         self.sheet = sheet
         self.meter = options.meter or Meter(sheet.project.budget)
         self.rows = sheet.rows if options.rows is None else options.rows
-        self._draw = Draw(self.rows, sheet.version.id, store, fresh=options.fresh)
+        self._draw = Draw(sheet, self.rows, fresh=options.fresh, together=options.together)
         self.resumes_draw, pending = self._draw.goes_on, self._draw.pending
         # Rows that failed before go last, or a block of hopeless ones would stop every run.
         self.pending = sorted(
@@ -78,7 +81,7 @@ class Run:
         self._store = store
         self._backends = backends
         self._listener: Listener = ignore
-        self._earns_number = False
+        self._earns_number = self._has_called = False
         self._reused = self.done
         self._started = self._last_answer = 0.0
         self._serving = Serving(sheet)
@@ -115,11 +118,19 @@ class Run:
             outcome = Outcome(halt.reason, str(halt))
         finally:
             self._store.claims.release(self.sheet.version.recipe)
+            if self._has_called:
+                note_what_it_wrote(self.sheet.project)
+        if outcome.stopped != "budget" and not self._options.together:
+            self.end_draw()
         ended = outcome.stopped != "fatal" or self.done == self.total
         self._earns_number = ended and self.done > 0
         if not self._options.keep_draft:
             self.give_number()
         return outcome
+
+    def end_draw(self) -> None:
+        """If the fresh draw has all its answers, let the next `fresh` begin another."""
+        self._store.draws.end_if_whole(self.sheet.version.id)
 
     def give_number(self) -> None:
         """Number the version, if the run got far enough for that."""
@@ -161,7 +172,7 @@ class Run:
         assert project.connection, "only a project with a model has a sheet to run"
         self._catch_up()
         if self.pending:
-            self._refuse_unconfirmed()
+            refuse_unconfirmed(self._store.state)
             self._refuse_submitted()
         backend = await self._ready(project.connection) if self.pending else None
         self.sheet.version = self._store.versions.begin_run(self.sheet.version)
@@ -178,7 +189,6 @@ class Run:
             await self._redo(self._serving.outdated(self.rows), project.connection)
         finally:
             self._serving.settle()
-            self._store.draws.end_if_whole(self.sheet.version.id)
 
     async def _redo(self, outdated: list[Row], connection: Connection) -> None:
         """Ask the model that answers now for what a former one answered."""
@@ -209,20 +219,10 @@ class Run:
                 self._reused += 1
                 self._count(row)
 
-    def _refuse_unconfirmed(self) -> None:
-        if size := self._store.state.get(UNCONFIRMED):
-            self._store.state.delete(UNCONFIRMED)
-            raise PoncifError(f"A batch of {plural(size, 'request')} {MAY_EXIST}")
-
     def _refuse_submitted(self) -> None:
-        for batch in () if self._options.fresh else submitted_batches(self._store.state):
-            sent = set(batch.custom_ids)
-            if count := sum(custom_id(row.slot) in sent for row in self.pending):
-                raise PoncifError(
-                    f"The batch {batch.id} holds {plural(count, 'answer')} of this run, paid for.",
-                    hint="Collect it with 'poncif run --batch', or pass --fresh to pay again.",
-                    path=self.sheet.project.path,
-                )
+        if not self._options.fresh:
+            slots = [row.slot for row in self.pending]
+            refuse_submitted(self._store.state, slots, self.sheet.project.path)
 
     def _note_reuse(self, requests: Iterable[bytes]) -> None:
         self._store.answers.note_reuse(requests, self.sheet.version.id)
@@ -254,7 +254,7 @@ class Run:
             following: list[Question] = []
             for connection in filter(None, dict.fromkeys(q.scorer.connection for q in waiting)):
                 backend = await self._ready(connection)
-                self._listener(Notice(f"{connection.model} is judging the answers"))
+                self._listener(Notice(f"{name_of(connection.model)} is judging the answers"))
                 calls = (
                     Call(question.request, partial(self._hear, questions, question, following))
                     for question in waiting
@@ -289,6 +289,7 @@ class Run:
         def notice(message: str) -> None:
             self._listener(Notice(message))
 
+        self._has_called = True
         timeout, traffic = self.sheet.project.timeout, self._backends.traffic(to)
         await Caller(backend, to, timeout, self.meter, notice, traffic).call_all(calls)
         await backend.rest()

@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from poncif.analysis.report import Report, build_report
-from poncif.engine.drawing import samples_before
 from poncif.engine.first_release import builder_for, is_sent_otherwise
 from poncif.engine.judges_as_run import judges_for
 from poncif.engine.questions import Questions
-from poncif.engine.rows import Row, number_twins
+from poncif.engine.rows import Row, number_twins, samples_before
 from poncif.engine.search import search_cliches
 from poncif.errors import PoncifError
 from poncif.project.images import ImageStore
@@ -101,9 +100,11 @@ class Sheet:
             raise failure
         return self
 
-    def before_its_draw(self) -> "Sheet":
+    def before_its_draw(self, *, under_test: bool) -> "Sheet":
         """Itself, or the samples that it had before a fresh draw that is unfinished."""
-        if not any(row.stands_in or (row.earlier and not row.result) for row in self.rows):
+        lacking = any(row.stands_in or (row.earlier and not row.result) for row in self.rows)
+        goes_on = under_test and self.store.draws.of(self.version.id)
+        if not (lacking or (goes_on and any(row.earlier for row in self.rows))):
             return self
         return Sheet(self.project, self.version, self.cases, self.store, self.images, draws_back=1)
 

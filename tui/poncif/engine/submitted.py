@@ -1,10 +1,14 @@
 """Batches that are paid for and not collected yet."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
+from poncif.errors import PoncifError
 from poncif.store.answers import Slot
 from poncif.store.state import State
+from poncif.text import plural
 
 _PREFIX = "batch/"
 UNCONFIRMED = "unconfirmed batch"
@@ -41,6 +45,25 @@ def submitted_batches(state: State) -> list[Submitted]:
     batches = (Submitted(**entry) for entry in state.starting_with(_PREFIX))
     alive = (batch for batch in batches if time.time() - batch.created < _SECONDS_KEPT)
     return sorted(alive, key=lambda batch: batch.created)
+
+
+def refuse_unconfirmed(state: State) -> None:
+    """Once, so that the user can look for it before paying again."""
+    if size := state.get(UNCONFIRMED):
+        state.delete(UNCONFIRMED)
+        raise PoncifError(f"A batch of {plural(size, 'request')} {MAY_EXIST}")
+
+
+def refuse_submitted(state: State, slots: Sequence[Slot], prompt: Path) -> None:
+    """Raises if a batch holds the answer to any of `slots`."""
+    for batch in submitted_batches(state):
+        sent = set(batch.custom_ids)
+        if count := sum(custom_id(slot) in sent for slot in slots):
+            raise PoncifError(
+                f"The batch {batch.id} holds {plural(count, 'answer')} of this run, paid for.",
+                hint="Collect it with 'poncif run --batch', or pass --fresh to pay again.",
+                path=prompt,
+            )
 
 
 def custom_id(slot: Slot) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from poncif.credentials import without_keys
 from poncif.errors import PoncifError
 from poncif.project.attachments import is_url, source_of
 from poncif.project.files import read_text
@@ -121,4 +122,9 @@ def read_params(setting: JsonSetting) -> str:
         if name in _OWN_MEMBERS:
             message = f"poncif sets '{name}' itself, so `params` cannot."
             raise setting.error(message, _OWN_MEMBERS[name], name)
+        member = json_text({name: setting.value[name]})
+        if without_keys(member) != member:
+            message = f"'{name}' holds a key, and `params` is stored and exported."
+            hint = "Give it in OPENAI_API_KEY or ANTHROPIC_API_KEY, or have a cmd: program add it."
+            raise setting.error(message, hint, name)
     return json_text(dict(sorted(setting.value.items())))

@@ -14,6 +14,7 @@ from poncif.backends.catalog import (
     web_address,
 )
 from poncif.backends.protocol import Connection
+from poncif.credentials import without_keys
 from poncif.errors import PoncifError
 from poncif.project.case_texts import CaseTemplate
 from poncif.project.front_matter import PromptFile
@@ -91,7 +92,7 @@ class ModelChoice:
                 "base_url", connection.model, own=bool(settings.model)
             ):
                 connection = self._at_own_url(connection, settings.base_url)
-        generation = Generation(connection.model, endpoint_of(connection))
+        generation = Generation(name_of(connection.model), endpoint_of(connection))
         honours = kind_of(connection.model).honours
         name, rubric = ".".join((JUDGE, *at[1:])), CaseTemplate(settings.rubric.strip())
         return Judge(
@@ -128,7 +129,7 @@ class ModelChoice:
             with self._file.at("base_url"):
                 connection = self._at_own_url(connection, url)
         self.connection = connection
-        self.generation = Generation(model, endpoint_of(connection), **kept)
+        self.generation = Generation(name_of(model), endpoint_of(connection), **kept)
 
     def _honoured(self, key: str, model: str, *, own: bool) -> bool:
         if key in kind_of(model).honours:
@@ -163,6 +164,11 @@ class ModelChoice:
         description = f"send your {keys[0]} to {endpoint_of(connection)}"
         allowed = self._consent.ask("base_url", description, f"{scheme} {url}".encode())
         return replace(connection, send_key=allowed)
+
+
+def name_of(model: str) -> str:
+    """As it is stored and shown. Only its connection has a key that is written in a command."""
+    return without_keys(model) if split_model(model)[0] == "cmd" else model
 
 
 def _tidy(model: str) -> str:

@@ -15,8 +15,10 @@ from pathlib import Path
 
 from poncif.errors import PoncifError
 from poncif.project.attachments import stamp_of
+from poncif.project.by_products import as_counted, is_by_product, note_written
 from poncif.project.case_finder import find_cases
-from poncif.project.front_matter import PromptFile
+from poncif.project.front_matter import PromptFile, parse_prompt
+from poncif.project.imports import imported_by
 from poncif.project.project import Program, Project
 
 _DIGEST_LETTERS = 12
@@ -34,8 +36,8 @@ _BY_PRODUCTS = (".log", ".pyc", ".poncif")
 def with_program(project: Project, file: PromptFile) -> Project:
     """The project, with the digest of its files in each `cmd:` model's generation."""
     own, program = project.generation, Program()
-    if own and own.model.startswith(_COMMAND):
-        program = _program_of(own.model, project, file)
+    if own and project.connection and own.model.startswith(_COMMAND):
+        program = _program_of(project.connection.model, project, file)
         own = replace(own, program=program.digest)
     files, judges = set(program.files), []
     for judge in project.judges:
@@ -43,22 +45,38 @@ def with_program(project: Project, file: PromptFile) -> Project:
         if own and generation.model == own.model:
             generation = replace(generation, program=own.program)
         elif generation.model.startswith(_COMMAND):
-            named = dict(_named_files(generation.model))
+            named = dict(_named_files(judge.connection.model))
             files.update(named.values())
-            generation = replace(generation, program=_digest(named))
+            counted = as_counted(_by_products(named), project.runs)
+            program = replace(program, by_products=(*program.by_products, *counted.items()))
+            generation = replace(generation, program=_digest(named, counted))
         judges.append(replace(judge, generation=generation))
     program = replace(program, files=frozenset(files))
     return replace(project, generation=own, judges=tuple(judges), program=program)
 
 
+def note_what_it_wrote(project: Project) -> None:
+    """Call when a run ends, so that its programs' logs and caches make no new version."""
+    if project.program.files and not (project.connection and project.connection.elsewhere):
+        now = with_program(project, parse_prompt(project.source)).program
+        left = {path: content_of(path) for path, _ in now.by_products}
+        note_written(dict(project.program.by_products), left, project.runs)
+
+
 def _program_of(model: str, project: Project, file: PromptFile) -> Program:
     depends, problem = file.settings.depends, None
+    left_out = [pattern[1:] for pattern in depends or () if pattern.startswith("!")]
+    if depends and left_out:
+        depends = [pattern for pattern in depends if not pattern.startswith("!")] or None
+    bases, named = (project.path.parent, Path()), dict(_named_files(model))
     if depends is None:
         others = {name: Path(name).absolute() for name in _tracked_names()}
+        untracked = imported_by(named.values()) - set(others.values())
+        others |= {Path(os.path.relpath(path)).as_posix(): path for path in untracked}
     else:
         others = {}
         for pattern in depends:
-            found = dict(_matches(pattern, (project.path.parent, Path())))
+            found = dict(_matches(pattern, bases))
             others |= found
             if not found:
                 problem = PoncifError(
@@ -67,13 +85,19 @@ def _program_of(model: str, project: Project, file: PromptFile) -> Program:
                     path=project.path,
                     line=project.key_lines.get("depends"),
                 )
-    named = dict(_named_files(model))
     aside, counted = _Aside(project, file), set(named.values())
     files = {name: path for name, path in others.items() if not (path in counted or path in aside)}
-    files |= named
+    unwanted = {path for pattern in left_out for _, path in _matches(pattern, bases)}
+    files = {name: path for name, path in (files | named).items() if path not in unwanted}
     # A file that is added where a glob looks changes the program too.
     folders = {path.parent for path in others.values()} if depends else set()
-    return Program(_digest(files), frozenset({*files.values(), *folders}), problem)
+    by_products = as_counted(_by_products(files), project.runs)
+    watched = frozenset({*files.values(), *folders})
+    return Program(_digest(files, by_products), watched, problem, tuple(by_products.items()))
+
+
+def _by_products(files: dict[str, Path]) -> dict[Path, str]:
+    return {path: content_of(path) for path in files.values() if is_by_product(path)}
 
 
 class _Aside:
@@ -155,8 +179,12 @@ def _matches(pattern: str, bases: Sequence[Path]) -> Iterator[tuple[str, Path]]:
             return
 
 
-def _digest(files: dict[str, Path]) -> str:
-    contents = [(name, content_of(path)) for name, path in sorted(files.items())]
+def _digest(files: dict[str, Path], by_products: dict[Path, str]) -> str:
+    contents = [
+        (name, by_products.get(path) or content_of(path))
+        for name, path in sorted(files.items())
+        if by_products.get(path) != ""
+    ]
     return hashlib.sha256(ascii(contents).encode()).hexdigest()[:_DIGEST_LETTERS]
 
 

@@ -69,6 +69,8 @@ class Program:
     """To watch. A folder stands for all that is in it."""
     problem: PoncifError | None = None
     """Why it cannot run. Its stored versions can still be read."""
+    by_products: tuple[tuple[Path, str], ...] = ()
+    """Its logs and caches, each with the digest that it counts as."""
 
 
 @dataclass(frozen=True, slots=True)

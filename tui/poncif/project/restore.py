@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from poncif.analysis.prompt_text import body_start
+from poncif.credentials import without_credentials
 from poncif.errors import PoncifError
 from poncif.project.edits.yaml_text import line_end, outline, with_pair, written
 from poncif.project.files import Decoded
@@ -23,7 +24,10 @@ _NO_KEYS = "---\n---\n"
 def restored_source(current_source: str, version_source: str) -> str:
     """A past version's body and generation keys, with today's other keys and comments."""
     source, past = current_source, _keys(version_source)
+    as_stored = _keys(without_credentials(current_source))
     for key in _GENERATION_KEYS:
+        if as_stored.get(key) == past.get(key):
+            continue  # today's may hold a key, which the store never had
         source = _with_value(source, key, past.get(key), _as_written(version_source, key))
     head, body = source[: body_start(source)], version_source[body_start(version_source) :]
     if not head and body.lstrip().startswith("---"):

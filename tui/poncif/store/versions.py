@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from poncif.credentials import without_credentials
 from poncif.errors import PoncifError
 from poncif.records import Generation, Recipe
-from poncif.store.credentials import without_credentials
 from poncif.store.database import Database
 
 SEVERAL = "*"

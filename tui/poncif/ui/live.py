@@ -1,25 +1,23 @@
-"""The live loop: files are read, watched and run here. It knows nothing of widgets."""
+"""The app's state, kept in step with the files. It knows nothing of widgets."""
 
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from poncif.analysis.report import Report
-from poncif.backends.protocol import Connection
-from poncif.engine.estimate import Estimate, estimate
+from poncif.engine.estimate import Estimate
 from poncif.engine.events import Answered, Event, Notice, Preparing, Ready
 from poncif.engine.history import LoadedHistory
 from poncif.engine.meter import Meter
-from poncif.engine.reviewed import reload_reviews
 from poncif.engine.run import Run, RunOptions
 from poncif.engine.sheet import Sheet
-from poncif.engine.watcher import other_writers, watched_paths
+from poncif.engine.watcher import watched_paths
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
+from poncif.project.by_products import is_by_product
 from poncif.project.files import read_text
 from poncif.project.project import Project
 from poncif.store.versions import Version
@@ -28,13 +26,14 @@ from poncif.ui.go_ahead import GoAhead
 from poncif.ui.launch import Launch, Start
 from poncif.ui.lull import Lull
 from poncif.ui.measuring import Measuring, Part
-from poncif.ui.other_models import OtherModels, estimate_of
+from poncif.ui.other_models import OtherModels
+from poncif.ui.past_versions import PastVersions
+from poncif.ui.runner import Runner
+from poncif.ui.store_watch import StoreWatch
 from poncif.ui.tasks import Tasks
 from poncif.ui.view import View
 
 T = TypeVar("T")
-
-_TIME_TO_PAINT = 0.08
 
 
 class Live:
@@ -65,13 +64,16 @@ class Live:
         self.notice = ""
         """What last befell the store."""
         self.on_outside_save: Start = "if_changed" if launch.run else "never"
-        self._tasks = Tasks()
-        self.crashed = self._tasks.crashed
+        self.tasks = Tasks()
+        self.crashed = self.tasks.crashed
         self._limit = launch.limit
         self._on_change = changed
-        self._measuring = Measuring(self, lull)
-        self.files = FileWatch(self._tasks, self._saved)
-        self._reloading = asyncio.Lock()
+        self.measuring = Measuring(self, lull)
+        self.files = FileWatch(self.tasks, self._saved)
+        self.reloading = asyncio.Lock()
+        self.runner = Runner(self)
+        self.store_watch = StoreWatch(self)
+        self._past_versions = PastVersions(self)
 
     @property
     def sheet(self) -> Sheet | None:
@@ -80,11 +82,11 @@ class Live:
 
     @property
     def view(self) -> View | None:
-        return self._measuring.view
+        return self.measuring.view
 
     @property
     def history(self) -> LoadedHistory | None:
-        return self._measuring.history
+        return self.measuring.history
 
     @property
     def is_running(self) -> bool:
@@ -95,7 +97,7 @@ class Live:
 
     async def reload(self, start: Start, *, fresh: bool = False) -> None:
         """Read the files again. A broken one keeps the last results."""
-        async with self._reloading:
+        async with self.reloading:
             read_at = time.time_ns()
             try:
                 project, sheet = await asyncio.to_thread(self._read)
@@ -105,41 +107,40 @@ class Live:
             else:
                 self.file_problem = None
                 if await self._adopt(project, sheet) or start in ("always", "never"):
-                    self._consider_running(start, fresh)
+                    self.runner.consider(start, fresh)
                 self.files.watch(watched_paths(project), read_at)
                 self.remeasure()
             self.changed("file")
 
     def start(self, options: RunOptions | None = None) -> None:
         """Run the current version, whatever it costs."""
-        if self.workspace and self.current:
-            self._launch(self.workspace.run(self.current, options or self._options()))
+        self.runner.start(options)
 
     async def drive(self, job: str, work: Coroutine[Any, Any, T]) -> T | None:
         """Do work that makes its own runs. None when it is stopped, or a save supersedes it."""
         await self.stop()
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self.job, self.waiting, self.run_problem = job, None, ""
-        self._tasks.spawn("run", self._drive(work, outcome))
+        self.tasks.spawn("run", self._drive(work, outcome))
         self.changed("status")
-        await self._tasks.wait("run")
+        await self.tasks.wait("run")
         return outcome.result() if outcome.done() else None
 
     async def stop(self) -> None:
-        await self._tasks.cancel("run")
+        await self.tasks.cancel("run")
 
     def look_at(self, version: Version | None) -> None:
         """Show a past version in every pane; None goes back to the file's own."""
-        self._tasks.spawn("look", self._look_at(version))
+        self.tasks.spawn("look", self._past_versions.show(version))
 
     def read_ahead(self, version: Version | None) -> None:
         """Load the version that the user is likely to look at next."""
         if self.workspace and version and version.id:
-            self._tasks.spawn("ahead", self._read_ahead(self.workspace, version))
+            self.tasks.spawn("ahead", self._past_versions.read_ahead(self.workspace, version))
 
     def remeasure(self) -> None:
         """Answers, ratings or settings changed: bring the figures and the history up to date."""
-        self._measuring.start_over()
+        self.measuring.start_over()
         self.changed("status")
 
     def measured(self, sheet: Sheet, outcome: Report | PoncifError) -> None:
@@ -167,14 +168,14 @@ class Live:
     def hear(self, event: Event) -> None:
         self.activity = event if isinstance(event, Preparing | Notice) else None
         if isinstance(event, Answered):
-            self._measuring.stale.set()
+            self.measuring.stale.set()
         elif isinstance(event, Ready):
             self.payers[event.model] = event.payer
         elif isinstance(event, Preparing):
             self.changed("status")
 
     async def close(self) -> None:
-        await self._tasks.close()
+        await self.tasks.close()
         await self.others.close()
         if self.workspace:
             await self.workspace.close()
@@ -197,14 +198,14 @@ class Live:
         """Make `sheet` the current one. True if it asks the model anything else than the last."""
         assert self.workspace
         self.workspace.project = project
-        if not self._tasks.get("figures"):
-            self._tasks.spawn("figures", self._measuring.keep_figures(self.workspace))
-            self._tasks.spawn("history", self._measuring.keep_history(self.workspace))
-            self._tasks.spawn("others", self._follow_other_processes(self.workspace))
+        if not self.tasks.get("figures"):
+            self.tasks.spawn("figures", self.measuring.keep_figures(self.workspace))
+            self.tasks.spawn("history", self.measuring.keep_history(self.workspace))
+            self.tasks.spawn("others", self.store_watch.follow(self.workspace))
         if self.current and sheet and self.current.asks_the_same(sheet):
             self.current.measure_like(sheet)
             if self.past and not self.run:
-                self._measuring.views.forget()
+                self.measuring.views.forget()
                 self.look_at(self.past.version)
             self.changed("rows")
             return False
@@ -217,77 +218,6 @@ class Live:
         self.changed("rows")
         return True
 
-    def _options(self, *, fresh: bool = False) -> RunOptions:
-        first = self.view.report.likely_to_change() if self.view else ()
-        return RunOptions(fresh=fresh, first=first)
-
-    def _consider_running(self, start: Start, fresh: bool) -> None:
-        sheet = self.current
-        if self.is_running or not (self.workspace and sheet and sheet.project.recipe):
-            return
-        run = self.workspace.run(sheet, self._options(fresh=fresh))
-        expected = estimate(run, self.workspace.store)
-        if self.go_ahead.covers(sheet, expected, start):
-            self._launch(run, by_request=start == "always")
-        else:
-            self.waiting = expected if expected.calls else None
-        connection = sheet.project.connection
-        if connection and connection.model.startswith("claude:") and not self.is_running:
-            self._tasks.spawn("payer", self._learn_payer(self.workspace, connection))
-
-    async def _learn_payer(self, workspace: Workspace, connection: Connection) -> None:
-        """So that the header says who pays before the user agrees to a run."""
-        if connection.model not in self.payers:
-            with suppress(PoncifError):  # the same fault shows at the next run
-                backend = await workspace.backends.get(connection)
-                self.payers[connection.model] = await backend.start(
-                    lambda message, fraction=None: None
-                )
-                self.changed("status")
-
-    def _launch(self, run: Run, *, by_request: bool = True) -> None:
-        if by_request:
-            self.go_ahead.agree(run.sheet, estimate(run, run.sheet.store))
-        self.go_ahead.let_stand(run.sheet)
-        self.run, self.past, self.waiting, self.run_problem = run, None, None, ""
-        self.meter, run.most_redone = run.meter, self.go_ahead.most_calls
-        self._tasks.spawn("run", self._execute(run, self._tasks.get("run")))
-        self.changed("rows")
-        self._measuring.stale.set()
-
-    async def _execute(self, run: Run, superseded: asyncio.Task[None] | None) -> None:
-        try:
-            if superseded:
-                await asyncio.wait([superseded])
-            self.go_ahead.ran_from, self.go_ahead.ran_until = time.time_ns(), 0
-            self.run_problem = (await run.execute(self.hear)).message
-            if self.others.chosen and not self.run_problem:
-                self.run = self.activity = None
-                await self._run_other_models(run)
-        except PoncifError as error:
-            self.run_problem = str(error)
-        finally:
-            self.go_ahead.ran_until = time.time_ns()
-            if self.run is run:
-                self.run = self.activity = None
-            if any(row.earlier and row.needs_call for row in run.pending):
-                self._tasks.spawn(None, self._catch_up())  # what a failed draw left in place
-            self.remeasure()
-
-    async def _run_other_models(self, own: Run) -> None:
-        assert self.workspace
-        self.job = "other models"
-        self.remeasure()
-        try:
-            jobs = await self.others.plan(self.workspace, own.sheet, own.meter)
-            expected = estimate_of(jobs)
-            if self.go_ahead.covers_others(own.sheet, expected):
-                self.run_problem = await self.others.run(jobs, self.name_job)
-            else:
-                self.others.waiting = expected
-        finally:
-            self.job = ""
-
     async def _drive(self, work: Coroutine[Any, Any, T], outcome: asyncio.Future[T]) -> None:
         try:
             outcome.set_result(await work)
@@ -296,69 +226,19 @@ class Live:
         finally:
             self.job, self.activity = "", None
             self.follow(None)
-            await self._catch_up()
-
-    async def _catch_up(self) -> None:
-        """Take what other work has stored for the file's own version."""
-        if self.workspace and (sheet := self.current):
-            served = sheet.version.served or None
-            if stored := self.workspace.store.versions.find(sheet.version.recipe, served):
-                sheet.version = replace(
-                    sheet.version, id=stored.id, number=stored.number, served=stored.served
-                )
-            await asyncio.to_thread(sheet.load)
-            reload_reviews(sheet)
-            self.changed("rows")
-            self.remeasure()
-
-    async def _follow_other_processes(self, workspace: Workspace) -> None:
-        replacements = 0
-        with suppress(PoncifError):  # the same fault shows at the next run
-            async for _ in other_writers(workspace.store):
-                database = workspace.store.database
-                self.notice = database.upsets[-1] if database.upsets else ""
-                self.changed("status")
-                if database.replacements != replacements:
-                    replacements = database.replacements
-                    await self.stop()
-                    self.current = self.past = None
-                    await self.reload("never")
-                async with self._reloading:
-                    if not self.is_running:
-                        await self._catch_up()
-                        self._consider_running("never", fresh=False)
-
-    async def _look_at(self, version: Version | None) -> None:
-        workspace, current = self.workspace, self.current
-        if workspace and version and not (current and current.version.id == version.id):
-            try:
-                view = await self._measuring.views.of_stored(workspace, version)
-            except PoncifError as error:
-                self.run_problem = str(error)
-            else:
-                self.past = view.sheet
-                self._measuring.publish(view)
-        elif self.past:
-            self.past = None
-        else:
-            return
-        self.changed("rows")
-        self._measuring.stale.set()
-
-    async def _read_ahead(self, workspace: Workspace, version: Version) -> None:
-        await self._tasks.wait("look")
-        await asyncio.sleep(_TIME_TO_PAINT)
-        await self._measuring.views.read_ahead(workspace, version)
+            await self.store_watch.catch_up()
 
     def _saved(self, saved: set[Path]) -> None:
-        self._tasks.spawn(None, self._saved_outside(saved))
+        self.tasks.spawn(None, self._saved_outside(saved))
 
     async def _saved_outside(self, saved: set[Path]) -> None:
         if saved == {self.path} and self.current and not self.file_problem:
-            async with self._reloading:
+            async with self.reloading:
                 with suppress(PoncifError):
                     if read_text(self.path) == self.current.project.source:
                         return  # the echo of a save from the pane
         its_own = self.current and self.go_ahead.may_be_its_own_doing(self.current, saved)
+        if its_own and all(path.is_dir() or is_by_product(path) for path in saved):
+            await self.tasks.wait("run")  # only its end tells what the program wrote
         waits = its_own and self.on_outside_save != "never"
         await self.reload("if_free" if waits else self.on_outside_save)

@@ -2,32 +2,22 @@
 
 import gzip
 import json
-import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import partial
 from typing import Any, BinaryIO
 
 from poncif import limits
+from poncif.credentials import in_front_matter, keys_in_the_environment, without_keys
 from poncif.errors import PoncifError
 from poncif.store.answers import ANSWER_COLUMNS
 from poncif.store.bundle.format import EndRecord, Header
-from poncif.store.credentials import in_front_matter
 from poncif.store.store import Store
 from poncif.store.versions import Version, encode_recipe, settings_of
 
 Json = dict[str, Any]
 
 _REQUESTS_A_RECORD = 10_000
-_SECRET_NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
-_SECRET_VALUE = re.compile(r"\w[\w.+/=-]{11,}")
-_WRITTEN_KEY = re.compile(
-    r"\b(?:sk-|gsk_|hf_|xai-|AIza)[\w-]{16,}"
-    r"|(?:api[_-]?key|token|secret|password|bearer)[\\\"']*[ :=]+[\\\"']*(?=[\w-]*\d)[\w-]{16,}",
-    re.IGNORECASE,
-)
 _HIDDEN = "[key]"
 _LISTED = "SELECT value FROM json_each(?1)"
 _REQUESTS = (
@@ -41,11 +31,7 @@ class BundleWriter:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._secrets = [
-            value
-            for name, value in os.environ.items()
-            if _SECRET_NAME.search(name) and _SECRET_VALUE.fullmatch(value)
-        ]
+        self._secrets = keys_in_the_environment()
         self._ids: dict[int, str] = {}
         self.counts: Counter[str] = Counter()
         self.withheld: list[Version] = []
@@ -91,8 +77,10 @@ class BundleWriter:
 
     def _holds_a_key(self, version: Version) -> bool:
         generation, whole = version.recipe.generation, encode_recipe(version.recipe)
-        written = _WRITTEN_KEY.search(f"{generation.model} {generation.params}")
-        return bool(written) or any(secret in whole for secret in self._secrets)
+        settings = f"{generation.model} {generation.params}"
+        return without_keys(settings) != settings or any(
+            secret in whole for secret in self._secrets
+        )
 
     def _version(self, version: Version) -> Json:
         fields = asdict(version)
@@ -102,7 +90,7 @@ class BundleWriter:
             **fields,
             "id": version.content_id,
             "generation": settings_of(version.recipe.generation),
-            "source": in_front_matter(version.source, partial(_WRITTEN_KEY.sub, _HIDDEN)),
+            "source": in_front_matter(version.source, without_keys),
             "parent": self._ids.get(version.parent or 0),
         }
 
