@@ -91,7 +91,12 @@ class _Completion(Reply):
             choice = choices[0]
             self._has_choice = True
             self._finish = choice.get("finish_reason") or self._finish
-            self._read_message(choice.get("delta") or choice.get("message") or {})
+            message = choice.get("delta") or choice.get("message") or {}
+            # Nearly every event is one word and nothing else.
+            if len(message) == 1 and type(word := message.get("content")) is str:
+                self._add(self._pieces, word)
+            else:
+                self._read_message(message)
 
     def read_whole(self, body: Json) -> None:
         if not body["choices"]:

@@ -12,6 +12,13 @@ class EventParser:
         """Bytes received since the last whole event, to within a chunk."""
 
     def feed(self, chunk: bytes) -> list[bytes]:
+        # The usual chunk is whole events of one line each, which need no reading by the line.
+        if not (self._unfinished or self._data or self._after_carriage_return or b"\r" in chunk):
+            events = chunk[6:-2].split(b"\n\ndata: ")
+            is_whole = chunk.startswith(b"data: ") and chunk.endswith(b"\n\n")
+            if is_whole and chunk.count(b"\n") == 2 * len(events) and all(events):
+                self.held = 0
+                return events
         events = []
         self.held += len(chunk)
         for line in self._whole_lines(chunk):
