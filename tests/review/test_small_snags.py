@@ -2,6 +2,7 @@
 
 import pytest
 
+from poncif.analysis.versions.preference import judge_agreement
 from poncif.project.stray_settings import stray_settings
 from support.app import using
 from support.cli import make_project, poncif, poncif_json
@@ -44,6 +45,20 @@ async def test_what_was_refused_is_not_asked_again_at_each_save(tmp_path):
         await user.until(lambda: user.live.current.source.endswith("a"))
         await user.press(*"ny day")
         assert user.panes.prompt.editor.text.endswith("any day")
+
+
+async def test_a_judges_agreement_is_shown_to_its_end(tmp_path, server):
+    server.replies = [Reply("<answer>\napple", '{"score": 5}'), Reply("<answer>", '{"score": 1}')]
+    prompt = make_project(tmp_path, ["apple", "pear"], server, front="judge: {rubric: Tasty?}")
+    async with using(prompt, (120, 35)) as user:
+        await user.settled(1)
+        await user.press("plus", "j", "minus")
+        await user.sees("The judge scores an answer")
+        sentence = judge_agreement(user.live.sheet.results(), "judge").sentence
+        assert sentence in " ".join(
+            entry.text.plain.strip() for entry in user.panes.targets.entries
+        )
+        assert max(entry.text.cell_len for entry in user.panes.targets.entries) < 72
 
 
 async def test_the_app_exports(tmp_path, server, monkeypatch):

@@ -69,7 +69,9 @@ def project(tmp_path_factory):
 
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("screen", SCREENS)
-def test_screen(snap_compare, project, tmp_path, screen, look):
+def test_screen(snap_compare, project, tmp_path, monkeypatch, screen, look):
+    # Which words are underlined is for the tests of clichés to say.
+    monkeypatch.setattr("poncif.ui.review_text.highlighted", lambda text, patterns: text)
     size, theme = LOOKS[look]
     prompt = shutil.copytree(project, tmp_path / "copy") / "prompts" / "demo.md"
     app = make_app(prompt, Config(f"poncif-{theme}"), run=False)

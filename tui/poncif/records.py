@@ -306,3 +306,4 @@ class Rating:
 
     up: bool
     note: str = ""
+    """Only a colleague's imported rating has one. Your own note is on the `Result`."""

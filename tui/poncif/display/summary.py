@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from poncif.analysis.targets import TargetStatus
     from poncif.scoring.result import Result
 
-_LABEL_WIDTH = 10
+LABEL_WIDTH = 10
 _MOST_CAUSES = 4
 
 
@@ -81,7 +81,7 @@ class Figure(NamedTuple):
 
     @property
     def entry(self) -> Entry:
-        text = Text.assemble(cell(self.topic, _LABEL_WIDTH, MUTED), " ", self.words)
+        text = Text.assemble(cell(self.topic, LABEL_WIDTH, MUTED), " ", self.words)
         return Entry(text, self.selection)
 
 

@@ -224,7 +224,7 @@ def _following(before: Stored | None, new: Stored) -> Stored:
 
 def _stored(row: Sequence[Any]) -> Stored:
     answer_id, up, case_key, note, tags, version_id = row[:6]
-    rating = None if up is None else Rating(bool(up), note or "")
+    rating = None if up is None else Rating(bool(up))
     names = tuple(json.loads(tags)) if tags else ()
     return Stored(answer_id, _decode(row[6:]), rating, case_key, note or "", names, version_id)
 

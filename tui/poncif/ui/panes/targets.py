@@ -9,7 +9,7 @@ from rich.text import Text
 
 from poncif.display.entry import Entry
 from poncif.display.style import ACCENT, BAD, GOOD, MUTED, WARN, dotted, sparkline
-from poncif.display.summary import cliche_entry, target_entries
+from poncif.display.summary import LABEL_WIDTH, cliche_entry, target_entries
 from poncif.ui.panes.entry_list import EntryList
 from poncif.units import signed
 
@@ -49,27 +49,30 @@ class TargetsPane(EntryList):
         caveats: Sequence[str] = view.caveats or [""] * len(statuses)
         entries = target_entries(view.report)
         for entry, status, caveat in zip(entries, statuses, caveats, strict=True):
+            if status.metric and status.metric.spec.score in view.doubted:
+                entry.text.append("  disagrees with you", WARN)
             for remark in self._trend(view, status):
                 entry.text.append("  ").append(remark)
             fits = entry.text.cell_len + 2 + len(caveat) <= self.width
             entry.text.append(f"  {caveat if fits else caveat.partition(':')[0]}".rstrip(), MUTED)
-            if status.metric and status.metric.spec.score in view.doubted:
-                entry.text.append("  disagrees with you", WARN)
         top = view.report.top_cliche if self.with_top_cliche else None
-        figures = (part for entry in view.figures for part in self._wrapped(entry))
-        return [*entries, *view.reviews, *([cliche_entry(top)] if top else []), *figures]
+        figures = [*view.reviews, *([cliche_entry(top)] if top else []), *view.figures]
+        return [*entries, *(part for entry in figures for part in self._wrapped(entry))]
 
     @property
     def command(self) -> str:
         return self.entries[self.cursor].command if self.entries else ""
 
     def _wrapped(self, entry: Entry) -> list[Entry]:
-        """A line with no topic is a sentence, which makes no sense without its end."""
-        indent = len(entry.text.plain) - len(entry.text.plain.lstrip())
-        if not indent or entry.selection or self.width < 2 * indent:
+        """A judge's agreement, or a sentence with no topic, makes no sense without its end."""
+        indent = LABEL_WIDTH + 1
+        topic, words = entry.text[:indent], entry.text[indent:]
+        is_sentence = topic.plain.isspace() and not entry.selection
+        if not (is_sentence or entry.command == "disputed") or self.width < 2 * indent:
             return [entry]
-        lines = entry.text[indent:].wrap(self.app.console, self.width - indent)
-        return [Entry(Text.assemble(" " * indent, words)) for words in lines]
+        first, *rest = words.wrap(self.app.console, self.width - indent)
+        lines = [topic + first, *(Text.assemble(" " * indent, more) for more in rest)]
+        return [Entry(text, command=entry.command) for text in lines]
 
     def _trend(self, view: View, status: TargetStatus) -> list[Text]:
         if (metric := status.metric) is None:
