@@ -58,3 +58,21 @@ def test_a_run_that_shares_no_case_with_its_baseline_does_not_pass(prompt, tmp_p
     rows = [{"text": text, "label": "BUG"} for text in ("new BUG", "00 BUG")]
     write_cases(tmp_path / "cases" / "demo.csv", rows)
     assert poncif("run", prompt, "--limit", 1, "--baseline", "v1").exit_code == 2
+
+
+@pytest.mark.parametrize("first", ["", "judge: Kind"])
+def test_a_new_or_changed_judge_scores_the_stored_baseline_too(tmp_path, server, first):
+    marks = {"GOOD": 5, "POOR": 1}
+    server.replies = [Reply(word, f'{{"reason": "r", "score": {n}}}') for word, n in marks.items()]
+    server.replies += [Reply("^one", "GOOD"), Reply("^two", "POOR")]
+    cases = [f"case {number}" for number in range(21)]
+    prompt = make_project(tmp_path, cases, server, body="one {{text}}", front=first)
+    poncif_json("run", prompt, "--limit", 20)
+    write_prompt(prompt, "two {{text}}", server, "judge: Kind and polite")
+    server.requests.clear()
+    gate = ("run", prompt, "--baseline", "v1")
+    assert poncif_json(*gate, "--budget", "3 calls", status=3)["baseline"]["state"] != "passed"
+    for _ in range(2):
+        assert poncif_json(*gate, status=1)["regressions"] == ["judge.mean"]
+    assert len(server.requests) == 2 * 21 + 20
+    assert poncif_json("show", prompt)["version"] == 2

@@ -54,3 +54,12 @@ def test_another_tools_junit_file_needs_force(prompt, tmp_path):
     file = tmp_path / "junit.xml"
     file.write_text('<?xml version="1.0"?>\n<testsuites name="demo">\n  <testsuite name="unit">')
     assert poncif("export", prompt, "-o", file).exit_code == 2
+
+
+def test_a_file_that_the_prompt_sends_is_never_replaced(tmp_path, server):
+    prompt = make_project(tmp_path, ["a"], server, front="tools: tools.json")
+    tools = prompt.with_name("tools.json")
+    tools.write_text('[{"name": "track", "input_schema": {"type": "object"}}]')
+    poncif("run", prompt)
+    assert poncif("export", prompt, "-f", "md", "-o", tools, "--force").exit_code == 2
+    assert "track" in tools.read_text()[:20]

@@ -87,9 +87,10 @@ def _finding(trial: Trial, *, several: bool) -> Finding:
         finding.note(notice)
     if problem:
         finding.fail(problem, BAD_INPUT if trial.job.error else CALLS_FAILED)
-    if trial.baseline and (problem := _problem_of(trial.baseline) or _failed_calls(trial.baseline)):
+    lacking = trial.baseline and (_problem_of(trial.baseline) or _failed_calls(trial.baseline))
+    if trial.baseline and lacking:
         status = BAD_INPUT if trial.baseline.error else CALLS_FAILED
-        finding.fail(f"The baseline is not whole. {problem}", status)
+        finding.fail(f"The baseline is not whole. {lacking}", status)
     try:
         status = exit_status(trial.workspace, *finding.measured)
         finding.status = BAD_INPUT if trial.job.error else max(finding.status, status)
@@ -100,7 +101,10 @@ def _finding(trial: Trial, *, several: bool) -> Finding:
         return finding
     if trial.gate:
         try:
-            _tell(finding, trial.gate.verdict(finding.measured.report))
+            verdict = trial.gate.verdict(finding.measured.report)
+            if lacking and verdict.state == "passed":
+                verdict = replace(verdict, state="uncompared", sentences=[])
+            _tell(finding, verdict)
         except PoncifError as error:
             finding.fail(f"Nothing was compared with {trial.gate.name}. {error}", BAD_INPUT)
     return finding
@@ -132,7 +136,8 @@ def _problem_of(job: Job) -> str:
 
 
 def _failed_calls(job: Job) -> str:
-    failed = [result for result in job.run.sheet.results() if result.status == "error"]
+    results = (row.result for row in job.run.rows)
+    failed = [result for result in results if result and result.status == "error"]
     return f"{plural(len(failed), 'call')} failed: {failed[0].cause}" if failed else ""
 
 

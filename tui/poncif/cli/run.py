@@ -77,7 +77,7 @@ async def _run(plan: "Plan", flags: Flags) -> int:
     if not _cost_is_accepted(plan.jobs, ask=not flags.yes):
         say("Nothing was called.")
         return INTERRUPTED
-    _say_reuse(plan.jobs)
+    _say_reuse([trial.job for trial in plan.trials])
     try:
         await _call(plan, flags)
     finally:
@@ -97,7 +97,7 @@ async def _call(plan: "Plan", flags: Flags) -> None:
     stopped = [job for job in plan.jobs if job.outcome and job.outcome.stopped == "budget"]
     if any(job.run.meter.unagreed for job in stopped) and _accepts_extra_usage():
         for job in stopped:
-            job.run = plan.run_of(job.run.sheet, job.run.meter)
+            plan.go_on(job)
         await run_with_progress(stopped, in_turn=flags.batch)
 
 

@@ -10,6 +10,7 @@ from poncif.cli.console import warn
 from poncif.cli.session import consent_is_given
 from poncif.engine.backend_pool import SharedPool
 from poncif.engine.grid import Job, connections_of
+from poncif.engine.judging import JudgingRun
 from poncif.engine.lineage import model_names
 from poncif.engine.meter import Meter
 from poncif.engine.run import Run, RunOptions
@@ -33,7 +34,7 @@ class Trial:
     job: Job
     gate: "Gate | None" = None
     baseline: Job | None = None
-    """The run of a git baseline."""
+    """The run of a git baseline, or the judging of a stored one."""
 
 
 class Plan:
@@ -71,6 +72,14 @@ class Plan:
             return BatchRun(sheet, sheet.store, self.backends, options)
         return Run(sheet, sheet.store, self.backends, options)
 
+    def go_on(self, job: Job) -> None:
+        """Plan the rest of a job that was stopped."""
+        sheet, meter = job.run.sheet, job.run.meter
+        if isinstance(job.run, JudgingRun):
+            job.run = JudgingRun(sheet, self.backends, meter)
+        else:
+            job.run = self.run_of(sheet, meter)
+
     def _open(self, path: Path, overrides: Overrides) -> Workspace:
         workspace = Workspace(path, overrides)
         self._closing.callback(workspace.store.close)
@@ -90,10 +99,16 @@ class Plan:
             trial = Trial(workspace, name, Job(title, run))
             if self._flags.baseline is not None:
                 trial.gate = self._gate(workspace, sheet, self._flags.baseline)
-                if earlier := trial.gate.to_run:
+                if earlier := self._baseline_run(trial.gate, run):
                     at_ref = f"{title} at {self._flags.baseline}"
-                    trial.baseline = Job(at_ref, self.run_of(earlier, meter), is_baseline=True)
+                    trial.baseline = Job(at_ref, earlier, is_baseline=True)
             yield trial
+
+    def _baseline_run(self, gate: "Gate", own: Run) -> Run | None:
+        if gate.to_run:
+            return self.run_of(gate.to_run, own.meter)
+        unjudged = gate.to_judge(fresh=self._flags.fresh or own.resumes_draw)
+        return JudgingRun(unjudged, self.backends, own.meter) if unjudged else None
 
     def _gate(self, workspace: Workspace, sheet: Sheet, name: str) -> "Gate":
         from poncif.engine.gate import Checkouts, Gate

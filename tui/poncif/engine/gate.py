@@ -64,7 +64,7 @@ class Gate:
         self.to_run: Sheet | None = None
         """The commit's version, where it is not the one under test."""
         self._workspace, self._sheet = workspace, sheet
-        self._before: Measured | None = None
+        self._before: Sheet | None = None
         self._settled: Verdict | None = None
         self._commit: str | None = None
         try:
@@ -92,13 +92,21 @@ class Gate:
             return
         sheet = sheet.before_its_draw(under_test=True)
         if not any(row.needs_call for row in sheet.rows):
-            self._before = Measured(sheet, sheet.report())
+            self._before = sheet
+
+    def to_judge(self, *, fresh: bool) -> Sheet | None:
+        """A baseline of stored answers, if today's judges have yet to score some."""
+        sheet = self._before
+        if sheet is None or (sheet.version.id == self._sheet.version.id and not fresh):
+            return None
+        return sheet if sheet.questions.load(sheet.rows) else None
 
     def verdict(self, report: Report) -> Verdict:
         """`report` is that of the run under test."""
         if self._settled:
             return self._settled
-        before = Measured(self.to_run, self.to_run.report()) if self.to_run else self._before
+        earlier = self.to_run or self._before
+        before = Measured(earlier, earlier.report()) if earlier else None
         notices = list(self.project.notices) if self.project else []
         if self.project and not self.to_run and not _other_answers(before, report):
             same = f"It sends the same requests as at {self.name}."
@@ -125,7 +133,7 @@ class Gate:
                 hint="Choose another version, or the cases that it ran on.",
                 path=self._workspace.path,
             )
-        self._before = Measured(sheet, report)
+        self._before = sheet
 
     def _read_commit(self, checkout: Checkout) -> None:
         self._commit = checkout.commit

@@ -47,7 +47,8 @@ def refuse_own_files(path: Path, workspace: Workspace) -> None:
         "store": workspace.store.database.path,
         "store's log": Path(f"{workspace.store.database.path}-wal"),
     }
-    for role, other in own.items():
+    sent = (("source of what the prompt sends", file) for file in project.sent_files)
+    for role, other in (*own.items(), *sent):
         if path.exists() and other.exists() and path.samefile(other):
             raise PoncifError(f"This is the {role}.", hint="Choose another --output.", path=path)
 

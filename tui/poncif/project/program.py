@@ -46,6 +46,7 @@ def with_program(project: Project, file: PromptFile) -> Project:
             generation = replace(generation, program=own.program)
         elif generation.model.startswith(_COMMAND):
             named = dict(_named_files(judge.connection.model))
+            named |= _by_name(imported_by(named.values()) - set(named.values()))
             files.update(named.values())
             counted = as_counted(_by_products(named), project.runs)
             program = replace(program, by_products=(*program.by_products, *counted.items()))
@@ -71,8 +72,7 @@ def _program_of(model: str, project: Project, file: PromptFile) -> Program:
     bases, named = (project.path.parent, Path()), dict(_named_files(model))
     if depends is None:
         others = {name: Path(name).absolute() for name in _tracked_names()}
-        untracked = imported_by(named.values()) - set(others.values())
-        others |= {Path(os.path.relpath(path)).as_posix(): path for path in untracked}
+        others |= _by_name(imported_by(named.values()))
     else:
         others = {}
         for pattern in depends:
@@ -94,6 +94,10 @@ def _program_of(model: str, project: Project, file: PromptFile) -> Program:
     by_products = as_counted(_by_products(files), project.runs)
     watched = frozenset({*files.values(), *folders})
     return Program(_digest(files, by_products), watched, problem, tuple(by_products.items()))
+
+
+def _by_name(paths: set[Path]) -> dict[str, Path]:
+    return {Path(os.path.relpath(path)).as_posix(): path for path in paths}
 
 
 def _by_products(files: dict[str, Path]) -> dict[Path, str]:
