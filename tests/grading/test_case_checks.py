@@ -101,13 +101,40 @@ def test_either_of_two_expected_values_satisfies_a_check(project):
 
 
 def test_promptfoos_assert_lists_are_checks_too(project, models):
-    asserts = [
-        {"type": "icontains-all", "value": ["a", "Z"]},
-        {"type": "llm-rubric", "value": "Kind"},
-    ]
-    rows = [{"vars": {"q": text}, "assert": asserts} for text in ("az", "ab")]
+    asserts = [{"type": "icontains-all", "value": ["a", "Z"], "weight": 2}]
+    rows = [{"vars": {"q": text}, "provider": "x", "assert": asserts} for text in ("az", "ab")]
     prompt = project(rows, body="{{q}}")
     models.model = lambda text: text
-    report = poncif_json("run", prompt)
-    assert verdicts(report, "check.expected1") == [True, False]
-    assert "2 assertions cannot be run" in report["notices"][0]
+    assert verdicts(poncif_json("run", prompt), "check.expected1") == [True, False]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"assert": [{"type": "llm-rubric", "value": "Kind"}]},
+        {"assert": [{"type": "similar", "value": "Hi", "threshold": 0.8}]},
+        {"assert": [{"type": "python", "value": "file://grade.py"}]},
+        {"assert": [{"type": "not-contains", "value": "{{q}}"}]},
+        {"assert": [{"type": "is-json", "value": {"required": ["a"]}}]},
+        {"assert": [{"type": "contains-any", "value": ["a, b"]}]},
+        {"assert": [{"type": "equals", "value": "a", "transform": "output[0]"}]},
+        {"assert": [{"type": "equals", "value": "a"}], "options": {"transform": "output[0]"}},
+        {"assert": [{"$ref": "#/assertionTemplates/kind"}]},
+    ],
+)
+def test_no_assertion_of_a_list_is_skipped(project, models, more):
+    done = poncif("run", project([{"vars": {"q": "a"}}, {"vars": {"q": "b"}} | more], body="{{q}}"))
+    assert done.exit_code == 2 and not models.requests
+    assert "demo.jsonl, line 2" in done.output and "cannot run" in done.output
+
+
+def test_default_assertions_hold_for_every_test(project, models):
+    prompt = project([{"q": "a"}], body="{{q}}", suffix="yaml")
+    models.model = lambda text: text
+    config = (
+        "defaultTest:\n  assert: [{type: %s, value: a}]\ntests:\n- vars: {q: a}\n- vars: {q: b}"
+    )
+    prompt.with_suffix(".yaml").write_text(config % "equals")
+    assert verdicts(poncif_json("run", prompt), "check.expected1") == [True, False]
+    prompt.with_suffix(".yaml").write_text(config % "llm-rubric")
+    assert "In 'defaultTest': poncif cannot run" in poncif("run", prompt).output

@@ -8,9 +8,9 @@ from typing import Any
 
 from poncif.errors import PoncifError, suggest
 from poncif.expressions import expression
-from poncif.project.template_code import structure_in
 from poncif.project.templates import Template
 from poncif.project.values import as_text, is_blank
+from poncif.reading.cells import structure_in
 from poncif.records import Case
 from poncif.scoring.settings import values_of
 

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from poncif.errors import PoncifError, suggest
 from poncif.project.columns import find_column, label_column
 from poncif.project.tables import Table
-from poncif.project.template_code import structure_in
 from poncif.project.values import as_text, is_blank
+from poncif.reading.cells import structure_in
 from poncif.records import Message, Part, ToolCall, ToolResult
 
 _ROLES: dict[str, Literal["system", "user", "assistant"]] = {

@@ -14,10 +14,10 @@ from poncif.project.front_matter import PromptFile
 from poncif.project.labelling import apply_labels, expecting, infer_labels, with_typed_labels
 from poncif.project.project import Project
 from poncif.project.tasks import FINAL_LINE, choose_task, holds_objects, writes_prose
-from poncif.project.template_code import structure_in
 from poncif.project.templates import words_in_tags
 from poncif.project.tool_labels import with_tool_labels
 from poncif.project.values import as_text, is_blank
+from poncif.reading.cells import structure_in
 from poncif.records import Case, Task
 from poncif.scoring.fields import flatten
 from poncif.scoring.match import is_records
@@ -80,7 +80,7 @@ def with_expectations(project: Project, file: PromptFile, cases: CaseFile) -> Pr
         tolerance=_tolerance(file),
         references=task == "generate" and _has_references(file, cases),
     )
-    notices += _naming(task, found, cases)
+    notices += [*_naming(task, found, cases), *_on_places(task, cases)]
     return replace(
         project,
         cases=settled,
@@ -214,3 +214,17 @@ def _naming(task: Task, found: Expecting, cases: CaseFile) -> Iterator[str]:
             f"{_AS.get(task, 'references')}. `expected: {found.column}` confirms this, and "
             "`task: generate` scores nothing against it."
         )
+
+
+def _on_places(task: Task, cases: CaseFile) -> Iterator[str]:
+    """MMLU's layout gives the place of the right choice, where most prompts ask for its letter."""
+    column = find_column("choices", cases.roles.inputs) or find_column(
+        "options", cases.roles.inputs
+    )
+    if column and task != "generate" and cases.spellings:
+        is_listed = isinstance(structure_in(cases.cases[0].inputs[column]), list)
+        if is_listed and "0" in cases.spellings and all(map(str.isdigit, cases.spellings)):
+            yield (
+                f"'{cases.roles.label}' counts '{column}' from 0, so an answer such as “B” is "
+                "wrong. Ask for that number, or put letters in the column."
+            )

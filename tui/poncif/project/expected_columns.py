@@ -1,6 +1,7 @@
 """Which columns hold what is expected of an answer."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -15,8 +16,8 @@ from poncif.project.columns import (
     label_column,
 )
 from poncif.project.tables import Table
-from poncif.project.template_code import structure_in
 from poncif.project.values import as_text, is_blank
+from poncif.reading.cells import structure_in
 from poncif.reading.spelling import name_key
 from poncif.scoring.assertions import assert_on, is_assertion
 
@@ -28,6 +29,7 @@ ANSWER_NAMES = (
     "sortie attendue", "bonne reponse", "ideal", "gold", "golden", "answer key", "answerkey",
     "reference", "target", "answer", "answers", "solution", "reponse",
 )  # fmt: skip
+_OUTPUT_NAMES = ("output", "outputs", "completion", "response", "sortie")
 _ASSERTIONS = re.compile(r"__expected\d*")
 _SAMPLE = 200
 
@@ -62,7 +64,8 @@ class ExpectedColumns:
             self.guessed = self._guess(names, wishes, taken)
             self.main = next(iter(self.guessed), None)
         is_set = name_key(self.main or "") in ("labels", "etiquettes", "tags")
-        self.holds_sets = is_set and self._holds_lists(self.main or "")
+        main = self.main or ""
+        self.holds_sets = is_set and (self._holds_lists(main) or self._joins_labels(main))
         own = {named, *self.fields, *self.assertions}
         self.hidden = [
             name
@@ -109,6 +112,22 @@ class ExpectedColumns:
 
     def _holds_lists(self, column: str) -> bool:
         return any(isinstance(structure_in(cell), list) for cell in self._sample(column))
+
+    def _joins_labels(self, column: str) -> bool:
+        """`joy,anger`, where most such parts recur alone or in other company: not `Yes, often`."""
+        place = self._table.columns[column]
+        cells = {as_text(row[place]) for row in self._table.rows}
+        sets = {frozenset(map(name_key, re.split("[,;]", cell))) for cell in cells}
+        uses = Counter(part for parts in sets for part in parts)
+        joined = (parts for parts in sets if len(parts) > 1)
+        return _most([all(uses[part] > 1 for part in parts) for parts in joined])
+
+
+def may_hold_answers(column: str) -> bool:
+    """Whether its name suggests so, though too weakly for poncif to score against it."""
+    key = column_key(column)
+    is_usual = key in ANSWER_NAMES and key not in ("reference", "target")
+    return is_usual or key in _OUTPUT_NAMES or key.startswith(("expected ", "gold ", "correct "))
 
 
 def refuse_unknown_assertions(table: Table) -> None:

@@ -15,10 +15,11 @@ from poncif.project.columns import (
     is_bookkeeping,
     is_input_name,
 )
-from poncif.project.expected_columns import Wishes, names_in_use
+from poncif.project.expected_columns import Wishes, may_hold_answers, names_in_use
 from poncif.project.front_matter import PromptFile
 from poncif.project.requests import Body, default_inputs
 from poncif.project.templates import Template, words_in_tags
+from poncif.reading.cells import structure_in
 from poncif.turns import RAW_BLOCK, markers
 
 _RAW = re.compile(RAW_BLOCK, re.DOTALL)
@@ -53,7 +54,9 @@ def declared_in(file: PromptFile) -> Declared:
     words |= set(map(column_key, listed))
     conversations = _conversation_names(file)
     settings = file.settings
-    in_use = names_in_use(file.body + settings.system, {*words, *map(column_key, settings.slices)})
+    # Figures by `answer` still want it scored; these are sliced because they say something else.
+    sliced = set(map(column_key, settings.slices)) & {"tags", "target", "reference"}
+    in_use = names_in_use(file.body + settings.system, words | sliced)
     wishes = Wishes(settings.expected or "", settings.task == "multilabel", in_use)
     reads_files = bool(files) or "files" not in settings.model_fields_set
     return Declared(images, files, conversations, sole, reads_files, wishes, frozenset(words))
@@ -166,13 +169,12 @@ def _only_input(file: PromptFile, cases: CaseFile, used: set[str]) -> tuple[str,
     else:
         left = [name for name in left if not is_bookkeeping(name) or name == roles.header.main]
         spare = [name for name in left if name not in used and not is_bookkeeping(name)]
-        left = spare if len(spare) == 1 else left
+        left = spare if len(spare) == 1 and not may_hold_answers(spare[0]) else left
     if len(left) > 1:
         raise UnchosenInputs(
             f"The prompt has no placeholder, and the cases have several columns: {_some(left)}.",
             left,
-            hint=f"Add `inputs: [{', '.join(left)}]` to the front matter, leaving out any that "
-            f"gives the answer away; or write placeholders, such as {{{{{left[0]}}}}}.",
+            hint=_how_to_choose(left, has_expected=bool(roles.label or roles.expected.fields)),
             line=file.body_line,
         )
     for name in left:
@@ -180,12 +182,28 @@ def _only_input(file: PromptFile, cases: CaseFile, used: set[str]) -> tuple[str,
     return tuple(left)
 
 
+def _how_to_choose(columns: list[str], *, has_expected: bool) -> str:
+    """People paste the line as it is, so it leaves out what may be the answer."""
+    safe = [name for name in columns if not may_hold_answers(name)] or columns
+    hint = (
+        f"Add `inputs: [{', '.join(safe)}]` to the front matter, leaving out any that "
+        f"gives the answer away; or write placeholders, such as {{{{{safe[0]}}}}}."
+    )
+    if (answers := [name for name in columns if name not in safe]) and not has_expected:
+        hint += f" If '{answers[0]}' holds the right answers, add `expected: {answers[0]}`."
+    return hint
+
+
 def _refuse_nested(column: str, cases: CaseFile, line: int) -> None:
     """An object often holds its own label."""
     for case in cases.cases:
         value = case.inputs[column]
-        if isinstance(value, dict):
-            texts = [key for key in value if isinstance(value[key], str) and not holds_labels(key)]
+        # JSON in a CSV cell may be the very text to work on, unless it plainly holds the answer.
+        spelt = structure_in(value) if isinstance(value, str) else None
+        if isinstance(spelt, dict) and any(map(_gives_away, spelt)):
+            how = "Give each of its keys a column"
+        elif isinstance(value, dict):
+            texts = [key for key in value if isinstance(value[key], str) and not _gives_away(key)]
             key = input_column(texts) or max(texts, key=lambda k: len(value[k]), default="NAME")
             place = f"{column}.{key}" if key.isidentifier() else f'{column}["{key}"]'
             how = f"Write what to send as a placeholder, such as {{{{{place}}}}}"
@@ -199,6 +217,10 @@ def _refuse_nested(column: str, cases: CaseFile, line: int) -> None:
             hint=f"{how}; or add `inputs: [{column}]` to send all of it, any answer in it too.",
             line=line,
         )
+
+
+def _gives_away(key: str) -> bool:
+    return holds_labels(key) or may_hold_answers(key)
 
 
 def _single_braces(file: PromptFile, cases: CaseFile, used: set[str], chose: bool) -> list[str]:
@@ -233,6 +255,8 @@ def _unsent(cases: CaseFile, chosen: tuple[str, ...], sent: frozenset[str]) -> l
     if not unsent:
         return []
     more = f"To send more, list them: `inputs: [{chosen[0]}, …]`."
+    if not roles.label and (answers := next(filter(may_hold_answers, unsent), None)):
+        more += f" To score against '{answers}', add `expected: {answers}`."
     return [f"With no placeholder, only '{chosen[0]}' is sent, not: {_some(unsent)}. {more}"]
 
 

@@ -132,9 +132,10 @@ def _without_cases(
 
 
 def _with_cases(project: Project, file: PromptFile, sendable: bool = True) -> Project:
-    if not project.template and not project.system:
-        raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
     cases = read_cases(project.cases_path, declared_in(file))
+    # Conversations may hold their own instructions, as those of OpenAI's evals do.
+    if not (project.template or project.system or cases.roles.conversation):
+        raise PoncifError("The prompt is empty.", hint="Write it below the front matter.")
     _check_samples(project, file, cases)
     refuse_wrong_column(file, cases)
     try:

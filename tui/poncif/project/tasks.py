@@ -7,7 +7,7 @@ from poncif.errors import PoncifError
 from poncif.project.cases import CaseFile
 from poncif.project.columns import holds_labels
 from poncif.project.front_matter import PromptFile
-from poncif.project.template_code import structure_in
+from poncif.reading.cells import structure_in
 from poncif.reading.spelling import label_key, name_key
 from poncif.records import Task
 from poncif.scoring.match import is_records

@@ -4,20 +4,18 @@ Jinja ranks "9" above "10", and loops over the characters of "[1, 2]". It has no
 so a tag's code is rewritten to go through the filters here.
 """
 
-import ast
 import json
 import operator
 import re
-import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from poncif.project.values import as_text
+from poncif.reading.cells import structure_in
 from poncif.reading.numbers import as_number
-from poncif.text import encodable_json, one_line
+from poncif.text import one_line
 
 STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TOKEN = re.compile(
@@ -184,20 +182,6 @@ def _contains(whole: Any, item: Any) -> bool:
     if isinstance(whole := _joinable(whole), str):
         return as_text(item) in whole
     return any(_equal(each, item, quoted=True) for each in whole)
-
-
-def structure_in(cell: Any) -> Any:
-    """The list or object that a cell spells, in JSON or as pandas writes it; else the cell."""
-    if not isinstance(cell, str) or not (text := cell.strip()).startswith(("[", "{")):
-        return cell
-    with suppress(ValueError, RecursionError):
-        return encodable_json(json.loads(text, strict=False))
-    unreadable = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)
-    with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
-        # An array of objects is written one a line, with no commas.
-        if isinstance(value := ast.literal_eval(text.replace("}\n {", "}, {")), list | dict):
-            return encodable_json(json.loads(json.dumps(value)))
-    return cell
 
 
 def _joinable(value: Any) -> Any:

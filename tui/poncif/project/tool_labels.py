@@ -7,7 +7,7 @@ from functools import lru_cache
 from poncif.errors import PoncifError, suggest
 from poncif.project.cases import CaseFile, split_labels
 from poncif.project.conversations import read_conversation
-from poncif.project.template_code import structure_in
+from poncif.reading.cells import structure_in
 from poncif.reading.spelling import label_key
 from poncif.records import NO_CALL, Case, ToolCall
 from poncif.scoring.calls import EXPECTED_CALLS

@@ -7,8 +7,8 @@ from typing import Any
 
 from poncif.project.columns import expected_field
 from poncif.project.project import Project
-from poncif.project.template_code import structure_in
 from poncif.project.values import as_text, number_as_typed
+from poncif.reading.cells import structure_in
 from poncif.records import Case
 
 Cell = tuple[str, Any]

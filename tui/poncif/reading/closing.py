@@ -14,6 +14,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mr
 _COPULA = re.compile(
     r" (?:is|are|was|were|est|sont|était)(?: \w+ (?:by|par|in|en)| called)?:? |^It['’]s |^C['’]est "
 )
+_AFTER_HOURS = re.compile(r"\d:\Z")
 _CALCULATOR = re.compile(r"<<[^<>]*+>>")
 _NAMES = {
     name: str(value)
@@ -195,5 +196,7 @@ def _is_in_formula(sentence: str, number: Number) -> bool:
     before = sentence[: number.start].rstrip("* {($")
     after = sentence[number.end :].removeprefix("**").lstrip()
     if after.startswith(_SYMBOLS) or before.endswith(("+", "^", "√", "sqrt", "/", "×", "<", ">")):
+        return True
+    if _AFTER_HOURS.search(sentence, 0, number.start):
         return True
     return after.startswith(_OPERATORS) and any(map(str.isdigit, after[:8]))

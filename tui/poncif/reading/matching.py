@@ -1,6 +1,7 @@
 """Whether a value that was got is the one that was wanted."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +13,8 @@ from poncif.reading.spelling import label_key
 from poncif.reading.words import TRUTHS
 
 _NOTHING = ("", "null", "none", "n/a")
+# In an email or web address, `-` is not `_`.
+_ADDRESS = re.compile(r"[^\s@]++@\S+|https?://\S+")
 # Two floats that differ only by the rounding of binary arithmetic are one number.
 _ROUNDING = Fraction(1, 10**14)
 
@@ -54,15 +57,18 @@ def same_value(got: Any, wanted: Any, tolerance: Tolerance = EXACT) -> bool:
     if isinstance(wanted, list | tuple):
         return _same_items(_items(got), wanted, tolerance)
     if isinstance(got, list | tuple):
-        return _same_items(got, _items(wanted), tolerance)
+        is_alone = len(got) == 1 and same_value(got[0], wanted, tolerance)
+        return is_alone or _same_items(got, _items(wanted), tolerance)
     if isinstance(got, dict):
-        return False
-    if got is None or wanted is None:
+        return wanted is None and all(same_value(inner, None) for inner in got.values())
+    if got is None or wanted in (None, ""):
         return _key(got) in _NOTHING and _key(wanted) in _NOTHING
     if isinstance(got, bool) or isinstance(wanted, bool):
         return any(_key(got) in names and _key(wanted) in names for names in TRUTHS.values())
     if (want := as_number(wanted)) and (have := as_number(got) or as_number(bare(got))):
         return same_number(have, want, tolerance)
+    if _ADDRESS.fullmatch(bare(wanted)):
+        return bare(got).casefold() == bare(wanted).casefold()
     return _key(got) == _key(wanted)
 
 

@@ -13,11 +13,13 @@ _NUMBER = re.compile(
     |(?P<digits>[1-9]\d{0,2}(?:(?:[\ \xa0\u202f'’]|\{,\}|\\,)\d{3}(?!\d))++(?:[.,]\d++)?
         |\d++(?:[.,]\d++)*+|\.\d++)
      (?:(?:[eE]|\ ?(?:[x×*]|\\times)\ ?10\^[{(]?)(?P<power>[-+−]?\d{1,3})(?!\d)[})]?)?)
-    (?:\ (?P<scale>thousand|mille|million|billion|milliard)s?\b)?
+    (?:\ (?P<scale>(?i:thousand|mille|million|billion|milliard|trillion))s?\b
+    |(?(currency)\ ?(?P<short>[kKmMB]|bn)\b|(?P<short2>k)\b))?
     (?:[\ \xa0\u202f]?(?P<unit>\\?[%$€£¥]|°[CF]?|[^\W\d_]++(?:/[a-z]++)?[²³]?))?""",
     re.VERBOSE,
 )
-_SCALES = {"thousand": 3, "mille": 3, "million": 6, "billion": 9, "milliard": 9}
+_SCALES = {"thousand": 3, "mille": 3, "million": 6, "billion": 9, "milliard": 9, "trillion": 12}
+_SCALES |= {"k": 3, "m": 6, "b": 9, "bn": 9}
 _UNITS = {
     name: names.split()[0]
     for names in (
@@ -30,6 +32,7 @@ _UNITS = {
     )
     for name in names.split()
 }
+_CURRENCIES = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
 _LONGEST = 100
 
 
@@ -65,6 +68,8 @@ def as_number(value: object) -> Number | None:
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     text = str(value).strip().removeprefix("+")
+    if text[:3] in _CURRENCIES:
+        text = _CURRENCIES[text[:3]] + text[3:]
     if len(text) > _LONGEST or (text[:1] == "0" and text[1:2].isdigit()):
         return None
     found = numbers_in(text)
@@ -81,7 +86,8 @@ def _value(match: re.Match[str]) -> Fraction | None:
         value = None
     if value is None:
         return None
-    power = int((match["power"] or "0").replace("−", "-")) + _SCALES.get(match["scale"], 0)
+    scale = (match["scale"] or match["short"] or match["short2"] or "").lower()
+    power = int((match["power"] or "0").replace("−", "-")) + _SCALES.get(scale, 0)
     value *= Fraction(10) ** power
     return -value if match["sign"] or match["minus"] else value
 

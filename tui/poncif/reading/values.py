@@ -25,6 +25,8 @@ _GLOSS = re.compile(
     r"(?<=[.!])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s|\s[(–—]|\s-\s"
     r"|,?\s(?:because|since|which|who|as it|car|parce|puisque|qui)\s"
 )
+_IN_A_TIME = re.compile(r"(?<=\d):\d")
+_LEAD = re.compile(r"(?:[Tt]he|(?:at|on)(?= \S*\d| [A-Z])) ")
 _CONCLUSION, _CLOSING = "given as the answer", "the closing sentence"
 _LONGEST_ANSWER = 300
 _TEX_TEXT = re.compile(r"\\(?:text|math)\w*+\{([^{}]*+)\}")
@@ -106,6 +108,8 @@ def _conclusion(text: str) -> tuple[str, str]:
         opener = next(t for t in reversed(tokens[: found.start]) if t.text not in ("\n", "–"))
         if found.role < Role.ANSWER or found.start >= len(said) or text[opener.start] == "=":
             continue  # `result = 3 + 4` is a step of the working
+        if _IN_A_TIME.match(text, opener.start):
+            continue
         rest = text[opener.end :].lstrip(" *:")
         stops = (at for at in range(found.start, len(said)) if said[at] in words.STOPS)
         if any(words.CORRECTS.at(said, at + 1) for at in stops):
@@ -139,4 +143,5 @@ def _with_and_without_gloss(given: str) -> list[str]:
         if not (words.MAYBE.within(said) or words.OR.at(said) or words.CORRECTS.at(said)):
             spellings.append(given[: gloss.start()])
     spellings = [bare(text) for text in spellings]
-    return [*(text[4:] for text in spellings if text.startswith("the ")), *filter(None, spellings)]
+    shorter = (text[lead.end() :] for text in spellings if (lead := _LEAD.match(text)))
+    return [*shorter, *filter(None, spellings)]

@@ -46,6 +46,7 @@ _ASSERTION = re.compile(
     r"|(?<=-sql)|(?<=-refusal)|(?<=-call)|(?<=\)))",
     re.DOTALL,
 )
+_PLACEHOLDER = re.compile(r"\{\{\s*[^\W\d]")
 _SCRIPT = re.compile(r"file://.*\.(?:py|[cm]?[jt]s)(?::\w+)?")
 
 
@@ -53,21 +54,33 @@ def is_assertion(cell: str) -> bool:
     return bool(_ASSERTION.fullmatch(cell.strip()) or _SCRIPT.fullmatch(cell.strip()))
 
 
-def as_cell(assertion: object) -> str | None:
-    """An item of promptfoo's `assert` list as a cell, if a cell can say all that it does."""
-    if not isinstance(assertion, dict) or assertion.keys() - {"type", "value", "metric"}:
-        return None
+def as_cell(assertion: object) -> str:
+    """An item of promptfoo's `assert` list as a cell. Raises if a cell cannot say all of it."""
+    if not isinstance(assertion, dict):
+        raise _cannot_run(str(assertion))
     kind, value = str(assertion.get("type")), assertion.get("value")
-    if isinstance(value, list) and kind.endswith(("-all", "-any")):
-        value = None if any("," in str(item) for item in value) else ",".join(map(str, value))
-    if isinstance(value, dict | list | bool) or any(m in str(value) for m in ("{{", "file://")):
-        return None
+    items = value if isinstance(value, list) and kind.endswith(("-all", "-any")) else None
+    if items and not any("," in str(item) for item in items):
+        value = ",".join(map(str, items))
     cell = kind if value is None else f"{kind}:{value}"
-    try:
-        assert_on(cell, "")
-    except PoncifError:
-        return None
-    return cell if is_assertion(cell) else None
+    if not is_assertion(cell) or isinstance(value, dict | list | bool):
+        raise _cannot_run(cell)
+    assert_on(cell, "")
+    # An answer must pass them all, so only a weight of 0, which turns one off, would matter.
+    harmless = {"type", "value", "metric", *(["weight"] if assertion.get("weight") else [])}
+    if other := next((key for key in assertion if key not in harmless), None):
+        message = f"poncif cannot run the assertion '{one_line(cell, 60)}' with its `{other}`."
+        raise PoncifError(message, hint="Remove that key, or write the test in `checks`.")
+    return cell
+
+
+def _cannot_run(cell: str) -> PoncifError:
+    return PoncifError(
+        f"poncif cannot run the assertion '{one_line(cell, 60)}'.",
+        hint=f"It reads {', '.join(_TESTS)} and icontains, on plain text. Remove it, and give the "
+        "prompt a rubric in `judges`, as in `fits: '{{rubric}}'`, or code and templates in "
+        "`checks`.",
+    )
 
 
 def assert_on(cell: str, text: str) -> Score:
@@ -78,10 +91,8 @@ def assert_on(cell: str, text: str) -> Score:
     if kind.startswith("icontains"):
         kind, text, value = kind[1:], text.lower(), value.lower()
     if kind not in _TESTS or _SCRIPT.fullmatch(cell) or bool(value) == kind.endswith("-json"):
-        raise PoncifError(
-            f"poncif cannot run the assertion '{one_line(cell, 60)}'.",
-            hint=f"It reads {', '.join(_TESTS)} and icontains. Move a rubric to a column "
-            "of its own for `judges`, as in `fits: '{{rubric}}'`, and code to `checks`.",
-        )
+        raise _cannot_run(cell)
+    if found and (value.startswith("file://") or _PLACEHOLDER.search(value)):
+        raise _cannot_run(cell)  # promptfoo would fill it in: as typed, `not-` always passes
     passed = _TESTS[kind](text.strip(), value) != bool(found and found["negate"])
     return Score(float(passed), passed, reason="" if passed else f"fails “{one_line(cell, 200)}”")

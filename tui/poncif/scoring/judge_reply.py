@@ -35,7 +35,7 @@ _GOES_ON = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _VERDICTS = {"true": True, "pass": True, "yes": True, "false": False, "fail": False, "no": False}
-_VERDICTS |= {"passed": True, "failed": False}
+_VERDICTS |= {"passed": True, "failed": False, "1": True, "0": False}
 # A line that is only the word, `PASS: because…`, or `Verdict: pass` and then no other word.
 _STATED_VERDICT = re.compile(
     r"^[ *#]*((?i:pass|fail)(?=[*.! ]*$)"

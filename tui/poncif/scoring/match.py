@@ -95,6 +95,9 @@ def _field(fields: Mapping[str, Any], name: str) -> Any:
         return fields[name]
     if inner := {key: value for key, value in fields.items() if key.startswith(f"{name}.")}:
         return inner
+    parent = name.rpartition(".")[0]
+    if parent in fields:  # a plain value where an object is wanted is no missing field
+        return {parent: fields[parent]} if fields[parent] else None
     return next((value for key, value in fields.items() if name_key(key) == name_key(name)), None)
 
 

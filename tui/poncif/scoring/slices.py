@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from poncif.reading.cells import structure_in
 from poncif.records import Case
 
 
@@ -19,7 +20,7 @@ class Slicing:
 
 def values_in(case: Case, column: str) -> list[str]:
     """The slices that a case is in: none for an empty cell, and one for each item of a list."""
-    cell = case.inputs[column] if column in case.inputs else case.meta.get(column)
+    cell = structure_in(case.inputs[column] if column in case.inputs else case.meta.get(column))
     items = cell if isinstance(cell, list) else [cell]
     texts = (str(i).lower() if isinstance(i, bool) else str(i) for i in items if i is not None)
     return [value for text in texts if (value := " ".join(text.split()))]

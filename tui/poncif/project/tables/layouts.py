@@ -11,15 +11,16 @@ from poncif.project.columns import (
     holds_labels,
     is_bookkeeping,
 )
-from poncif.scoring.assertions import as_cell
-from poncif.text import plural
 
 Record = dict[str, Any]
 
 # The key that holds a case's columns → what its tool writes beside that key.
 _WRAPPERS = {
     "item": {"sample"},  # OpenAI's evals
-    "vars": {"assert", "description", "metadata", "options", "threshold"},  # promptfoo
+    "vars": {  # promptfoo
+        *("assert", "description", "metadata", "options", "threshold", "assertScoringFunction"),
+        *("provider", "providers", "providerOutput", "prompts"),
+    },
     "inputs": {"outputs", "metadata", "created_at", "modified_at", "dataset_id"},  # LangSmith
     "row": {"row_idx", "truncated_cells"},  # Hugging Face's viewer
     "fields": {"createdTime"},  # Airtable
@@ -153,23 +154,15 @@ def _wraps(key: str, records: list[Record]) -> bool:
 
 
 def _flattened(records: list[Record], wrapper: str, beside: set[str]) -> Unwrapped:
-    flat, unread = [], 0
+    flat = []
     for record in records:
         row = {key: cell for key, cell in record.items() if key != wrapper and key not in beside}
         if outputs := record.get("outputs"):
             single = isinstance(outputs, dict) and len(outputs) == 1
             row.setdefault("expected", next(iter(outputs.values())) if single else outputs)
-        if assertions := record.get("assert"):
-            cells = list(map(as_cell, assertions)) if isinstance(assertions, list) else [None]
-            row |= {f"__expected{n}": cell for n, cell in enumerate(filter(None, cells), 1)}
-            unread += cells.count(None)
         # A label beside the wrapper is the case's own, whatever the wrapper holds.
         flat.append(record[wrapper] | row)
-    notices = []
-    if unread:
-        left_out = plural(unread, "assertion")
-        notices.append(f"'assert': {left_out} cannot be run. Write `checks` or `judges` instead.")
-    return Unwrapped(flat, wrapper, _inner_keys(records, wrapper), notices)
+    return Unwrapped(flat, wrapper, _inner_keys(records, wrapper), [])
 
 
 def _inner_keys(records: list[Record], wrapper: str) -> list[str]:

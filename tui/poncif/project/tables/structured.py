@@ -10,6 +10,7 @@ from typing import Any
 from poncif import limits
 from poncif.errors import PoncifError
 from poncif.project.columns import find_column, input_column
+from poncif.project.tables.assert_lists import assertion_cells
 from poncif.project.tables.layouts import frame_records, is_conversation, unwrapped
 from poncif.project.tables.table import Format, Table, check_size
 from poncif.project.values import number_as_typed, too_deep, too_many
@@ -42,7 +43,7 @@ def read_json(text: str, *, one_a_line: bool) -> Table:
             items = value if key is None else value[key]
             check_size(len(items), 1, None)
             starts = [item.start for item in json_members(text, list_start(text, start, key))]
-            table = _table("json", items, _lines_at(text, starts))
+            table = _table("json", items, _lines_at(text, starts), value)
             table.container = key
             return table
     values, starts = [value for value, _, _ in found], [start for _, start, _ in found]
@@ -64,7 +65,7 @@ def read_yaml_list(text: str) -> Table:
     if key == "tests" and any(str(item).startswith("file://") for item in items):
         raise _tests_elsewhere()
     lines = [document.line_of(*within, number) or 0 for number in range(len(items))]
-    table = _table("yaml", items, lines)
+    table = _table("yaml", items, lines, document.value)
     table.container = key
     return table
 
@@ -177,7 +178,7 @@ def _lines_at(text: str, offsets: Sequence[int]) -> list[int]:
     return lines
 
 
-def _table(kind: Format, items: list[Any], lines: Sequence[int]) -> Table:
+def _table(kind: Format, items: list[Any], lines: Sequence[int], document: Any = None) -> Table:
     check_size(len(items), 1, None)
     table = Table(kind, [], [], [])
     records = []
@@ -190,6 +191,10 @@ def _table(kind: Format, items: list[Any], lines: Sequence[int]) -> Table:
         table.records = records
         records, table.notices, table.layout = flat.records, flat.notices, flat.layout
         table.wrapper, table.wrapped = flat.wrapper, [key.strip() for key in flat.columns]
+        if flat.wrapper == "vars":
+            default = document.get("defaultTest") if isinstance(document, dict) else None
+            for record, test, line in zip(records, table.records, table.lines, strict=True):
+                record.update(assertion_cells(test, default, line))
     places: dict[str, int] = {}
     for record, line in zip(records, table.lines, strict=True):
         for key in record:
