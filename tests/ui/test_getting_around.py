@@ -9,8 +9,11 @@ from PIL import Image
 from rich.cells import cell_len
 
 from poncif.errors import PoncifError
-from poncif.ui.commands import COMMANDS, keys_of
+from poncif.ui.commands import MAIN_COMMANDS
 from poncif.ui.config import read_config
+from poncif.ui.main_screen import MainScreen
+from poncif.ui.screens.problems import ProblemsPage
+from poncif.ui.screens.review import ReviewPage
 from support.app import LARGE, SMALL, using
 from support.cli import make_project, write_prompt
 from support.demos import roast_project, tickets_project
@@ -39,7 +42,7 @@ async def test_the_mouse_chooses_a_bar_a_case_and_a_footer_key(tmp_path, server)
         await user.sees("6 of 20")
         await user.click("fishing trip")
         await user.click("fishing trip")
-        await user.sees("Request · fishing")
+        await user.sees("Case fishing")
         await user.click("close")
         await user.click("help")
         await user.sees("Ban the cliché in the prompt")
@@ -135,7 +138,7 @@ async def test_no_command_crashes_in_any_state(tmp_path, server, project):
     prompt = project(tmp_path, server) if project else make_project(tmp_path, ["a"], body="{{")
     async with using(prompt, SMALL) as user:
         await (user.settled(1) if project else user.sees("✗"))
-        for name in sorted(COMMANDS.keys() - {"quit", "edit_outside"}):
+        for name in sorted(MAIN_COMMANDS.keys() - {"quit", "edit_outside"}):
             user.app.main.do(name)
             await user.pilot.pause()
             while user.app.screen is not user.app.main:
@@ -143,6 +146,7 @@ async def test_no_command_crashes_in_any_state(tmp_path, server, project):
         assert user.app.is_running
 
 
-def test_no_key_has_two_commands():
-    keys = [key for name in COMMANDS for key in keys_of(name, {})]
+@pytest.mark.parametrize("screen", [MainScreen, ReviewPage, ProblemsPage])
+def test_no_key_has_two_commands(screen):
+    keys = [key for binding in screen.BINDINGS for key in binding.key.split(",")]
     assert len(keys) == len(set(keys))

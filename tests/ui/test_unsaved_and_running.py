@@ -49,7 +49,7 @@ async def test_a_new_sample_asks_before_it_replaces_a_rated_answer(tmp_path, ser
     async with using(make_project(tmp_path, ["apple"], server)) as user:
         await user.settled(1)
         await user.press("plus", "R")
-        await user.sees("1 answer that you rated")
+        await user.sees("1 answer that you reviewed")
         await user.press("n")
     assert len(server.requests) == 1
 

@@ -8,6 +8,7 @@ from poncif import finds
 from poncif.analysis.judge_trust import Trust, key_of, tag_of
 from poncif.analysis.problems import is_reviewed
 from poncif.backends.catalog import available_models
+from poncif.display.problems import problem_name
 from poncif.engine.reviewed import (
     Placed,
     answers_to,
@@ -86,11 +87,18 @@ async def problems(screen: MainScreen) -> None:
         page = ProblemsPage(found, finds.waiting_finds(sheet), screen.launch.keys, place)
         if (step := await ask(screen, page)) is None:
             return
-        if step.command == "judge" and isinstance(step.item, Followed):
-            if await _write_judge(screen, step.item.problem.name):
+        try:
+            command = await _take(screen, sheet, step)
+        except PoncifError as error:
+            screen.tell(str(error), warning=True)
+            command = None
+        problem = step.item.problem if isinstance(step.item, Followed) else None
+        if command == "judge" and problem and problem.kind in ("tag", "judge"):
+            if await _write_judge(screen, problem.name):
                 return
-        else:
-            await _take(screen, sheet, step)
+        elif command == "judge":
+            await judge(screen)
+            return
         place = 0 if step.command == "find" else step.place
 
 
@@ -110,30 +118,37 @@ async def disputed(screen: MainScreen) -> None:
     if not (trusts := await asyncio.to_thread(trust_in_judges, sheet)):
         hint = f"Tag some answers, then press {screen.key('judge')}."
         raise PoncifError("No judge has tags or ratings to be checked against.", hint=hint)
-    if await _read_disputed(screen, sheet, trusts) == "judge":
-        in_dispute = [trust.judge for trust in trusts if trust.disputed]
-        await (_write_judge(screen, in_dispute[0]) if len(in_dispute) == 1 else judge(screen))
+    command = await _read_disputed(screen, sheet, trusts)
+    in_dispute = [trust.judge for trust in trusts if trust.disputed]
+    if command == "judge" and len(in_dispute) == 1:
+        await _write_judge(screen, in_dispute[0])
+    elif command:
+        screen.do(command)
 
 
-async def _take(screen: MainScreen, sheet: Sheet, step: Step) -> None:
+async def _take(screen: MainScreen, sheet: Sheet, step: Step) -> str | None:
+    """Gives the command that is to follow, if there is one."""
     item = step.item
+    if step.command == "judge":
+        return step.command
     if step.command == "find":
         await _find(screen, sheet)
     elif isinstance(item, finds.Find) and step.command == "read":
         listed = [Placed(sheet, row) for row in item.rows]
-        await _read(screen, listed, f"#{item.name}? {finds.MODEL_LABELLED}")
+        return await _read(screen, listed, f"#{item.name}? {finds.MODEL_LABELLED}")
     elif isinstance(item, finds.Find):
         (finds.accept if step.command == "accept_find" else finds.reject)(sheet, item)
         show_reviews(screen)
     elif item and item.trust and step.command == "disputed":
-        await _read_disputed(screen, sheet, [item.trust])
+        return await _read_disputed(screen, sheet, [item.trust])
     elif item:
         problem = item.problem
         listed = _among([Placed(sheet, row) for row in sheet.rows], problem.results)
         if not listed and problem.kind == "tag":
             pooled = await asyncio.to_thread(reviewed_rows, sheet)
             listed = _among(pooled, [r for r in results_of(pooled) if problem.name in r.tags])
-        await _read(screen, listed, f"#{problem.name}" if problem.kind == "tag" else problem.name)
+        return await _read(screen, listed, problem_name(problem).plain)
+    return None
 
 
 async def _find(screen: MainScreen, sheet: Sheet) -> None:

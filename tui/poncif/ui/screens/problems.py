@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from poncif.analysis.judge_trust import tag_of
 from poncif.display.answers import input_of
 from poncif.display.entry import cell, shortened, widest
 from poncif.display.paragraphs import BLANK, Paragraph
@@ -98,6 +99,7 @@ class ProblemsPage(Page[Step]):
             f"No answer fails or has a tag. Open a case, and tag it with {self._key('tag')};"
             f" or press {self._key('find')} to have a model read the answers."
         )
+        self._judged = set(map(tag_of, found.sheet.project.judges))
         self._version = found.sheet.version.name
         self._answers, self._keys = TextView("answers"), Bar("keys")
 
@@ -138,7 +140,7 @@ class ProblemsPage(Page[Step]):
             offers |= {"accept_find": "accept", "reject_find": "reject"}
         elif item:
             if item.problem.kind in ("tag", "judge"):
-                is_new = item.problem.kind == "tag" and not item.trust
+                is_new = item.problem.kind == "tag" and item.problem.name not in self._judged
                 offers["judge"] = "make a judge" if is_new else "edit the rubric"
             if item.trust and item.trust.disputed:
                 offers["disputed"] = f"{len(item.trust.disputed):,} disputed"
