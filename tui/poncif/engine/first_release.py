@@ -1,7 +1,6 @@
 """Versions that poncif 0.1.0 ran, some of whose requests are built differently today."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from poncif.errors import PoncifError
 from poncif.project.first_requests import MISREADINGS, FirstRequestBuilder
@@ -31,7 +30,7 @@ def builder_for(
 
     def answered(builder: RequestBuilder) -> tuple[int, int]:
         """A later version's answers count last, as they may be to the text as it is read now."""
-        keys = filter(None, islice(_keys(builder, cases), _TRIED))
+        keys = filter(None, (_key(builder, case) for case in cases[:_TRIED]))
         found = store.answers.latest(keys, version.served).values()
         return sum(stored.version_id <= version.id for stored in found), len(found)
 
@@ -44,16 +43,17 @@ def is_sent_otherwise(
     """Whether it has answers to requests that a run of the same prompt would no longer send."""
     if version.recipe.outdated or not version.is_from_first_release:
         return version.recipe.outdated
-    then = _keys(builder_for(version, cases, store, images), cases)
-    today = _keys(RequestBuilder(version.recipe, images), cases)
-    changed = {old for old, new in zip(then, today, strict=True) if old and old != new}
-    return bool(store.answers.latest(changed, version.served))
+    builder = builder_for(version, cases, store, images)
+    then = [_key(builder, case) for case in cases]
+    today = RequestBuilder(version.recipe, images)
+    found = {slot.request for slot in store.answers.latest(filter(None, then), version.served)}
+    answered = ((case, key) for case, key in zip(cases, then, strict=True) if key in found)
+    return any(_key(today, case) != key for case, key in answered)
 
 
-def _keys(builder: RequestBuilder, cases: Sequence[Case]) -> Iterator[bytes | None]:
+def _key(builder: RequestBuilder, case: Case) -> bytes | None:
     """None for a case that does not fit."""
-    for case in cases:
-        try:
-            yield request_key(builder.build(case))
-        except PoncifError:
-            yield None
+    try:
+        return request_key(builder.build(case))
+    except PoncifError:
+        return None

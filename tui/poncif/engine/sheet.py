@@ -88,7 +88,8 @@ class Sheet:
     @cached_property
     def is_outdated(self) -> bool:
         """Whether its answers are to requests of 0.1.0 that its prompt no longer makes."""
-        return is_sent_otherwise(self.version, self.cases, self.store, self.images)
+        answered = [row.case for row in self.rows if row.result]
+        return is_sent_otherwise(self.version, answered, self.store, self.images)
 
     def request(self, row: Row) -> Request:
         """The request as it is sent."""

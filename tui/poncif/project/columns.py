@@ -65,6 +65,7 @@ def label_column(columns: Collection[str]) -> str | None:
     return find_column("expected", columns) or find_column("label", columns)
 
 
+@lru_cache(maxsize=4096)
 def holds_labels(column: str) -> bool:
     """Whether the column would give the answer away, and so must never reach the model."""
     key = column_key(column)

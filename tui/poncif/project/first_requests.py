@@ -63,7 +63,9 @@ class FirstRequestBuilder(RequestBuilder):
         return Request.single(system, parts, self._recipe.generation)
 
     def _cells(self, case: Case) -> dict[str, Any]:
-        row = case.row | {column: file.cell for column, file in case.files.items()}
+        row = case.row
+        for column, file in case.files.items():
+            row[column] = file.cell
         if wrapped := case.header.wrapped:
             inside = {name: row.pop(name) for name in wrapped if name in row}
             own = row.get(case.header.wrapper, ())  # there if a placeholder names it
