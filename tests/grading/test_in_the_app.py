@@ -16,12 +16,13 @@ ROWS = [
 
 
 async def test_the_figures_follow_a_filter_by_column(project):
-    async with using(project(ROWS, body="{{text}}")) as user:
+    async with using(project(ROWS, body="{{text}}", front="slices: [lang]")) as user:
         await user.settled()
         await user.sees("10/20", "lang=fr is worse", "n: 1 ", "Fields, worst first")
         await user.press("slash")
         await user.type("lang:FR")
         await user.sees("Figures · lang:FR", " 0/10")
+        assert "en –" not in user.screen()
         assert user.listed_ids() == [str(n) for n in range(2, 21, 2)]
         await user.press("escape")
         await user.sees("10/20")
@@ -59,4 +60,23 @@ async def test_the_list_sets_got_beside_wanted(project):
     async with using(project(rows, body="{{text}}")) as user:
         await user.settled()
         await user.sees("most missed or added first")
-        assert any(line.split()[-5:-1] == ["joy,", "awe", "joy", "t1"] for line in user.lines())
+        assert any(line.split()[-5:-1] == ["awe,", "joy", "joy", "t1"] for line in user.lines())
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ({"expected": {"due": "2025-03-04"}, "says": '{"due": "4 March 2025"}'}, "as YYYY-MM-DD"),
+        ({"expected": {"to": {"city": "Nice"}}, "says": "Sorry."}, '{"to": {"city": "…"}}'),
+        ({"expected": {"po": None}, "says": '{"po": 7}'}, 'Set "po" to null'),
+        ({"answer": 12, "says": "13"}, 'End with a line "Answer:"'),
+        ({"labels": ["joy", "awe"], "says": "joy"}, "Include awe, even beside"),
+    ],
+)
+async def test_advice_has_words_to_insert(project, row, words):
+    rows = [{"text": f"t{n}."} | row for n in (1, 2)]
+    async with using(project(rows, body="Do the task.\n\nInput: {{text}}")) as user:
+        await user.settled()
+        await user.press("T")
+        await user.until(lambda: words in user.panes.prompt.editor.text)
+        assert user.panes.prompt.editor.text.endswith("Input: {{text}}\n")

@@ -67,6 +67,14 @@ def test_places_of_choices_are_pointed_out(project):
     assert any("counts 'choices' from 0" in notice for notice in report["notices"])
 
 
+def test_an_answer_that_gives_the_whole_list_is_explained(project):
+    rows = [
+        {"text": f"t{n}", "expected": [f"a{n}", f"b{n}"], "says": f'["a{n}", "b{n}"]'}
+        for n in (1, 2)
+    ]
+    assert "Say that the whole list is wanted" in poncif("run", project(rows)).output
+
+
 def test_a_plain_value_is_no_empty_object(project):
     rows = [{"text": "t1", "expected": {"to": {"city": None}}, "says": '{"to": "Paris"}'}]
     assert poncif_json("run", project(rows))["metrics"]["accuracy"] == 0

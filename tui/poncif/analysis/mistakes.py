@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from poncif.analysis.classification.advice import Advice, advise
+from poncif.analysis.classification.advice import Advice, AnswerKind, advise
 from poncif.analysis.report import Report
 from poncif.analysis.table import Metric
 from poncif.reading.spelling import label_key
@@ -17,13 +17,17 @@ from poncif.text import plural
 _DIGITS = re.compile(r"\d{1,18}")
 _FEWEST_ERRORS = 2  # one may be chance, or a slip in the cases
 _MOST_ADVICE = 3
-_REMEDIES = {
-    "missing": "Ask for {} by name, with an example of the whole answer",
-    "not wanted": "Say what to give for {} when the input has none",
-    "wrapped in more words": "Ask for {} alone, and show its format",
-    "another format": "Say how to write {}, with an example",
-    "another value": "Define {}, or ask for the reasoning first",
+_REMEDIES: dict[str, tuple[AnswerKind, str]] = {
+    "missing": ("shape", "Ask for {} by name, with an example of the whole answer"),
+    "not wanted": ("absent", "Say what to give for {} when the input has none"),
+    "wrapped in more words": ("format", "Ask for {} alone, and show its format"),
+    "another format": ("format", "Say how to write {}, with an example"),
+    "another value": ("define", "Define {}, or ask for the reasoning first"),
 }
+_EITHER = (
+    "A list of expected values accepts any one of them. To want them all, name the column "
+    "`expected.FIELD` and ask for that JSON field, or set `task: multilabel`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,31 +85,52 @@ def advice_for(report: Report) -> list[Advice]:
 def _on_shape(report: Report) -> Iterator[Advice]:
     for (status, cause), count in report.fallbacks.most_common(1):
         if status == "unparsed":
-            title = "Raise max_tokens" if cause == "cut off" else "Show the format of the answer"
-            yield Advice("extraction", title, f"{plural(count, 'answer')} unparsed: {cause}.")
+            evidence = f"{plural(count, 'answer')} unparsed: {cause}."
+            title, scoring = "Show the format of the answer", report.scoring
+            if cause == "cut off":
+                yield Advice("extraction", "Raise max_tokens", evidence)
+            elif scoring.task == "multilabel":
+                yield Advice("list", title, evidence, scoring.labels)
+            elif fields := scoring.expecting.fields:
+                yield Advice("shape", title, evidence, fields)
+            else:
+                yield Advice("conclude", title, evidence)
 
 
 def _on_labels(report: Report) -> Iterator[Advice]:
     strays = Counter(r.reading.stray for r in report.results if r.reading and r.reading.stray)
     for stray, count in strays.most_common(1):
         evidence = f"{plural(count, 'answer')} named “{shown(stray)}”, which is not a label."
-        yield Advice("extraction", "List the labels, and allow no other", evidence)
+        yield Advice("list", "List the labels, and allow no other", evidence, report.scoring.labels)
     for row in by_label(report):
         if max(row.missed, row.added) >= _FEWEST_ERRORS:
-            when = "applies, even beside others" if row.missed >= row.added else "does not apply"
+            kind: AnswerKind = "add" if row.missed >= row.added else "drop"
+            when = "applies, even beside others" if kind == "add" else "does not apply"
             evidence = f"Missed {plural(row.missed, 'time')}, added {plural(row.added, 'time')}."
-            yield Advice("definitions", f"Say when {row.label} {when}", evidence)
+            yield Advice(kind, f"Say when {row.label} {when}", evidence, (row.label,))
 
 
 def _on_values(report: Report) -> Iterator[Advice]:
-    groups = {f"“{row.name}”": row.wrong for row in by_field(report)}
-    for subject, wrong in (groups or {"the final answer": list(scored(report, MATCH))}).items():
-        scores = [score for result, score in wrong if result.status == "ok" and not score.passed]
-        for kind, count in Counter(map(_kind_of, scores)).most_common(1):
+    groups = {row.name: row.wrong for row in by_field(report)}
+    for field, wrong in (groups or {"": list(scored(report, MATCH))}).items():
+        failed = [(r, score) for r, score in wrong if r.status == "ok" and not score.passed]
+        if any(len(r.case.expected) > 1 and isinstance(s.got, list) for r, s in failed):
+            yield Advice("extraction", "Say that the whole list is wanted", _EITHER)
+            continue
+        scores = [score for _, score in failed]
+        for fault, count in Counter(map(_kind_of, scores)).most_common(1):
             if count >= _FEWEST_ERRORS:
-                example = next(score for score in scores if _kind_of(score) == kind)
-                evidence = f"{kind.capitalize()} in {plural(count, 'answer')}: {example.reason}."
-                yield Advice("definitions", _REMEDIES[kind].format(subject), evidence)
+                example = next(score for score in scores if _kind_of(score) == fault)
+                evidence = f"{fault.capitalize()} in {plural(count, 'answer')}: {example.reason}."
+                yield _remedy(fault, field, evidence, report)
+
+
+def _remedy(fault: str, field: str, evidence: str, report: Report) -> Advice:
+    kind, title = _REMEDIES[fault]
+    if not field:
+        return Advice("conclude", title.format("the final answer"), evidence)
+    fields = report.scoring.expecting.fields if kind == "shape" else (field,)
+    return Advice(kind, title.format(f"“{field}”"), evidence, fields)
 
 
 def _kind_of(score: Score) -> str:

@@ -63,8 +63,13 @@ def wanted_and_got(case: Case, result: Result | None, *, several: bool) -> tuple
             return f"{name}: {shown(first.wanted)}", shown(first.got) + more
         return plural(len(flatten(case.wanted)), "field"), "all right"
     if several:
-        wanted = "–" if case.wanted is None else ", ".join(case.expected) or "none"
-        return wanted, ", ".join(result.labels if result else ()) or "none"
+        # The missed and the added come first, so that a narrow column still shows them.
+        got = result.labels if result else ()
+        missed_first = sorted(case.expected, key=got.__contains__)
+        added_first = [label for label in got if label not in case.expected]
+        added_first += [label for label in case.expected if label in got]
+        wanted = "–" if case.wanted is None else ", ".join(missed_first) or "none"
+        return wanted, ", ".join(added_first) or "none"
     score = result.scores.get(MATCH) if result else None
     return "|".join(case.expected) or "–", shown(score.got if score else result and result.text)
 

@@ -35,5 +35,9 @@ def slice_figures(report: Report) -> Iterator[Figure]:
         for slicing in report.scoring.slices:
             column, values = slicing.column, slicing.values[:_MOST_VALUES]
             metrics = {value: report.metrics[f"{name}[{column}={value}]"] for value in values}
-            parts = (Text.assemble(line(v), " ", (m.written, "bold")) for v, m in metrics.items())
+            parts = (
+                Text.assemble(line(value), " ", (metric.written, "bold"))
+                for value, metric in metrics.items()
+                if metric.value is not None  # a filter leaves the other slices empty
+            )
             yield Figure(f"by {column}", dotted([line(name, MUTED), *parts]), None)

@@ -10,6 +10,7 @@ from poncif.analysis.classification.examples import choose_examples
 from poncif.analysis.classification.instructions import Instructions
 from poncif.analysis.cliches.vocabulary import is_content_word
 from poncif.analysis.prompt_text import Language, body_start, language_of
+from poncif.rewriting.answer_advice import answer_advice
 from poncif.rewriting.examples import add_example_turns
 from poncif.rewriting.insertion import as_literal, insert_block
 from poncif.scoring.result import Result
@@ -90,9 +91,12 @@ def apply_advice(advice: Advice, source: str, results: Sequence[Result]) -> str:
     """The whole prompt file with the advice in it; `source` itself when it has no wording."""
     if not advice.insertable:
         return source
-    phrases = _PHRASES[language_of(source)]
+    language = language_of(source)
+    phrases = _PHRASES[language]
     prompt = Instructions(source, advice.labels)
-    if advice.kind == "extraction":
+    if words := answer_advice(advice, language, results):
+        lines = [words]
+    elif advice.kind == "extraction":
         lines = [phrases.one_label.format(", ".join(advice.labels))]
     elif advice.kind == "examples":
         examples = _examples(advice.labels, results)

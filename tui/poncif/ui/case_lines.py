@@ -107,7 +107,9 @@ class CaseLines:
     def _verdict(self, row: Row) -> list[Text]:
         result, width = row.result, self._label_width
         wanted, got = self._wanted_and_got(row)
-        expected = cell(shortened(wanted, width), width)
+        if self._task != "multilabel":  # cut in its middle, a list would read as one odd label
+            wanted, got = shortened(wanted, width), shortened(got, width)
+        expected = cell(wanted, width)
         if result is None:
             return [expected, cell(one_line((row.preview or "")[-width:]), width, MUTED)]
         if result.in_prompt:
@@ -125,7 +127,7 @@ class CaseLines:
             ]
         return [
             expected,
-            cell(shortened(got, width), width, BAD if result.correct is False else ""),
+            cell(got, width, BAD if result.correct is False else ""),
         ]
 
     def _figures(self, row: Row) -> list[Text]:

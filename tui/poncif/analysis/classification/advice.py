@@ -13,6 +13,8 @@ from poncif.scoring.result import Result
 from poncif.text import one_line, plural
 
 Kind = Literal["extraction", "examples", "definitions", "reasoning", "subdivide"]
+AnswerKind = Literal["list", "add", "drop", "shape", "format", "absent", "define", "conclude"]
+"""Where values or sets of labels are expected."""
 
 _ENOUGH_EXAMPLES = 2
 _FEWEST_ERRORS = 2  # one error may be chance, or a wrong label in the cases
@@ -21,16 +23,16 @@ _MIXED_BAG_SHARE = 0.1  # of a class's answers, right and to each of two other c
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    kind: Kind
+    kind: Kind | AnswerKind
     title: str
     evidence: str
     labels: tuple[str, ...] = ()
-    """The classes that it is about; none when the fix is a setting, not words in the prompt."""
+    """The classes or fields that it is about; none when the fix is not words in the prompt."""
 
     @property
     def insertable(self) -> bool:
         """Whether `apply_advice` has a draft for it."""
-        return self.kind != "subdivide" and bool(self.labels)
+        return self.kind == "conclude" or (self.kind != "subdivide" and bool(self.labels))
 
 
 def advise(classification: Classification, results: Sequence[Result], source: str) -> list[Advice]:
