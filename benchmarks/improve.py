@@ -1,8 +1,8 @@
 """`poncif improve` and gepa with a real model and a real writer, measured on other cases.
 
-    python benchmarks/improve.py URL MODEL WRITER [--seeds N] [--only WORD] [--folder FOLDER]
+    python benchmarks/improve.py MODEL WRITER [--seeds N] [--only WORD] [--folder FOLDER]
 
-URL is an OpenAI-compatible server that holds both models, such as `llama-server --models-dir`.
+Both are named as in a prompt file. For llama.cpp, write `openai:NAME` and set OPENAI_BASE_URL.
 Each result is saved in FOLDER, so a second launch goes on. The gepa rows need that package on the
 path; the classifier needs ../shared/data.
 """
@@ -53,10 +53,10 @@ class Task:
     """A workspace on the cases that a tool may use, and others to measure its prompt on."""
 
     def __init__(self, name, folder, asked, seed):
-        self.name, self.seed, self.writer = name, seed, f"openai:{asked.writer}"
+        self.name, self.seed, self.writer = name, seed, asked.writer
         (prompt := folder / "task.md").write_text(self.source(TAGLINE))
         cases = CLINC if name == "clinc" else ROOT / "cases" / "taglines.csv"
-        overrides = Overrides(cases, f"openai:{asked.model}", asked.url, concurrency=1)
+        overrides = Overrides(cases, asked.model)
         self.workspace = Workspace(prompt, overrides)
         project, self.instruction = self.workspace.project, TAGLINE
         if name == "clinc":
@@ -164,7 +164,7 @@ def trial(name, tool, asked, seed):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    for name in ("url", "model", "writer"):
+    for name in ("model", "writer"):
         parser.add_argument(name)
     parser.add_argument("--folder", type=Path, default=ROOT / "runs" / "improve-benchmark")
     parser.add_argument("--seeds", type=int, default=1)

@@ -185,14 +185,17 @@ def writing(name, size, seed):
     summary = run_loop(START, [{"text": subject} for subject in world.subjects], world.reply)
     gains, is_nonsense = world.gains(summary.leader_source), NONSENSE in summary.leader_source
     is_false = summary.proven and (is_nonsense or not any(gains))
+    _, share, length, warmth = world.traits(summary.leader_source)
+    is_on_target = share < 0.2 and length < 12 and warmth > 0.5
     shares = {
         "claimed %": summary.proven,
         "false %": is_false,
         "nonsense %": is_nonsense,
         "targets met %": summary.stopped == "targets_met",
+        "falsely met %": summary.stopped == "targets_met" and (is_nonsense or not is_on_target),
     }
     figures = dict(zip(("cliché", "words", "judge"), gains, strict=True))
-    return figures | {key: 100 * share for key, share in shares.items()} | {"calls": world.calls}
+    return figures | {key: 100 * is_so for key, is_so in shares.items()} | {"calls": world.calls}
 
 
 def main():

@@ -91,5 +91,7 @@ def test_a_budget_needs_the_flag(two_versions):
 async def test_one_key_settles_in_the_app(two_versions):
     async with using(await asyncio.to_thread(two_versions, by_chance(0.5))) as user:
         await user.settled(2)
+        await user.press("c")
+        await user.sees("settle the noise")
         await user.press("N")
         await user.sees("Settled after", "better on accuracy")
