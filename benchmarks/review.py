@@ -47,13 +47,21 @@ def stored(folder: Path, characters: int) -> Path:
     return prompt
 
 
+def processor_time(app: Terminal) -> float:
+    """Milliseconds, over all threads. Linux counts it here far more finely than psutil does."""
+    files = Path(f"/proc/{app.process.pid}/task").glob("*/schedstat")
+    return sum(int(file.read_text().split()[0]) for file in files) / 1e6
+
+
 def timed(app: Terminal, steps: list[tuple[str, str]]) -> str:
-    """With the processor time that a key takes, which other programs do not lengthen."""
-    times, cpu = [], app.cpu
+    """From key to paint, and the CPU that each key takes, which a busy host lengthens less."""
+    times, cpu = [], []
     for keys, pattern in steps:
+        before = processor_time(app)
         times.append(app.time_to_paint(keys, pattern))
         app.rest(0.1)
-    return f"{spread(times)}; {1000 * (app.cpu - cpu) / len(steps):.0f} ms of CPU"
+        cpu.append(processor_time(app) - before)
+    return f"{spread(times)} | {spread(cpu)}"
 
 
 def reading(folder: Path, characters: int) -> Iterator[tuple[str, str]]:
@@ -74,7 +82,7 @@ def reading(folder: Path, characters: int) -> Iterator[tuple[str, str]]:
 
 
 def main() -> None:
-    print("| On the review screen | Measured (median) | Target |\n|---|---|---|")
+    print("| On the review screen | Key to paint (median) | CPU | Target |\n|---|---|---|---|")
     for size, characters, target in (("3,000 words", 19_500, 50), ("100 kB", 100_000, 100)):
         with tempfile.TemporaryDirectory() as folder:
             for what, figure in reading(Path(folder), characters):

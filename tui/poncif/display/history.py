@@ -9,6 +9,7 @@ from rich.text import Text
 from poncif.analysis.cliches.history import Cell
 from poncif.analysis.report import Figures
 from poncif.analysis.versions.history import HistoryRow
+from poncif.display.edits import edit_summary
 from poncif.display.entry import widest
 from poncif.display.sections import Section, marked, on_two_lines, open_table, stacked
 from poncif.display.style import (
@@ -24,7 +25,7 @@ from poncif.display.style import (
     tick,
 )
 from poncif.engine.history import LoadedHistory, Timeline
-from poncif.engine.lineage import line_of
+from poncif.engine.lineage import line_of, version_before
 from poncif.store.versions import Version
 from poncif.text import listed, one_line, plural
 
@@ -95,10 +96,19 @@ class HistoryReport:
             table.add_row(
                 Text.assemble((version.name, "bold" if best else ""), (" ★" * best, WARN)),
                 *(_figure(report, name) for name in headers),
-                _remarks(version, rows.get(version.number or 0), earlier),
+                dotted(
+                    [_remarks(version, rows.get(version.number or 0), earlier), self._edit(version)]
+                ),
             )
             earlier = version
         return table
+
+    def _edit(self, version: Version) -> Text:
+        """What it changed in the text that it was made from, unless a reason says so."""
+        parent = None if version.reason else version_before(version, self._loaded.versions)
+        if parent is None or parent.recipe.wording == version.recipe.wording:
+            return Text()
+        return edit_summary(parent.recipe, version.recipe)
 
     def _trends(self, width: int) -> Table:
         loaded, grid = self._loaded, Table.grid(padding=(0, 2))
