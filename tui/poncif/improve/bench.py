@@ -87,7 +87,11 @@ def report_on(sheet: Sheet, cases: Sequence[Case], *others: Report) -> Report:
     found: list[Discovery] = []
     if scoring.task == "generate":
         found = discover_in(
-            results, fields_of(results, scoring.fields), recipe.wording, scoring.dismissed
+            results,
+            fields_of(results, scoring.fields),
+            recipe.wording,
+            scoring.dismissed,
+            scoring.slices,
         )
         watched = {(c.field, c.pattern): c for r in others for c in r.cliches if c.discovered}
         for known in (_counted(cliche, results) for cliche in watched.values()):
