@@ -208,6 +208,14 @@ def test_an_edit_in_mid_run_stops_it_and_taints_no_version(app, tmp_path):
     assert run(app) == (1, "new")
 
 
+@pytest.mark.parametrize("name", ["output_format.txt", "cache_rules.json", "logs.yaml"])
+def test_a_file_that_only_sounds_like_a_log_stops_a_run_when_it_is_edited(app, tmp_path, name):
+    (tmp_path / name).write_text("old")
+    (tmp_path / "app.sh").write_text("[ -e once ] && echo new > $1; touch once; echo hi")
+    done = poncif("run", app, "--model", f"cmd:sh app.sh {name}", "--concurrency", 1)
+    assert (done.exit_code, f"{name} changed during the run" in done.stderr) == (3, True)
+
+
 def test_a_script_edited_before_the_first_answer_taints_no_version(app, tmp_path):
     (tmp_path / "app.sh").write_text("echo 'echo new' > next && mv next app.sh; echo old")
     assert poncif("run", app, "--allow", "--concurrency", 1).exit_code == 3

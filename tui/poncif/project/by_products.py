@@ -15,7 +15,8 @@ from poncif.errors import PoncifError
 from poncif.project.files import write_bytes
 
 _RECORD = "poncif.db.written"
-_WORDS = re.compile(r"(?<![a-z])(?:log|cache|trace|call|audit|out|output|tmp)s?(?![a-z])")
+_NAMED = re.compile(r"(?:(?<![a-z])(?:log|cache|trace)s?|(?:^|/)(?:calls|audit))(?:[./]|$)")
+_BY_HAND = (".md", ".yaml", ".yml", ".toml", ".ini", ".j2", ".jinja")
 _CODE = re.compile(r"\.(?:py|[cm]?[jt]sx?|(?:ba|z)?sh|rb|pl|php|go|rs|java|kt|cs|c|cpp|lua|r)")
 
 
@@ -26,7 +27,7 @@ def is_code(path: Path) -> bool:
 def is_by_product(path: Path) -> bool:
     """By its name, or a folder's below the current one: `calls.jsonl`, `.cache/3f9a`."""
     name = str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
-    return bool(_WORDS.search(name.lower())) and not is_code(path)
+    return bool(_NAMED.search(name.lower())) and not (is_code(path) or path.suffix in _BY_HAND)
 
 
 def as_counted(contents: Mapping[Path, str], runs: Path) -> dict[Path, str]:

@@ -137,8 +137,9 @@ def read_entries(path: Path) -> Iterator[Entry]:
             entry = _ENTRIES.validate_json(line)
         except ValidationError as error:
             first = error.errors()[0]
-            where = ".".join(map(str, first["loc"]))
-            raise damage(path, f"line {count + 2}, {where}: {first['msg']}") from None
+            member = ".".join(map(str, first["loc"]))
+            where = ", ".join(filter(None, (f"line {count + 2}", member)))
+            raise damage(path, f"{where}: {first['msg']}") from None
         if ended or (isinstance(entry, EndRecord) and entry.records != count):
             raise damage(path, "its records are not those that it was written with")
         if isinstance(entry, EndRecord):
