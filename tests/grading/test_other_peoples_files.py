@@ -84,6 +84,7 @@ def test_a_plain_value_is_no_empty_object(project):
     ("got", "wanted", "same"),
     [
         ("$5M", 5, False),
+        ("5M", 5, False),
         ("$5m", "$5", False),
         ("$1.2bn", 1_200_000_000, True),
         ("70k", 70000, True),
@@ -110,6 +111,8 @@ def test_fields_as_models_write_them(got, wanted, same):
         ("The answer is 5 Million.", "5", False),
         ("The meeting is at 10 AM.", "10 AM", True),
         ("The Beatles", "Beatles", True),
+        ("I cannot solve problem 7.", 7, False),
+        ("I cannot be certain, but it comes to 7.", 7, True),
     ],
 )
 def test_values_as_models_write_them(text, wanted, right):

@@ -14,7 +14,7 @@ _NUMBER = re.compile(
         |\d++(?:[.,]\d++)*+|\.\d++)
      (?:(?:[eE]|\ ?(?:[x×*]|\\times)\ ?10\^[{(]?)(?P<power>[-+−]?\d{1,3})(?!\d)[})]?)?)
     (?:\ (?P<scale>(?i:thousand|mille|million|billion|milliard|trillion))s?\b
-    |(?(currency)\ ?(?P<short>[kKmMB]|bn)\b|(?P<short2>k)\b))?
+    |(?(currency)\ ?(?P<short>[kKmMB]|bn)\b|(?P<short2>[kKMB]|bn)\b))?
     (?:[\ \xa0\u202f]?(?P<unit>\\?[%$€£¥]|°[CF]?|[^\W\d_]++(?:/[a-z]++)?[²³]?))?""",
     re.VERBOSE,
 )

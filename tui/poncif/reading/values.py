@@ -25,6 +25,7 @@ _GLOSS = re.compile(
     r"(?<=[.!])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)\s|\s[(–—]|\s-\s"
     r"|,?\s(?:because|since|which|who|as it|car|parce|puisque|qui)\s"
 )
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _IN_A_TIME = re.compile(r"(?<=\d):\d")
 _LEAD = re.compile(r"(?:[Tt]he|(?:at|on)(?= \S*\d| [A-Z])) ")
 _CONCLUSION, _CLOSING = "given as the answer", "the closing sentence"
@@ -90,7 +91,9 @@ def _in_prose(text: str, wanted: Any) -> tuple[list[Any], str]:
     if as_number(wanted):
         number = concluded_number(given, text.rpartition(given)[0]) if given else None
         how = _CLOSING if number is None else _CONCLUSION
-        if number is None:
+        # A refusal may repeat a number of the question, which is no answer to it.
+        ending = words.BUT.after_last(words_of(_SENTENCE_END.split(rest.strip())[-1]))
+        if number is None and not words.DECLINES.within(ending):
             number = closing_number(rest)
         return [number] if number else [], how
     if given:
