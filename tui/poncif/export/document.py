@@ -74,7 +74,7 @@ def _results(sheet: Sheet, report: Report) -> list[Json]:
 
 
 def _earlier_entry(sample: Stored) -> Json:
-    rating = sample.rating and asdict(sample.rating)
+    rating = sample.rating and {"up": sample.rating.up, "note": sample.note}
     return {
         "text": sample.answer.text,
         "rating": rating,
