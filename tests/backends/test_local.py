@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from poncif.backends.local import batching
-from poncif.backends.local.batching import Job, Prefixes, kindred, next_batch
+from poncif.backends.local.batching import Generating, Prefixes, kindred, next_batch
 from poncif.backends.local.model import model_folder
 from poncif.errors import PoncifError
 from support.backends import (
@@ -150,7 +150,7 @@ async def test_a_second_poncif_waits_for_the_first_ones_install(empty_cache, scr
 
 def jobs(*own_lengths, template="t"):
     return [
-        Job(number, [template] * 100 + [str(number)] * length, 0, 256)
+        Generating(number, [template] * 100 + [str(number)] * length, 0, 256)
         for number, length in enumerate(own_lengths)
     ]
 

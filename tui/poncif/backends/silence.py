@@ -20,7 +20,7 @@ class _Ticket:
     last_heard: float = 0.0
 
 
-class Line:
+class Queue:
     """The requests that were sent to one server, in order.
 
     A server may take fewer at a time than it is sent. A request that has had nothing yet is then
@@ -68,7 +68,7 @@ class Line:
 class Watch:
     """Times one attempt."""
 
-    def __init__(self, line: Line, patience: float) -> None:
+    def __init__(self, line: Queue, patience: float) -> None:
         self._line = line
         self._patience = patience
         self._asked = monotonic()

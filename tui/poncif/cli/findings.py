@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Finding:
+class RunOutcome:
     trial: Trial
     measured: Measured
     prefix: str
@@ -79,10 +79,10 @@ def conclude(trials: Sequence[Trial], form: str) -> int:
     return max(finding.status for finding in findings)
 
 
-def _finding(trial: Trial, *, several: bool) -> Finding:
+def _finding(trial: Trial, *, several: bool) -> RunOutcome:
     sheet, prefix = trial.job.run.sheet, f"{trial.job.title}: " if several else ""
     problem = _problem_of(trial.job)
-    finding = Finding(trial, Measured(sheet, sheet.report()), prefix)
+    finding = RunOutcome(trial, Measured(sheet, sheet.report()), prefix)
     for notice in notices_of(finding.measured) if several else ():
         finding.note(notice)
     if problem:
@@ -110,7 +110,7 @@ def _finding(trial: Trial, *, several: bool) -> Finding:
     return finding
 
 
-def _tell(finding: Finding, verdict: "Verdict") -> None:
+def _tell(finding: RunOutcome, verdict: "Verdict") -> None:
     finding.verdict = verdict
     for sentence in verdict.sentences:
         if verdict.is_plain_pass:
@@ -141,7 +141,7 @@ def _failed_calls(job: Job) -> str:
     return f"{plural(len(failed), 'call')} failed: {failed[0].cause}" if failed else ""
 
 
-def _grids(findings: Sequence[Finding]) -> "list[PromptGrid]":
+def _grids(findings: Sequence[RunOutcome]) -> "list[PromptGrid]":
     by_prompt: dict[str, list[Measured]] = {}
     for finding in findings:
         by_prompt.setdefault(finding.trial.prompt, []).append(finding.measured)
@@ -151,7 +151,7 @@ def _grids(findings: Sequence[Finding]) -> "list[PromptGrid]":
     ]
 
 
-def _print_several(findings: Sequence[Finding], *, as_json: bool) -> None:
+def _print_several(findings: Sequence[RunOutcome], *, as_json: bool) -> None:
     if as_json:
         from poncif.export.grid import grid_json
 
@@ -169,7 +169,7 @@ def _print_several(findings: Sequence[Finding], *, as_json: bool) -> None:
         show(Printed(grid_document(_grids(findings))))
 
 
-def _print_markdown(findings: Sequence[Finding]) -> None:
+def _print_markdown(findings: Sequence[RunOutcome]) -> None:
     import click
 
     from poncif.report.comparison import comparison_document

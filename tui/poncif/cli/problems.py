@@ -113,7 +113,7 @@ def _print(found: "Survey", finds: list["Find"]) -> None:
     from poncif.display.problems import count_cell, problem_name
     from poncif.display.style import MUTED, plain
     from poncif.finds import MODEL_LABELLED
-    from poncif.report.blocks import Block, Document, Line, Section, Sentence, Table
+    from poncif.report.blocks import Block, Line, Outline, Section, Sentence, Table
     from poncif.report.terminal import Printed
     from poncif.text import listed
 
@@ -144,4 +144,4 @@ def _print(found: "Survey", finds: list["Find"]) -> None:
         proposed.append(Sentence(plain("A find counts once you pass --accept NAME.", MUTED)))
         sections.append(Section(f"Found by {finds[0].model} ({MODEL_LABELLED})", proposed))
     title = f"Problems of {found.sheet.project.name} {found.sheet.version.name}"
-    show(Printed(Document(title, sections)))
+    show(Printed(Outline(title, sections)))

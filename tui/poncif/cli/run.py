@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Flags:
+class RunFlags:
     limit: int | None
     fresh: bool
     batch: bool
@@ -59,7 +59,7 @@ def command(prompts: list[Path], overrides: "list[Overrides]", **given: Any) -> 
     from poncif.cli.session import supervise
     from poncif.cli.trials import Plan
 
-    flags = Flags(**given)
+    flags = RunFlags(**given)
     if flags.markdown and flags.as_json:
         raise click.UsageError("Choose --markdown or --json.")
     with ExitStack() as closing:
@@ -67,7 +67,7 @@ def command(prompts: list[Path], overrides: "list[Overrides]", **given: Any) -> 
         sys.exit(supervise(lambda: _run(plan, flags)))
 
 
-async def _run(plan: "Plan", flags: Flags) -> int:
+async def _run(plan: "Plan", flags: RunFlags) -> int:
     from poncif.cli.findings import conclude
 
     several = len(plan.trials) > 1
@@ -89,7 +89,7 @@ async def _run(plan: "Plan", flags: Flags) -> int:
     return conclude(plan.trials, form)
 
 
-async def _call(plan: "Plan", flags: Flags) -> None:
+async def _call(plan: "Plan", flags: RunFlags) -> None:
     from poncif.cli.progress import run_with_progress
 
     # A batch is paid for as it is sent, so two at once could not keep to one budget.

@@ -21,7 +21,7 @@ from poncif.project.prompt_finder import prompts_in
 from poncif.text import listed
 
 if TYPE_CHECKING:
-    from poncif.cli.run import Flags
+    from poncif.cli.run import RunFlags
     from poncif.engine.gate import Checkouts, Gate
 
 
@@ -41,7 +41,11 @@ class Plan:
     """Whatever is wrong with any prompt or baseline is refused here, before anything is paid."""
 
     def __init__(
-        self, paths: Sequence[Path], each: Sequence[Overrides], flags: "Flags", closing: ExitStack
+        self,
+        paths: Sequence[Path],
+        each: Sequence[Overrides],
+        flags: "RunFlags",
+        closing: ExitStack,
     ) -> None:
         self._flags, self._closing = flags, closing
         self._checkouts: Checkouts | None = None

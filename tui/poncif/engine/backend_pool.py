@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from poncif.backends.catalog import endpoint_of, open_backend, split_model
 from poncif.backends.protocol import Backend, Connection
-from poncif.backends.silence import Line
+from poncif.backends.silence import Queue
 from poncif.engine.throttle import Throttle
 
 _MOST_OPEN = 4  # the prompt's model, a judge, a writer and a second model to compare with
@@ -16,11 +16,11 @@ class Traffic(NamedTuple):
     """The calls to one server: how many may be in flight, and their order."""
 
     throttle: Throttle
-    line: Line
+    line: Queue
 
     @classmethod
     def of(cls, concurrency: int) -> "Traffic":
-        return cls(Throttle(concurrency), Line(concurrency))
+        return cls(Throttle(concurrency), Queue(concurrency))
 
 
 class BackendPool:

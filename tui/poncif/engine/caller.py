@@ -8,7 +8,7 @@ from typing import Literal
 
 from poncif.backends.prices import CHARACTERS_A_TOKEN, PriceList, Tokens, rough_tokens
 from poncif.backends.protocol import Backend, CallError, Connection
-from poncif.backends.silence import Line, Watch
+from poncif.backends.silence import Queue, Watch
 from poncif.engine.backend_pool import Traffic
 from poncif.engine.meter import Meter
 from poncif.records import Answer, Request, ToolCall
@@ -46,7 +46,7 @@ class Call:
 @dataclass(slots=True)
 class _Stream:
     call: Call
-    line: Line
+    line: Queue
     watch: Watch
     count_call: Callable[[], None]
     notice: Callable[[str], None]

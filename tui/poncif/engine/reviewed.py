@@ -24,7 +24,7 @@ class Placed(NamedTuple):
     row: Row
 
 
-class Answered(NamedTuple):
+class Reviewed(NamedTuple):
     """An answer, with the versions that rest on it."""
 
     versions: list[Version]
@@ -98,19 +98,19 @@ def _rows_of(version: Version, answers: list[tuple[Slot, Stored]], shown: Sheet)
     return [Placed(sheet, row) for row in sheet.rows]
 
 
-def answers_to(case: Case, shown: Sheet) -> list[Answered]:
+def answers_to(case: Case, shown: Sheet) -> list[Reviewed]:
     """In every numbered version and in `shown`, newest first. Versions may share an answer."""
     versions = [v for v in shown.store.versions.all() if v.number or v.id == shown.version.id]
-    found: dict[int, Answered] = {}
+    found: dict[int, Reviewed] = {}
     for version in reversed(versions):
         with suppress(PoncifError):  # today's cases no longer fit it
             for result in Sheet(
                 shown.project, version, [case], shown.store, shown.images
             ).results():
-                found.setdefault(result.answer_id, Answered([], result)).versions.append(version)
+                found.setdefault(result.answer_id, Reviewed([], result)).versions.append(version)
     for sheet, row in reviewed_rows(shown):
         if row.case.key == case.key and row.result and row.result.answer_id not in found:
-            found[row.result.answer_id] = Answered([sheet.version], row.result, replaced=True)
+            found[row.result.answer_id] = Reviewed([sheet.version], row.result, replaced=True)
     return list(found.values())
 
 

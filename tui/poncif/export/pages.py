@@ -6,7 +6,7 @@ import poncif
 from poncif.engine.comparing import compare_measured
 from poncif.engine.sheet import Measured
 from poncif.records import Case, Image
-from poncif.report.blocks import Document
+from poncif.report.blocks import Outline
 from poncif.report.comparison import comparison_document
 from poncif.report.markdown import markdown
 from poncif.report.version import overview, version_document
@@ -34,7 +34,7 @@ def html_page(versions: Sequence[Measured]) -> str:
     return page(project.name, [*_comparisons(versions), *own], footer, pictures)
 
 
-def _comparisons(versions: Sequence[Measured]) -> list[Document]:
+def _comparisons(versions: Sequence[Measured]) -> list[Outline]:
     documents = [overview(versions)] if len(versions) > 2 else []
     if len(versions) > 1:
         documents.append(comparison_document(compare_measured(versions[0], versions[-1])))

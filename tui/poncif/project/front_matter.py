@@ -13,7 +13,7 @@ from poncif.errors import PoncifError, suggest
 from poncif.expressions import expression
 from poncif.project.notation import parse_field, parse_target
 from poncif.project.settings import CheckSettings, JudgeSettings, Settings
-from poncif.project.yaml_reader import Document, read_yaml
+from poncif.project.yaml_reader import YamlDocument, read_yaml
 from poncif.reading.spelling import label_key
 from poncif.records import FieldSpec, Target
 
@@ -47,7 +47,7 @@ _SHAPES = {
 @dataclass(frozen=True, slots=True)
 class PromptFile:
     settings: Settings
-    document: Document
+    document: YamlDocument
     body: str
     body_line: int
 
@@ -150,10 +150,10 @@ def keys_text(source: str) -> str:
     )
 
 
-def read_keys(source: str) -> Document:
+def read_keys(source: str) -> YamlDocument:
     """The front matter as typed, before its keys are checked."""
     if (span := keys_span(source)) is None:
-        return Document()
+        return YamlDocument()
     text, first_line = keys_text(source), source.count("\n", 0, span.start) + 1
     document = read_yaml(text, first_line=first_line)
     if not isinstance(document.value, dict | None):
@@ -163,7 +163,7 @@ def read_keys(source: str) -> Document:
     return document
 
 
-def _validated(document: Document) -> Settings:
+def _validated(document: YamlDocument) -> Settings:
     keys = {key.strip(): value for key, value in (document.value or {}).items()}
     given = {k: v for k, v in keys.items() if v is not None or k not in Settings.model_fields}
     try:

@@ -20,7 +20,7 @@ _QUOTE_IT = "Put quotes around a value that holds ': ' or starts with one of { [
 
 
 @dataclass(slots=True)
-class Document:
+class YamlDocument:
     value: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
 
@@ -31,7 +31,7 @@ class Document:
         return self.lines.get(location)
 
 
-def read_yaml(text: str, *, first_line: int = 1, typed: bool = False) -> Document:
+def read_yaml(text: str, *, first_line: int = 1, typed: bool = False) -> YamlDocument:
     """Every scalar is text; with `typed`, those that print as typed are numbers or booleans."""
     try:
         return _Builder(yaml.parse(text, LOADER), first_line, typed).document()
@@ -69,14 +69,14 @@ class _Builder:
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._size = self._aliased = self._deepest = 0
 
-    def document(self) -> Document:
+    def document(self) -> YamlDocument:
         roots: list[Any] = []
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
                 if roots:
                     raise self._error(event, "A second YAML document starts here.", "Keep one.")
                 roots.append(self._value(event, ()))
-        return Document(roots[0] if roots else None, self._lines)
+        return YamlDocument(roots[0] if roots else None, self._lines)
 
     def _value(self, event: Any, location: Location) -> Any:
         self._lines.setdefault(location, self._first_line + event.start_mark.line)

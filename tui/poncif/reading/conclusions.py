@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poncif.reading import words
-from poncif.reading.keys import Role, role_of_words
+from poncif.reading.keys import KeyRole, role_of_words
 from poncif.reading.tokens import BOX
 
 _COPULAS = ("is", "est", "are", "sont")
@@ -20,7 +20,7 @@ _LONGEST_BRACKET = 40
 class Conclusion(NamedTuple):
     start: int
     """The token at which the answer begins."""
-    role: Role
+    role: KeyRole
     """`HEADLINE`, `ANSWER` or `FINAL`: how plainly it is called the answer."""
     opener: str
     """The token that announces it, such as `is`, `:` or `BOX`."""
@@ -30,7 +30,7 @@ def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
     found = []
     for at, word in enumerate(said):
         if word == BOX:
-            role = Role.FINAL
+            role = KeyRole.FINAL
         elif word == "]" and at > 1 and said[at - 2] == "[":  # `[RESULT] 4`
             role = role_of_words(said[at - 1 : at])
         elif (
@@ -41,7 +41,7 @@ def conclusions_in(said: Sequence[str]) -> list[Conclusion]:
             role = _role_before(said, at)
         else:
             continue
-        if role >= Role.HEADLINE:
+        if role >= KeyRole.HEADLINE:
             start = at + 1
             while start < len(said) and said[start] in (":", "\n", "–"):
                 start += 1
@@ -64,17 +64,17 @@ def key_before(said: Sequence[str], at: int) -> list[str]:
     return key
 
 
-def _role_before(said: Sequence[str], at: int) -> Role:
+def _role_before(said: Sequence[str], at: int) -> KeyRole:
     key = key_before(said, at)
     if len(key) > _LONGEST_KEY or words.SUPPOSES.within(key) or words.NOT.within(key):
-        return Role.UNKNOWN
+        return KeyRole.UNKNOWN
     if said[at] == ":":
         is_a_name = len(key) <= 4 or words.ANSWER.ends(key) or words.ANSWER_ITSELF.within(key)
-        return role_of_words(key) if is_a_name else Role.UNKNOWN
+        return role_of_words(key) if is_a_name else KeyRole.UNKNOWN
     if not words.ANSWER_ITSELF.within(key) and not words.ANSWER.ends(key):
-        return Role.UNKNOWN
+        return KeyRole.UNKNOWN
     role = role_of_words(key[-6:])
-    return role if role <= Role.REASONING else max(role, Role.ANSWER)
+    return role if role <= KeyRole.REASONING else max(role, KeyRole.ANSWER)
 
 
 def own_part(said: Sequence[str]) -> int:
@@ -90,6 +90,6 @@ def own_part(said: Sequence[str]) -> int:
     before = said[: openings[0]]
     if len(before) <= _LONGEST_BARE_ANSWER and ":" not in before:
         return openings[0]
-    answers = (found.start for found in conclusions_in(said) if found.role >= Role.ANSWER)
+    answers = (found.start for found in conclusions_in(said) if found.role >= KeyRole.ANSWER)
     answered = next(answers, len(said))
     return next((at for at in openings if at > answered), len(said))

@@ -11,7 +11,7 @@ from poncif.text import fold
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 
 
-class Role(IntEnum):
+class KeyRole(IntEnum):
     """Ordered, so that the highest role present holds the answer."""
 
     ASIDE = 0
@@ -26,19 +26,19 @@ class Role(IntEnum):
 
 
 @lru_cache(maxsize=512)
-def role_of(name: str) -> Role:
+def role_of(name: str) -> KeyRole:
     return role_of_words(fold(_WORD_BREAK.sub(" ", name)).split())
 
 
-def role_of_words(name: Sequence[str]) -> Role:
+def role_of_words(name: Sequence[str]) -> KeyRole:
     if words.REASONING.within(name):
-        return Role.REASONING
+        return KeyRole.REASONING
     if words.ASIDE.within(name):
-        return Role.ASIDE
+        return KeyRole.ASIDE
     if words.FINAL.within(name):
-        return Role.FINAL
+        return KeyRole.FINAL
     if words.ANSWER.within(name):
-        return Role.ANSWER
+        return KeyRole.ANSWER
     if len(name) <= 2 and words.HEADLINE.ends(name):
-        return Role.HEADLINE
-    return Role.INPUT if len(name) <= 2 and words.INPUT.ends(name) else Role.UNKNOWN
+        return KeyRole.HEADLINE
+    return KeyRole.INPUT if len(name) <= 2 and words.INPUT.ends(name) else KeyRole.UNKNOWN

@@ -7,7 +7,7 @@ from typing import Any
 
 from poncif.reading import structured, words
 from poncif.reading.index import WRAPPING, LabelIndex
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.label_lists import NONE, is_none, names_listed
 from poncif.reading.labels import compiled, extracted
 from poncif.reading.passage import Mention, Passage
@@ -53,7 +53,7 @@ class LabelSetReader:
             return reading
         if text[:1] + text[-1:] == "{}":
             return SetReading(None, "no JSON field holds labels")
-        tags = [part for part in structured.tag_parts(text) if _role(part.name) >= Role.ANSWER]
+        tags = [part for part in structured.tag_parts(text) if _role(part.name) >= KeyRole.ANSWER]
         if tags:
             text = "\n".join(part.value for part in tags)
         text = without_middle(structured.without_asides(text))
@@ -68,10 +68,10 @@ class LabelSetReader:
         flags.pop(None, None)
         if flags and not any(isinstance(on, list | dict) for on in flags.values()):
             return _of([label for label, on in flags.items() if label and _is_on(on)], "JSON flags")
-        for role in (Role.FINAL, Role.ANSWER, Role.HEADLINE, Role.UNKNOWN):
+        for role in (KeyRole.FINAL, KeyRole.ANSWER, KeyRole.HEADLINE, KeyRole.UNKNOWN):
             named = [value for name, value in found.items() if _role(name) == role]
             readings = [reading for value in named if (reading := self._in_json(value))]
-            if role < Role.ANSWER:
+            if role < KeyRole.ANSWER:
                 readings = [one for one in readings if one.labels and not one.from_prose]
                 if not readings and named == [[]]:
                     return _of((), "a JSON list")
@@ -86,7 +86,7 @@ class LabelSetReader:
             return str(item)
         if any(value is False for value in item.values()):
             return ""
-        texts = [str(value) for name, value in item.items() if role_of(name) >= Role.UNKNOWN]
+        texts = [str(value) for name, value in item.items() if role_of(name) >= KeyRole.UNKNOWN]
         return next((text for text in texts if self._index.exactly(text)), "".join(texts[:1]))
 
     def _in_field(self, text: str) -> SetReading | None:
@@ -94,7 +94,7 @@ class LabelSetReader:
         lines = text.split("\n")
         for at in reversed(range(len(lines))):
             key, colon, rest = lines[at].rpartition(". ")[2].partition(":")
-            if colon and _role(key) >= Role.ANSWER:
+            if colon and _role(key) >= KeyRole.ANSWER:
                 block = "\n".join([rest.strip(" *"), *lines[at + 1 :]])
                 if names := names_listed(block, self._index):
                     return replace(self._of_names(names, "given as the answer"), from_prose=True)
@@ -115,7 +115,7 @@ class LabelSetReader:
         claims = [Claim(one.label, stance_of(one, passage), one) for one in passage.mentions]
         for claim in claims:
             before = claim.mention.before
-            if words.IS.ends(before) and _role(" ".join(before[-3:])) >= Role.ANSWER:
+            if words.IS.ends(before) and _role(" ".join(before[-3:])) >= KeyRole.ANSWER:
                 claim.stance = Stance.CONCLUDED if claim.stance > Stance.ASIDE else claim.stance
         for first, second in pairwise(claims):
             if are_joined(passage, first, second):
@@ -134,7 +134,7 @@ class LabelSetReader:
             return _of({one.mention.label for one in stated}, "stated in a sentence", prose=True)
         opening = passage.after(0)
         if NONE.at(opening) or (
-            opening[0] in words.NOT and _role(" ".join(opening)) >= Role.ANSWER
+            opening[0] in words.NOT and _role(" ".join(opening)) >= KeyRole.ANSWER
         ):
             return _of((), "says that none applies", prose=True)
         return SetReading(None, NO_LABEL)
@@ -151,7 +151,7 @@ def _is_listed_plainly(mention: Mention) -> bool:
     return (mention.small or mention.everyday) and not is_supposed and not is_echoed
 
 
-def _role(name: str) -> Role:
+def _role(name: str) -> KeyRole:
     """As `role_of`, for a name that may be in the plural."""
     said = words_of(name.replace("(s)", "").replace("_", " "))
     return role_of(" ".join(_SINGULARS.get(word) or word.removesuffix("s") for word in said))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from poncif.reading import words
 from poncif.reading.conclusions import conclusions_in, own_part
 from poncif.reading.index import LabelIndex
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.tokens import BOX, Token, tokens_of, without_middle, words_of
 
 LABEL = "§"
@@ -98,7 +98,7 @@ class Passage:
         lead, rest = self.text[max(0, start - 8) : start], self.text[end : end + 30]
         if _JOINED_BEFORE.search(lead) or _JOINED_AFTER.match(rest):
             return None
-        if rest.startswith(":") and role_of(written) >= Role.ANSWER:
+        if rest.startswith(":") and role_of(written) >= KeyRole.ANSWER:
             return None
         bracketed = lead.endswith("(") and rest.startswith(")") and not lead[-2:-1].isalnum()
         wrapped = lead.rstrip(" \xa0").endswith(tuple("*_`\"'“‘«[{")) and rest.lstrip(

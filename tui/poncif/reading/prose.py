@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from poncif.reading import words
 from poncif.reading.index import LabelIndex
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.passage import LABEL, Mention, Passage
 from poncif.reading.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
 from poncif.reading.refusals import declines, is_conversation
@@ -270,7 +270,7 @@ def _stray(passage: Passage, firmest: Stance) -> str:
         starts.append(0)
         key = passage.words[:1]
         if passage.words[1:2] == [":"] and key[0] != LABEL and not words.COURTESY.at(key):
-            starts += [2] if role_of(key[0]) == Role.UNKNOWN else []
+            starts += [2] if role_of(key[0]) == KeyRole.UNKNOWN else []
     for start in starts:
         rest = passage.after(start)
         size = next(n for n, word in enumerate(rest) if not word.isalnum() and word != LABEL)
@@ -278,6 +278,6 @@ def _stray(passage: Passage, firmest: Stance) -> str:
         if not 0 < size <= _LONGEST_NAME or LABEL in name or name[0] in words.COURTESY:
             continue
         written = passage.written(start, size)
-        if start or (rest[size] in ".\n(–" and role_of(written) == Role.UNKNOWN):
+        if start or (rest[size] in ".\n(–" and role_of(written) == KeyRole.UNKNOWN):
             return written
     return ""

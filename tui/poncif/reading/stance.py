@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from poncif.reading import words
 from poncif.reading.conclusions import Conclusion
-from poncif.reading.keys import Role, role_of_words
+from poncif.reading.keys import KeyRole, role_of_words
 from poncif.reading.passage import LABEL, Mention, Passage
 from poncif.reading.tokens import BOX
 
@@ -31,8 +31,8 @@ def stance_of(mention: Mention, passage: Passage) -> Stance:
     after = trimmed(mention.after)
     concluded = _conclusion_of(mention, passage)
     is_withdrawn = after[0] == "?" or (after[0] in words.VERB and _is_rejected(after))
-    if concluded and concluded.role >= Role.ANSWER and not is_withdrawn:
-        return Stance.FINAL if concluded.role == Role.FINAL else Stance.CONCLUDED
+    if concluded and concluded.role >= KeyRole.ANSWER and not is_withdrawn:
+        return Stance.FINAL if concluded.role == KeyRole.FINAL else Stance.CONCLUDED
     if (_is_denied(clause) and not _is_the_greater(mention)) or _is_rejected(after):
         return Stance.DENIED
     if _is_aside(mention, clause, after):
@@ -123,7 +123,7 @@ def _is_aside(mention: Mention, clause: Sequence[str], after: Sequence[str]) -> 
         return True
     colon = _since(mention.before, ":")
     key = mention.before[: len(mention.before) - colon - 1] if colon < len(mention.before) else []
-    return 0 < len(key) <= 4 and role_of_words(key) == Role.ASIDE and LABEL not in key
+    return 0 < len(key) <= 4 and role_of_words(key) == KeyRole.ASIDE and LABEL not in key
 
 
 def _since(said: Sequence[str], mark: str) -> int:

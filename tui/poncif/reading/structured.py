@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from poncif.reading.index import LabelIndex
 from poncif.reading.json_finder import find_object
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.prose import read_prose
 from poncif.reading.reading import NO_CHOICE, NO_LABEL, NOT_A_LABEL, Reading
 from poncif.reading.spelling import name_key
@@ -27,7 +27,7 @@ _EDGE_ANSWERS = 5
 
 class Part(NamedTuple):
     name: str
-    role: Role
+    role: KeyRole
     value: str
 
 
@@ -48,7 +48,7 @@ def json_in(answer: str) -> Any:
 
 
 def json_parts(found: Any, index: LabelIndex) -> list[Part]:
-    return list(islice(_walk("", Role.UNKNOWN, found, index), _MOST_PARTS))
+    return list(islice(_walk("", KeyRole.UNKNOWN, found, index), _MOST_PARTS))
 
 
 def tag_parts(text: str) -> list[Part]:
@@ -69,15 +69,15 @@ def tag_parts(text: str) -> list[Part]:
 
 def without_asides(text: str) -> str:
     """`text` without the tags that hold reasoning or repeat the input."""
-    return _ELEMENT.sub(lambda tag: "\n" if role_of(tag[1]) <= Role.INPUT else tag[0], text)
+    return _ELEMENT.sub(lambda tag: "\n" if role_of(tag[1]) <= KeyRole.INPUT else tag[0], text)
 
 
 def read_parts(parts: list[Part], index: LabelIndex, noun: str) -> Reading | None:
     """The label in the parts that are most plainly the answer; None if no part is."""
     unread = None
-    for role in sorted({part.role for part in parts if part.role >= Role.INPUT}, reverse=True):
+    for role in sorted({part.role for part in parts if part.role >= KeyRole.INPUT}, reverse=True):
         peers = [part for part in parts if part.role == role]
-        if role >= Role.ANSWER:
+        if role >= KeyRole.ANSWER:
             del peers[_EDGE_ANSWERS:-_EDGE_ANSWERS]  # each may be prose, which is slow to read
         plain = [part for part in peers if index.exactly(part.value)]
         readings = [(part, _read(part, index)) for part in plain or peers]
@@ -87,10 +87,10 @@ def read_parts(parts: list[Part], index: LabelIndex, noun: str) -> Reading | Non
         if named:
             label, part = named.popitem()
             return Reading(label, f"the {noun} “{part.name}”", from_prose=not plain)
-        if role >= Role.ANSWER:
+        if role >= KeyRole.ANSWER:
             unread = readings[0][1]
             # A `conclusion` may be a mere remark beside the `label`.
-            if role == Role.ANSWER or len(peers[0].value.split()) <= 3:
+            if role == KeyRole.ANSWER or len(peers[0].value.split()) <= 3:
                 break
     return unread
 
@@ -100,7 +100,7 @@ def _read(part: Part, index: LabelIndex) -> Reading:
     if label := index.exactly(part.value):
         return Reading(label, "")
     head = part.value.partition(" (")[0].partition(" - ")[0].partition(" — ")[0]
-    if part.role < Role.ANSWER and not index.exactly(head):
+    if part.role < KeyRole.ANSWER and not index.exactly(head):
         return Reading(None, NO_LABEL)
     reading = read_prose(part.value, index)
     if reading.label is None and part.value.isdigit():
@@ -108,16 +108,16 @@ def _read(part: Part, index: LabelIndex) -> Reading:
     return reading
 
 
-def _role_within(outer: Role, name: str) -> Role:
-    if name in _VALUE_NAMES or outer == Role.ASIDE:
+def _role_within(outer: KeyRole, name: str) -> KeyRole:
+    if name in _VALUE_NAMES or outer == KeyRole.ASIDE:
         return outer
-    if outer == Role.REASONING:  # an answer filed under reasoning is a last resort
-        return Role.INPUT if role_of(name) >= Role.ANSWER else outer
+    if outer == KeyRole.REASONING:  # an answer filed under reasoning is a last resort
+        return KeyRole.INPUT if role_of(name) >= KeyRole.ANSWER else outer
     return role_of(name)
 
 
-def _walk(name: str, role: Role, value: Any, index: LabelIndex) -> Iterator[Part]:
-    if role >= Role.UNKNOWN and (best := _best_scored(value, index)):
+def _walk(name: str, role: KeyRole, value: Any, index: LabelIndex) -> Iterator[Part]:
+    if role >= KeyRole.UNKNOWN and (best := _best_scored(value, index)):
         yield from (Part(name or label, role, label) for label in best)
     elif isinstance(value, dict):
         for key, inner in value.items():
@@ -141,7 +141,7 @@ def _best_scored(value: Any, index: LabelIndex) -> list[str]:
             for item in value
             if isinstance(item, dict)
             for key, label in item.items()
-            if isinstance(label, str) and role_of(key) >= Role.UNKNOWN
+            if isinstance(label, str) and role_of(key) >= KeyRole.UNKNOWN
         ]
     else:
         return []

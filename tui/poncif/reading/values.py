@@ -12,7 +12,7 @@ from poncif.reading import structured, words
 from poncif.reading.closing import closing_number, closing_words, concluded_number
 from poncif.reading.conclusions import conclusions_in, own_part
 from poncif.reading.index import WRAPPING
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.labels import LabelReader
 from poncif.reading.matching import EXACT, Tolerance, bare, same_value
 from poncif.reading.numbers import as_number
@@ -71,11 +71,11 @@ def _field(text: str) -> tuple[str, Any] | None:
     if isinstance(found, list):
         return "the whole answer", found
     if found:
-        noun, fields, least = "JSON field", list(found.items()), Role.UNKNOWN
+        noun, fields, least = "JSON field", list(found.items()), KeyRole.UNKNOWN
     else:
         fields = [(part.name, part.value) for part in structured.tag_parts(text)]
-        noun, least = "tag", Role.ANSWER
-    best = max((role_of(name) for name, _ in fields), default=Role.ASIDE)
+        noun, least = "tag", KeyRole.ANSWER
+    best = max((role_of(name) for name, _ in fields), default=KeyRole.ASIDE)
     named = [(name, value) for name, value in fields if role_of(name) == best]
     if best >= least and (len(named) == 1 or not found):
         return f"the {noun} “{named[-1][0]}”", named[-1][1]
@@ -109,7 +109,7 @@ def _conclusion(text: str) -> tuple[str, str]:
         text, said = text[: tokens[size].start], said[:size]
     for found in reversed(conclusions_in(said)):
         opener = next(t for t in reversed(tokens[: found.start]) if t.text not in ("\n", "–"))
-        if found.role < Role.ANSWER or found.start >= len(said) or text[opener.start] == "=":
+        if found.role < KeyRole.ANSWER or found.start >= len(said) or text[opener.start] == "=":
             continue  # `result = 3 + 4` is a step of the working
         if _IN_A_TIME.match(text, opener.start):
             continue

@@ -25,7 +25,7 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Answers:
+class AnswerCell:
     """One case's samples, each with its mark and its scores."""
 
     results: Sequence[Result]
@@ -33,7 +33,7 @@ class Answers:
     """The clichés to underline."""
 
 
-Cell = str | Text | Span | Case | Answers
+Cell = str | Text | Span | Case | AnswerCell
 """A string is never read as markup."""
 
 
@@ -104,7 +104,7 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Outline:
     title: str
     sections: Sequence[Section]
     results: Sequence[Result] = ()

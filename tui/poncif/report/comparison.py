@@ -10,12 +10,12 @@ from poncif.analysis.versions.contrasts import Pair
 from poncif.display.changes import interval_of, style_of, verdict_of
 from poncif.display.style import BAD, GOOD, MUTED, WARN, plain
 from poncif.report.blocks import (
-    Answers,
+    AnswerCell,
     Bars,
     Block,
     Diff,
-    Document,
     Line,
+    Outline,
     Section,
     Sentence,
     Span,
@@ -33,7 +33,7 @@ _CLICHE_STATES = {"gone": ("− gone", GOOD), "new": ("+ new", WARN), "kept": ("
 _SHIFTS = {"broken": ("✗ broken", BAD), "fixed": ("✓ fixed", GOOD), None: ("", "")}
 
 
-def comparison_document(comparison: Comparison, *, answers: bool = False) -> Document:
+def comparison_document(comparison: Comparison, *, answers: bool = False) -> Outline:
     """`answers` sets every shared case side by side, and not only those fixed and broken."""
     changes = {
         change.name: change for change in (*comparison.watched, *comparison.changes.values())
@@ -55,7 +55,7 @@ def comparison_document(comparison: Comparison, *, answers: bool = False) -> Doc
         Section("Clichés", [_cliches(comparison)]),
         _cases(comparison, every_case=answers),
     ]
-    return Document(_title(comparison), sections)
+    return Outline(_title(comparison), sections)
 
 
 def _title(comparison: Comparison) -> str:
@@ -167,7 +167,7 @@ def _cases(comparison: Comparison, *, every_case: bool) -> Section:
 
     def line_of(pair: Pair) -> Line:
         name = Text.assemble(plain(pair.case.id, "bold"), " ", _SHIFTS[pair.shift])
-        return Line([name, pair.case, Answers(pair.a, patterns), Answers(pair.b, patterns)])
+        return Line([name, pair.case, AnswerCell(pair.a, patterns), AnswerCell(pair.b, patterns)])
 
     header, most = ("case", "input", *comparison.names), None if every_case else _MOST_CASES
     tables = [

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from poncif.analysis.versions.grid import CONFIDENCE, MARGIN, RISK, Entry, Grid
+from poncif.analysis.versions.grid import CONFIDENCE, MARGIN, RISK, Contender, Grid
 from poncif.display.style import BAD, GOOD, MUTED, WARN, plain, tick
 from poncif.engine.sheet import Sheet
-from poncif.report.blocks import Block, Cell, Document, Line, Section, Sentence, Table
+from poncif.report.blocks import Block, Cell, Line, Outline, Section, Sentence, Table
 from poncif.text import listed, plural
 from poncif.units import dollars, in_unit
 
@@ -18,7 +18,7 @@ PromptGrid = tuple[str, Grid, Sequence[Sheet]]
 """A prompt's name, its grid, and the sheet of each entry."""
 
 
-def grid_document(prompts: Sequence[PromptGrid]) -> Document:
+def grid_document(prompts: Sequence[PromptGrid]) -> Outline:
     metrics = list(dict.fromkeys(grid.metric for _, grid, _ in prompts))
     several, lines = len(prompts) > 1, []
     blocks: list[Block] = []
@@ -38,7 +38,7 @@ def grid_document(prompts: Sequence[PromptGrid]) -> Document:
     quality = metrics[0] if len(metrics) == 1 else "quality"
     header = ("", "model", quality, f"({CONFIDENCE:.0%})", "targets", "1,000 cases")
     table = Table((*header, "median", "p95", ""), lines, (2, 5, 6, 7), optional=(4, 7))
-    return Document(
+    return Outline(
         _title(prompts),
         [Section("", [table]), Section("Missed targets", misses), Section("", blocks)],
     )
@@ -81,7 +81,7 @@ def _method(prompts: Sequence[PromptGrid]) -> str:
     )
 
 
-def _cells(entry: Entry, grid: Grid, *, named: bool) -> list[Cell]:
+def _cells(entry: Contender, grid: Grid, *, named: bool) -> list[Cell]:
     report = entry.report
     metric = report.metrics.get(grid.metric)
     figure = metric.written if metric else "–"
@@ -105,7 +105,7 @@ def _cells(entry: Entry, grid: Grid, *, named: bool) -> list[Cell]:
     ]
 
 
-def _misses(name: str, entry: Entry) -> Iterator[Sentence]:
+def _misses(name: str, entry: Contender) -> Iterator[Sentence]:
     for status in entry.report.targets:
         if not status.met:
             figure = status.metric.written if status.metric else "–"

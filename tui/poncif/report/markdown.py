@@ -12,13 +12,13 @@ from poncif.display.histogram import bar_lines
 from poncif.display.matrix import MatrixLayout
 from poncif.records import Case
 from poncif.report.blocks import (
-    Answers,
+    AnswerCell,
     Bars,
     Block,
     Cell,
     Diff,
-    Document,
     Matrix,
+    Outline,
     Section,
     Span,
     Table,
@@ -39,7 +39,7 @@ _LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
 _WORD_JOINER = "&#8288;"
 
 
-def markdown(documents: Sequence[Document]) -> str:
+def markdown(documents: Sequence[Outline]) -> str:
     parts = []
     for document in documents:
         parts.append(f"## {escape(document.title)}")
@@ -47,7 +47,7 @@ def markdown(documents: Sequence[Document]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def markdown_within(documents: Sequence[Document]) -> str:
+def markdown_within(documents: Sequence[Outline]) -> str:
     """The same, less the last documents where they would not fit in a comment."""
     page = ""
     for at, document in enumerate(documents):
@@ -76,7 +76,7 @@ def _section(section: Section) -> str:
 
 def _is_bulky(block: Block) -> bool:
     if isinstance(block, Table):
-        return any(isinstance(cell, Answers) for line in block.lines[:1] for cell in line.cells)
+        return any(isinstance(cell, AnswerCell) for line in block.lines[:1] for cell in line.cells)
     return isinstance(block, Bars | Matrix | Diff)
 
 
@@ -116,7 +116,7 @@ def _table(table: Table, most: int) -> Iterator[str]:
 
 def _cell(content: Cell) -> str:
     parts = []
-    if isinstance(content, Answers):
+    if isinstance(content, AnswerCell):
         for result in content.results[:1]:
             parts.append(f"{outcome_mark(result).plain} {result.text}")
             parts += (words.plain for words in remarks_on(result))

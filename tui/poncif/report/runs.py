@@ -6,7 +6,7 @@ from typing import NamedTuple
 from poncif.analysis.report import Report
 from poncif.display.style import plain
 from poncif.engine.gate import Verdict
-from poncif.report.blocks import Block, Document, Section, Sentence
+from poncif.report.blocks import Block, Outline, Section, Sentence
 from poncif.text import listed, plural
 
 
@@ -18,7 +18,7 @@ class RunSummary(NamedTuple):
     notices: Sequence[str]
 
 
-def runs_document(runs: Sequence[RunSummary], notices: Sequence[str]) -> Document:
+def runs_document(runs: Sequence[RunSummary], notices: Sequence[str]) -> Outline:
     """`notices` are about them all."""
     blocks: list[Block] = []
     for run in runs:
@@ -28,7 +28,7 @@ def runs_document(runs: Sequence[RunSummary], notices: Sequence[str]) -> Documen
         blocks.append(Sentence(plain(f"{mark} {run.title}{': ' if words else ''}{words}")))
     blocks += (Sentence(plain(f"⚠ {notice}")) for notice in dict.fromkeys(notices))
     outcome = "passed" if all(run.passed for run in runs) else "failed"
-    return Document(f"poncif: {outcome}", [Section("", blocks)])
+    return Outline(f"poncif: {outcome}", [Section("", blocks)])
 
 
 def _faults(report: Report) -> Iterator[str]:

@@ -15,7 +15,7 @@ from poncif.display.matrix import MatrixLayout
 from poncif.display.sections import open_table, stacked
 from poncif.display.style import ACCENT, MUTED, WARN, bar, line, plain
 from poncif.records import Case
-from poncif.report.blocks import Answers, Bars, Block, Cell, Diff, Document, Matrix, Span, Table
+from poncif.report.blocks import AnswerCell, Bars, Block, Cell, Diff, Matrix, Outline, Span, Table
 from poncif.text import one_line
 
 _WIDEST_BOX = 110
@@ -31,9 +31,7 @@ _LONGEST_WHOLE_ANSWER = 2_000
 class Printed:
     """A document for Rich to print. `everything` unfolds the folded sections."""
 
-    def __init__(
-        self, document: Document, *, boxed: bool = False, everything: bool = False
-    ) -> None:
+    def __init__(self, document: Outline, *, boxed: bool = False, everything: bool = False) -> None:
         self._document, self._boxed, self._everything = document, boxed, everything
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -123,10 +121,10 @@ def _cell(content: Cell, longest: int) -> Text:
         return _span(content)
     if isinstance(content, Case):
         return plain(one_line(input_of(content), _LONGEST_INPUT), MUTED)
-    return _answers(content, longest) if isinstance(content, Answers) else plain(content)
+    return _answers(content, longest) if isinstance(content, AnswerCell) else plain(content)
 
 
-def _answers(answers: Answers, longest: int) -> Text:
+def _answers(answers: AnswerCell, longest: int) -> Text:
     lines = []
     for result in answers.results:
         parts = [
@@ -139,7 +137,7 @@ def _answers(answers: Answers, longest: int) -> Text:
     return Text("\n").join(lines)
 
 
-def _words(text: str, answers: Answers, longest: int) -> Text:
+def _words(text: str, answers: AnswerCell, longest: int) -> Text:
     return highlighted(plain(one_line(text, longest)), answers.patterns)
 
 

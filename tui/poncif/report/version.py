@@ -23,14 +23,14 @@ from poncif.engine.notices import notices_of
 from poncif.engine.reviewed import trust_in_judges
 from poncif.engine.sheet import Measured
 from poncif.report.blocks import (
-    Answers,
+    AnswerCell,
     Bars,
     Block,
     Cell,
     Diff,
-    Document,
     Line,
     Matrix,
+    Outline,
     Section,
     Sentence,
     Span,
@@ -49,7 +49,7 @@ _MOST_CLASSES = 15
 _ONE_WORD = 20  # characters
 
 
-def version_document(measured: Measured, *, every_case: bool = False) -> Document:
+def version_document(measured: Measured, *, every_case: bool = False) -> Outline:
     """`every_case` lists all the answers, in place of a few that fail and a few that pass."""
     sheet, report = measured
     version = sheet.version
@@ -79,10 +79,10 @@ def version_document(measured: Measured, *, every_case: bool = False) -> Documen
         for name, fails in (("Answers that fail", True), ("Answers that pass", False)):
             chosen = [result for result in report.results if result.fails == fails]
             sections.append(Section(name, [_answers(measured, chosen)]))
-    return Document(title, sections, report.results)
+    return Outline(title, sections, report.results)
 
 
-def overview(versions: Sequence[Measured]) -> Document:
+def overview(versions: Sequence[Measured]) -> Outline:
     """A line for each version."""
     names = versions[-1].report.main
     models = [sheet.version.model for sheet, _ in versions]
@@ -98,7 +98,7 @@ def overview(versions: Sequence[Measured]) -> Document:
         ]
         lines.append(Line(cells))
     header = ["version", "model", "targets", *names, "note"]
-    return Document("Versions", [Section("", [Table(header, lines, range(3, 3 + len(names)))])])
+    return Outline("Versions", [Section("", [Table(header, lines, range(3, 3 + len(names)))])])
 
 
 def charted(report: Report) -> list[Histogram]:
@@ -240,5 +240,5 @@ def _answers(measured: Measured, results: Sequence[Result]) -> Table:
     lines = []
     for result in results:
         name = f"{result.case.id} ({result.sample + 1})" if repeated else result.case.id
-        lines.append(Line([plain(name, MUTED), result.case, Answers([result], patterns)]))
+        lines.append(Line([plain(name, MUTED), result.case, AnswerCell([result], patterns)]))
     return Table(("case", "input", "answer"), lines, most=_SAMPLES)

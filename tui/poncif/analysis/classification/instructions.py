@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from poncif.analysis.prompt_text import body_start, without_tags
 from poncif.reading.index import LabelIndex
-from poncif.reading.keys import Role, role_of
+from poncif.reading.keys import KeyRole, role_of
 from poncif.reading.tokens import tokens_of
 from poncif.text import fold
 from poncif.turns import example_turns
@@ -120,7 +120,7 @@ class Instructions:
 
     def _is_like(self, item: str, known: list[str]) -> bool:
         """Whether an item that names no label is written as the labels beside it are."""
-        if not item or self._read(item).labels or role_of(item) >= Role.ANSWER:
+        if not item or self._read(item).labels or role_of(item) >= KeyRole.ANSWER:
             return False
         longest = max(len(label.split()) for label in known)
         return len(item.split()) <= longest and _style(item) in map(_style, known)
@@ -140,7 +140,7 @@ class Instructions:
         if not line.labels:
             return None
         key, _, value = line.text.partition(":")
-        if len(key.split()) <= 2 and role_of(key) >= Role.ANSWER:
+        if len(key.split()) <= 2 and role_of(key) >= KeyRole.ANSWER:
             return self._index.exactly(value)
         answer = _ANSWERS_AN_EXAMPLE.search(line.text[-200:])
         return self._index.exactly(answer[1]) if answer else None

@@ -32,7 +32,7 @@ Standing = Literal["no worse", "worse", "can't tell", "left out"]
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Contender:
     model: str
     report: Report
     quality: float | None
@@ -52,14 +52,14 @@ class Grid:
     """The one that the entries' `quality` is of."""
     measures: list[str]
     """All that a model must be no worse on. Empty when nothing measures quality."""
-    entries: list[Entry]
+    entries: list[Contender]
 
     @property
-    def no_worse(self) -> list[Entry]:
+    def no_worse(self) -> list[Contender]:
         return [entry for entry in self.entries if entry.standing == "no worse"]
 
     @property
-    def cheapest(self) -> Entry | None:
+    def cheapest(self) -> Contender | None:
         """Of those that are no worse and have a price. Between equal prices, the faster."""
         priced = (entry for entry in self.no_worse if entry.cost is not None)
         return min(priced, key=lambda entry: (entry.cost, entry.median), default=None)
@@ -116,7 +116,7 @@ def shortfall(own: Column, rival: Column, goal: Goal, models: int) -> Difference
 
 
 def _standing(
-    entry: Entry, rivals: Sequence[Entry], goals: Sequence[Goal], models: int
+    entry: Contender, rivals: Sequence[Contender], goals: Sequence[Goal], models: int
 ) -> tuple[Standing, str]:
     """No worse than every rival on every measure, so that picking the best adds no risk."""
     gaps = []
@@ -137,7 +137,7 @@ def _standing(
     return next(_objections(entry, rivals), ("no worse", ""))
 
 
-def _objections(entry: Entry, rivals: Sequence[Entry]) -> Iterator[tuple[Standing, str]]:
+def _objections(entry: Contender, rivals: Sequence[Contender]) -> Iterator[tuple[Standing, str]]:
     """What an average hides: a target that is missed, or one class or slice that collapses."""
     for rival in rivals:
         met = {status.target for status in rival.report.targets if status.met}
@@ -167,7 +167,7 @@ def _goals(reports: Sequence[Report]) -> list[Goal]:
     return sorted(goals.values(), key=lambda g: (g.spec.role != "quality", g.name in _GIVEN))
 
 
-def _entry(model: str, report: Report, metric: str) -> Entry:
+def _entry(model: str, report: Report, metric: str) -> Contender:
     answers = [result.answer for result in report.results if result.status != "error"]
     costs = [answer.cost for answer in answers if answer.cost is not None]
     seconds = [answer.duration for answer in answers]
@@ -177,4 +177,6 @@ def _entry(model: str, report: Report, metric: str) -> Entry:
         ends = max(ends[0], bounds[0]), min(ends[1], bounds[1])
     cost = 1000 * fmean(costs) if costs and len(costs) == len(answers) else None
     middle = median(seconds) if seconds else None
-    return Entry(model, report, report.value(metric), ends, cost, middle, statistic("p95", seconds))
+    return Contender(
+        model, report, report.value(metric), ends, cost, middle, statistic("p95", seconds)
+    )

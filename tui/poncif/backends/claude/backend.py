@@ -9,7 +9,7 @@ from poncif.backends.catalog import split_model
 from poncif.backends.claude import failures
 from poncif.backends.claude.billing import Account, Allowance, is_remote_gateway
 from poncif.backends.claude.exchange import Exchange
-from poncif.backends.claude.launch import EFFORTS, Launch
+from poncif.backends.claude.launch import EFFORTS, Invocation
 from poncif.backends.claude.pool import Pool
 from poncif.backends.protocol import CallError, Connection, Setup, Stream
 from poncif.errors import PoncifError
@@ -21,7 +21,7 @@ _LIMITS_TO_ASK_WHY = 3
 
 class ClaudeBackend:
     def __init__(self, connection: Connection) -> None:
-        self._launch = Launch(split_model(connection.model)[1])
+        self._launch = Invocation(split_model(connection.model)[1])
         self._pool = Pool(self._launch, connection.concurrency)
         self._allowance = Allowance()
         self._payer = ""

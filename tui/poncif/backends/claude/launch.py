@@ -42,7 +42,7 @@ _KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _LOGIN_SETTINGS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
 
 
-class Launch:
+class Invocation:
     """The command, variables and empty working folder of one model's processes."""
 
     def __init__(self, model: str) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
-from poncif.backends.claude.launch import Launch
+from poncif.backends.claude.launch import Invocation
 from poncif.backends.claude.worker import Worker
 from poncif.backends.processes import Children
 
@@ -13,7 +13,7 @@ RENEWAL_DELAY = 2.0
 
 
 class Pool:
-    def __init__(self, launch: Launch, size: int) -> None:
+    def __init__(self, launch: Invocation, size: int) -> None:
         self._size = size
         self._launch = launch
         self._children = Children()

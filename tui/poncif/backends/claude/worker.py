@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from poncif.backends.claude import failures
 from poncif.backends.claude.channel import Channel
 from poncif.backends.claude.exchange import Exchange, Line
-from poncif.backends.claude.launch import Launch
+from poncif.backends.claude.launch import Invocation
 from poncif.backends.processes import Children, scrub
 from poncif.backends.protocol import CallError
 from poncif.records import Answer
@@ -23,7 +23,9 @@ _SWITCH_SECONDS = 10.0
 class Worker:
     """Starting, forgetting and changing prompts queue up in the background, behind `ready`."""
 
-    def __init__(self, launch: Launch, children: Children, system: str, effort: str | None) -> None:
+    def __init__(
+        self, launch: Invocation, children: Children, system: str, effort: str | None
+    ) -> None:
         self.system = system
         self.effort = effort
         self.used = False

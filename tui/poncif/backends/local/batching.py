@@ -16,7 +16,7 @@ _CONTEXT = 0.005  # added to a call's step by each token before it
 
 
 @dataclass(slots=True, eq=False)
-class Job:
+class Generating:
     id: int
     prompt: list[str]
     temperature: float
@@ -26,7 +26,7 @@ class Job:
     """Tokens that end in the middle of a character."""
 
 
-def kindred(waiting: Sequence[Job]) -> list[Job]:
+def kindred(waiting: Sequence[Generating]) -> list[Generating]:
     """The oldest job, then those that sample like it and share about as much of its prompt."""
     first = waiting[0]
     alike = [job for job in waiting[1:] if job.temperature == first.temperature]
@@ -37,7 +37,7 @@ def kindred(waiting: Sequence[Job]) -> list[Job]:
     return [first, *(job for job, length in zip(alike, shared, strict=True) if length >= enough)]
 
 
-def next_batch(jobs: Sequence[Job], answer_tokens: float) -> list[Job]:
+def next_batch(jobs: Sequence[Generating], answer_tokens: float) -> list[Generating]:
     """The first job, with the neighbours in length that make each answer cheapest.
 
     CTranslate2 reads at once only as much of each prompt as the shortest has, and the rest token
@@ -54,7 +54,7 @@ def next_batch(jobs: Sequence[Job], answer_tokens: float) -> list[Job]:
     return min(batches, key=lambda batch: _overhead(batch, answer_tokens) / len(batch))
 
 
-def _overhead(by_length: Sequence[Job], answer_tokens: float) -> float:
+def _overhead(by_length: Sequence[Generating], answer_tokens: float) -> float:
     shortest, longest = len(by_length[0].prompt), len(by_length[-1].prompt)
     steps = longest - shortest + _OWN_TOKENS + min(answer_tokens, by_length[0].max_tokens)
     stepped = sum(len(job.prompt) - shortest for job in by_length)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import ctranslate2
 
-from poncif.backends.local.batching import Job, Prefixes, kindred, next_batch
+from poncif.backends.local.batching import Generating, Prefixes, kindred, next_batch
 from poncif.backends.local.chat import END_OF_TEXT, Chat
 from poncif.backends.local.pipe import Message, Parent
 from poncif.text import one_line
@@ -27,7 +27,7 @@ class Worker:
     def __init__(self) -> None:
         self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._wanted: set[int] = set()
-        self._waiting: list[Job] = []
+        self._waiting: list[Generating] = []
         self._prefixes = Prefixes()
         self._answer_tokens = _FIRST_GUESS_TOKENS
         self._parent = Parent(self._receive)
@@ -75,9 +75,9 @@ class Worker:
             return
         temperature = call["temperature"] if call["temperature"] >= _COLDEST else 0
         max_tokens = min(call["max_tokens"], ANSWER_TOKENS)
-        self._waiting.append(Job(call["job"], prompt, temperature, max_tokens))
+        self._waiting.append(Generating(call["job"], prompt, temperature, max_tokens))
 
-    def _generate(self, jobs: list[Job]) -> None:
+    def _generate(self, jobs: list[Generating]) -> None:
         batch = next_batch(jobs, self._answer_tokens)
         self._waiting = [job for job in self._waiting if job not in batch]
         prefix = self._prefixes.choose([job.prompt for job in jobs])
@@ -99,7 +99,7 @@ class Worker:
         )
         self._answer_tokens = (self._answer_tokens + max(job.generated for job in batch)) / 2
 
-    def _step(self, job: Job, token: str, token_id: int) -> bool:
+    def _step(self, job: Generating, token: str, token_id: int) -> bool:
         """Pass one token on, and say whether the job is over."""
         if job.id not in self._wanted:
             return True

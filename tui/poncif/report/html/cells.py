@@ -12,7 +12,7 @@ from rich.text import Text
 from poncif.display.answers import field_texts, input_of, outcome_mark, remarks_on
 from poncif.display.style import BAD, GOOD, MUTED, WARN
 from poncif.records import Case, Image
-from poncif.report.blocks import Answers, Cell, Span
+from poncif.report.blocks import AnswerCell, Cell, Span
 from poncif.report.html.charts import strip
 from poncif.report.html.prose import as_typed, is_markdown, rendered
 from poncif.scoring.result import Result
@@ -31,7 +31,7 @@ def cell_of(content: Cell, pictures: Pictures) -> h.Node:
     if isinstance(content, Case):
         images = [h.img(src=_thumbnail(image.path), alt="") for image in pictures(content)]
         return [images, as_typed(input_of(content))]
-    if isinstance(content, Answers):
+    if isinstance(content, AnswerCell):
         return [h.div(".answer")[list(_answer(result))] for result in content.results]
     return content
 

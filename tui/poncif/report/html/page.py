@@ -8,7 +8,17 @@ from markupsafe import Markup
 
 from poncif.analysis.classification.figures import NO_LABEL, Classification
 from poncif.display.matrix import in_cell
-from poncif.report.blocks import Answers, Bars, Block, Diff, Document, Line, Matrix, Section, Table
+from poncif.report.blocks import (
+    AnswerCell,
+    Bars,
+    Block,
+    Diff,
+    Line,
+    Matrix,
+    Outline,
+    Section,
+    Table,
+)
 from poncif.report.html.cells import Pictures, cell_of, coloured
 from poncif.report.html.charts import columns
 from poncif.report.html.filters import Filters
@@ -23,7 +33,7 @@ _LARGEST_MATRIX = 25
 _MOST_NARROW_COLUMNS = 5
 
 
-def page(title: str, documents: Sequence[Document], footer: str, pictures: Pictures) -> str:
+def page(title: str, documents: Sequence[Outline], footer: str, pictures: Pictures) -> str:
     articles = [_Article(f"f{at}", document, pictures) for at, document in enumerate(documents)]
     main = [article.drawn() for article in articles]
     stylesheet = (resources.files(__package__) / "report.css").read_text(encoding="utf-8")
@@ -43,7 +53,7 @@ def page(title: str, documents: Sequence[Document], footer: str, pictures: Pictu
 class _Article:
     """Sections are drawn in order, so the cases, which come last, know every link to them."""
 
-    def __init__(self, name: str, document: Document, pictures: Pictures) -> None:
+    def __init__(self, name: str, document: Outline, pictures: Pictures) -> None:
         self.filters = Filters(name, document.results)
         self._document, self._pictures = document, pictures
 
@@ -120,8 +130,8 @@ class _Article:
         ]
 
 
-def _answers_in(line: Line) -> Answers | None:
-    return next((cell for cell in line.cells if isinstance(cell, Answers)), None)
+def _answers_in(line: Line) -> AnswerCell | None:
+    return next((cell for cell in line.cells if isinstance(cell, AnswerCell)), None)
 
 
 def _passes(line: Line) -> bool:

@@ -25,7 +25,7 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Header(Record):
+class BundleHeader(Record):
     format: str = NAME
     version: int = VERSION
     prompt: str
@@ -107,7 +107,7 @@ _ENTRIES: TypeAdapter[Entry | EndRecord] = TypeAdapter(
 )
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path) -> BundleHeader:
     line = next(_lines(path), b"")
     try:
         fields = json.loads(line)
@@ -117,7 +117,7 @@ def read_header(path: Path) -> Header:
             raise PoncifError(
                 f"This bundle is from a newer poncif ({found}).", hint=hint, path=path
             )
-        if (header := Header.model_validate_json(line)).format == NAME:
+        if (header := BundleHeader.model_validate_json(line)).format == NAME:
             return header
     except (ValueError, LookupError, TypeError, RecursionError):
         pass

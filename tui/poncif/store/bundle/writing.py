@@ -11,7 +11,7 @@ from poncif import limits
 from poncif.credentials import in_front_matter, keys_in_the_environment, without_keys
 from poncif.errors import PoncifError
 from poncif.store.answers import ANSWER_COLUMNS
-from poncif.store.bundle.format import EndRecord, Header
+from poncif.store.bundle.format import BundleHeader, EndRecord
 from poncif.store.store import Store
 from poncif.store.versions import Version, encode_recipe, settings_of
 
@@ -41,7 +41,7 @@ class BundleWriter:
         room = limits.BUNDLE_BYTES
         packing = gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
         with packing as packed, self._store.database.transaction(writing=False):
-            packed.write(f"{Header(prompt=self._store.prompt).model_dump_json()}\n".encode())
+            packed.write(f"{BundleHeader(prompt=self._store.prompt).model_dump_json()}\n".encode())
             for record in self._records():
                 text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
                 for secret in self._secrets:

@@ -9,7 +9,7 @@ from poncif.display.answers import outcome_mark
 from poncif.display.paragraphs import Paragraph
 from poncif.display.review import review_line
 from poncif.display.style import ACCENT, MUTED, dotted, line
-from poncif.engine.reviewed import Answered
+from poncif.engine.reviewed import Reviewed
 from poncif.ui.review_text import answer_paragraphs, spaced, verdict_lines
 from poncif.ui.screens.base import Page
 from poncif.ui.screens.text_view import TextView
@@ -18,7 +18,7 @@ from poncif.ui.screens.text_view import TextView
 class AcrossPage(Page[None]):
     hints = (("j k", "scroll", ""),)
 
-    def __init__(self, case_id: str, answers: Sequence[Answered], patterns: Sequence[str]) -> None:
+    def __init__(self, case_id: str, answers: Sequence[Reviewed], patterns: Sequence[str]) -> None:
         super().__init__()
         self._view = TextView("across", f"Case {case_id} in every version, newest first")
         self._answers, self._patterns = answers, patterns
@@ -29,7 +29,7 @@ class AcrossPage(Page[None]):
     def on_mount(self) -> None:
         self._view.show(spaced(map(self._paragraphs, self._answers)))
 
-    def _paragraphs(self, answered: Answered) -> Iterator[Paragraph]:
+    def _paragraphs(self, answered: Reviewed) -> Iterator[Paragraph]:
         result, versions = answered.result, answered.versions
         names = Text(f" {' '.join(v.name for v in versions)} ", f"bold reverse {ACCENT}")
         facts = [
