@@ -24,14 +24,15 @@ FAINT = 4.5
 CERTAIN = 100.0
 _CLEAR_LIFT, _LEAST_LIFT = 8.8, 3.45
 """How many times its ordinary rate a shape must have, to be more than faint, or to count at all."""
-_STRAY, _RANKING_STRAY = 0.001, 0.0058
+_STRAY, _RANKING_STRAY = 0.001, 0.0067
 """Any wording may turn up in this share of texts. Ranking takes more, so that breadth wins."""
 _USUAL_SIZE = 40
-_LONE_EVIDENCE, _SLIGHT, _LONE_AMONG_SUBJECTS, _FRAME = 0.5, 0.55, 0.22, 1.2
+_LONE_EVIDENCE, _SLIGHT, _LONE_AMONG_SUBJECTS, _FRAME = 0.43, 0.55, 0.22, 1.2
 _FRAME_RANK = 1.1
 _LAYOUT_CHANCE, _CHOICE_CHANCE, _ONE_VERB_CHANCE = 0.09, 0.003, 0.02
 _FOR_EACH_WORD = 0.03
 _BROADER = 1.5
+_NEARBY = 4
 
 
 class Candidate(NamedTuple):
@@ -137,6 +138,8 @@ def _weights(shape: Shape, sample: Sample, topic: Topic) -> tuple[float, float]:
         return _LONE_EVIDENCE, _SLIGHT + _LONE_AMONG_SUBJECTS * (1 - topic.one_subject)
     if not shape.gaps:
         return 1.0, 1.0
+    if topic.names.intersection(shape.tokens[: shape.gaps[0]]):
+        return 1.0, _SLIGHT
     is_bare = len(roles) - roles.count(Role.DETERMINER) <= len(shape.gaps) + 1
     if is_bare and Role.CONTENT in roles and not shape.opens:
         return _FRAME, _FRAME_RANK
@@ -154,13 +157,27 @@ def _is_readable(shape: Shape, sample: Sample, topic: Topic) -> bool:
         last = shape.tokens[shape.gaps[-1] :]
         if topic.names.issuperset(last) or topic.names.issuperset(shape.tokens[: shape.gaps[0]]):
             return False
-        return not set(roles[shape.gaps[-1] :]) <= set(ARTICLES)
+        return not _trails_off(shape, sample)
     if roles == (Role.CONTENT,):
         before = Counter(sample.corpus.tokens[match[0] - 1] for match in shape.matches)
         [(word, count)] = before.most_common(1)
         # `steel` is only half of `stainless steel`.
         return count < 0.7 * before.total() or sample.vocabulary.role[word] is not Role.CONTENT
     return roles[-1] is not Role.AND and (len(roles) > 1 or roles[0] not in PLAIN)
+
+
+def _trails_off(shape: Shape, sample: Sample) -> bool:
+    """Whether a template ends on small words that any sentence has somewhere: `sat … in`."""
+    cut = shape.gaps[-1]
+    head, tail = shape.roles[:cut], set(shape.roles[cut:])
+    if not tail <= set(PLAIN) or Role.CONTENT not in head:
+        return tail <= set(ARTICLES)
+    is_stray = len(shape.roles) == cut + 1 and Role.AND not in tail
+    if tail <= set(ARTICLES) or (is_stray and (len(head) == 1 or len(shape.gaps) > 1)):
+        return True
+    if len(shape.gaps) == 1 and opens_sentences(shape, sample):
+        return False
+    return shape.width_before(cut) > _NEARBY
 
 
 def _surprise(holders: int, chance: float, stray: float, sample: Sample) -> float:

@@ -17,16 +17,16 @@ _NEIGHBOUR = {
     Role.MARK: 0.27,
     Role.INDEFINITE: 0.375,
     Role.DETERMINER: 0.375,
-    Role.AND: 0.12,
+    Role.AND: 0.14,
     Role.LINK: 0.45,
     Role.GRAMMAR: 0.3,
     Role.MARKED: 0.39,
     Role.CONTENT: 0.345,
 }
 _OWN_ARTICLE = 0.12
-_ACROSS_A_GAP = 1.45
+_ACROSS_A_GAP = 2.0
 # In nats: what a place in the sentence tells, and what the search itself costs.
-_OPENS, _PLAINLY_OPENS, _CLOSES = 1.4, 0.4, 0.35
+_OPENS, _PLAINLY_OPENS, _CLOSES = 1.4, 0.3, 0.35
 _FOR_EACH_RUN = 0.45
 _NEVER_APART = 0.18
 _PLAIN_GENRE = 1.3
@@ -82,8 +82,7 @@ def _rarity_beside(shape: Shape, unit: range, rate: float, *, comes_before: bool
     if role is Role.DETERMINER and not ahead and Role.CONTENT in shape.roles:
         return 0.0  # it belongs to whatever comes next
     if (edge := unit.stop if comes_before else unit.start) in shape.gaps:
-        widths = sorted(match[edge] - match[edge - 1] for match in shape.matches)
-        places = 2 * widths[int(_MOSTLY * (len(widths) - 1))]
+        places = 2 * shape.width_before(edge)
         return -_ACROSS_A_GAP * _NEIGHBOUR[role] * math.log(min(1.0, rate * places))
     leads_a_noun = ahead[:1] == (Role.CONTENT,) or ahead == (Role.DETERMINER, Role.CONTENT)
     is_own = comes_before and leads_a_noun and role in (Role.DETERMINER, Role.LINK)
@@ -95,9 +94,10 @@ def _rarity_of_place(shape: Shape, sample: Sample) -> float:
     if opens_sentences(shape, sample):
         is_plain = shape.roles[0] in PLAIN and shape.roles[0] is not Role.LINK
         rarity += _PLAINLY_OPENS if is_plain else _OPENS
-        # Many texts that start alike are a habit, even if the word names their subject.
+        # Many texts, or sentences, that start alike are a habit, even if the word names their subject.
         first = sum(sample.corpus.tokens[match[0] - 1] == START for match in shape.matches)
-        if first >= _MANY_TEXTS * sample.size:
+        is_a_lead_in = len(shape.tokens) > 2 and Role.CONTENT in shape.roles and not shape.gaps
+        if (shape.support if is_a_lead_in else first) >= _MANY_TEXTS * sample.size:
             rarity += _OPENS
     closing = sum(sample.roles[match[-1] + 1] in PAUSES for match in shape.matches)
     if shape.roles[-1] is not Role.MARK and closing >= _MOSTLY * len(shape.matches):

@@ -22,7 +22,7 @@ _STEREOTYPED = 28.0
 """Once the ranks of what is found add up to this, faint evidence is enough."""
 _ONE_LANGUAGE = 12
 _MOST_WRITTEN = 60
-_SAME_TEXTS, _OWN_TEXTS = 0.75, 0.4
+_SAME_TEXTS, _OWN_TEXTS = 0.75, 0.54
 _FEWEST_KEPT, _MOST_GAINED = 0.65, 1.6
 _CLOSE_RANK = 1.7
 _LAST_WORDS = 40

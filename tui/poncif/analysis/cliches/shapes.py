@@ -32,6 +32,11 @@ class Shape(NamedTuple):
     support: int
     """How many texts hold it."""
 
+    def width_before(self, index: int) -> int:
+        """How far that token stands from the one before it, in nearly all matches."""
+        widths = sorted(match[index] - match[index - 1] for match in self.matches)
+        return widths[int(0.8 * (len(widths) - 1))]
+
     @property
     def slots(self) -> list[Slot]:
         return [

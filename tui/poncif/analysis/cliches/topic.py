@@ -17,9 +17,9 @@ from poncif.analysis.cliches.vocabulary import ARTICLES, Role
 _BRINGS_IN_A_THING = {
     Role.BOUNDARY: 0.17,
     Role.MARK: 0.35,
-    Role.CONTENT: 0.35,
+    Role.CONTENT: 0.3,
     Role.LINK: 0.7,
-    Role.DETERMINER: 2.7,
+    Role.DETERMINER: 2.3,
 }
 _OTHER_NEIGHBOUR, _WITHOUT_ARTICLES = 0.55, 0.8
 # What each sign adds to a word's topicality.
@@ -28,7 +28,7 @@ _PAIR, _FURTHER_WORD = 0.17, 0.23
 _IN_A_NAME = 0.34
 """The share of its rarity that the second word of a name keeps."""
 _ARTICLE_RATE = 0.05
-_SUBJECT_RATE, _SUBJECT_LIFT = 0.0052, 8
+_SUBJECT_RATE, _SUBJECT_LIFT = 0.007, 8
 _GENRE = {Role.CONTENT: 4.0, Role.MARKED: 1.5}
 """Any genre uses its own words this many times more than the language as a whole."""
 _MOST_LIFT = 5.3
