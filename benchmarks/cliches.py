@@ -135,7 +135,8 @@ def loading():
     """What the first search of a process pays once, and what the word lists take on disk."""
     code = (
         "import time; from poncif.analysis.cliches.frequencies import ordinary_rates"
-        "; start = time.process_time(); ordinary_rates('en'); print(time.process_time() - start)"
+        "; start = time.process_time(); ordinary_rates('en', {'a'})"
+        "; print(time.process_time() - start)"
     )
     seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
     print(f"Loading the English word frequencies, CPU: {seconds * 1000:.0f} ms")

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 
 import pytest
+import wordfreq
 
 from poncif.analysis.cliches import Pattern, discover, find_origin, timeline
+from poncif.analysis.cliches.frequencies import ordinary_rates, spellings
 from poncif.analysis.cliches.layouts import LAYOUTS
 from poncif.analysis.cliches.sample import Sample
 from poncif.rewriting.bans import add_ban
@@ -132,3 +134,9 @@ def test_a_language_with_no_built_in_grammar_has_its_own_frequencies():
     finnish = ["Hän on nyt kotona ja se on hyvä, mutta ei niin kuin ennen, kun hän oli siellä."] * 3
     vocabulary = Sample(finnish).vocabulary
     assert vocabulary.ordinary[vocabulary.family["mutta"]] > 0.001
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "tapestry"), ("fr", "rêve"), ("de", "Fuß")])
+def test_the_word_lists_are_read_as_their_library_reads_them(language, word):
+    [rate] = ordinary_rates(language, spellings([f"«{word}»…"])).values()
+    assert rate == pytest.approx(wordfreq.word_frequency(word, language, "small"), rel=0.01)

@@ -94,7 +94,7 @@ def _rarity_of_place(shape: Shape, sample: Sample) -> float:
     if opens_sentences(shape, sample):
         is_plain = shape.roles[0] in PLAIN and shape.roles[0] is not Role.LINK
         rarity += _PLAINLY_OPENS if is_plain else _OPENS
-        # Many texts, or sentences, that start alike are a habit, even if the word names their subject.
+        # Many texts that start a sentence alike are a habit, even if it names their subject.
         first = sum(sample.corpus.tokens[match[0] - 1] == START for match in shape.matches)
         is_a_lead_in = len(shape.tokens) > 2 and Role.CONTENT in shape.roles and not shape.gaps
         if (shape.support if is_a_lead_in else first) >= _MANY_TEXTS * sample.size:

@@ -1,31 +1,39 @@
-"""How often ordinary language uses each word, according to the `wordfreq` library."""
+"""How often ordinary language uses each word, according to the word lists of `wordfreq`.
 
+The lists are read in place: importing the library takes twenty times as long as reading one.
+"""
+
+import gzip
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgpack
 
 from poncif.analysis.cliches.tokens import tokenise
 from poncif.text import fold
 
+_WORD = re.compile(r"[^\s\d!-&(-@\[-`{-¿\u2010-\u2027]+")
+_ELIDED = ("c", "d", "j", "l", "m", "n", "s", "t", "qu")
+_UNSPACED_LANGUAGES = ("zh", "ja")
 _COMMONEST_BANDS = 300  # words that make up a thousandth of all text, or more
 _RECOGNISED = 0.1
 
 
-@cache
-def ordinary_rates(language: str) -> dict[str, float]:
-    """Each token's share of ordinary text, down to one in a million."""
-    import wordfreq
+def spellings(texts: Iterable[str]) -> set[str]:
+    """The words as the lists spell them: `don't` whole, but `l'eau` as `l` and `eau`."""
+    words = set(_WORD.findall(" ".join(texts).replace("’", "'").casefold()))
+    return words.union(*(word.split("'") for word in words if "'" in word))
 
-    rates: dict[str, float] = defaultdict(float)
-    for word, rate in wordfreq.get_frequency_dict(language, "small").items():
-        if language in ("fr", "it") and word in ("c", "d", "j", "l", "m", "n", "s", "t", "qu"):
-            tokens = tokenise(f"{word}'a")[:1]  # the list holds elided words bare
-        elif word.isalpha() and (word.isascii() or word < "\u0590") and "œ" not in word:
-            tokens = [fold(word)]
-        else:
-            tokens = tokenise(word)
-        for token in tokens:
-            rates[token] += rate
-    return dict(rates)
+
+def ordinary_rates(language: str, words: set[str]) -> dict[str, float]:
+    """For the tokens of these words, their shares of ordinary text, down to one in a million."""
+    if language in _UNSPACED_LANGUAGES:
+        return _character_rates(language)
+    return _rates(language, (sorted(words.intersection(band)) for band in _bands(language)))
 
 
 def recognise_language(words: Counter[str]) -> str | None:
@@ -37,14 +45,46 @@ def recognise_language(words: Counter[str]) -> str | None:
     return best if covered[best] > _RECOGNISED * words.total() else None
 
 
+def _rates(language: str, bands: Iterable[Iterable[str]]) -> dict[str, float]:
+    rates: dict[str, float] = defaultdict(float)
+    for centibels, band in enumerate(bands):
+        for word in band:
+            is_elided = word in _ELIDED and language in ("fr", "it")
+            for token in tokenise(f"{word}'a")[:1] if is_elided else tokenise(word):
+                rates[token] += 10 ** (-centibels / 100)
+    return dict(rates)
+
+
+@cache
+def _character_rates(language: str) -> dict[str, float]:
+    return _rates(language, _bands(language))
+
+
 @cache
 def _commonest() -> dict[str, set[str]]:
-    """Reads every language's list, which takes a third of a second."""
-    import wordfreq
-
+    files = sorted(_folder().glob("small_*.msgpack.gz"))
+    languages = (file.name.removeprefix("small_").partition(".")[0] for file in files)
     return {
-        language: {
-            fold(word) for band in wordfreq.read_cBpack(path)[:_COMMONEST_BANDS] for word in band
-        }
-        for language, path in sorted(wordfreq.available_languages("small").items())
+        language: {fold(word) for band in _read(language, _COMMONEST_BANDS) for word in band}
+        for language in languages
     }
+
+
+@cache
+def _bands(language: str) -> list[list[str]]:
+    return _read(language)
+
+
+def _read(language: str, most: int | None = None) -> list[list[str]]:
+    """A list is a header, then the words of each frequency, a hundredth of a decade apart."""
+    with gzip.open(_folder() / f"small_{language}.msgpack.gz") as file:
+        unpacker = msgpack.Unpacker(file, read_size=4096)
+        bands = unpacker.read_array_header() - 1
+        unpacker.skip()
+        return [unpacker.unpack() for _ in range(min(bands, most or bands))]
+
+
+def _folder() -> Path:
+    spec = find_spec("wordfreq")
+    assert spec and spec.origin, "wordfreq is a dependency"
+    return Path(spec.origin).with_name("data")

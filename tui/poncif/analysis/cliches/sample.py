@@ -31,7 +31,7 @@ class Sample:
         self.length = max(1, sum(lengths))
         """In tokens, all texts together."""
         self._typical = [lengths[at * self.size // 10] + 1 for at in range(1, 10, 2) if lengths]
-        self.vocabulary = vocabulary = Vocabulary(self.tokenised)
+        self.vocabulary = vocabulary = Vocabulary(self.tokenised, self.texts)
         self.literal = Corpus(self.tokenised)
         self.corpus = Corpus([vocabulary.family[at] for at in text] for text in self.tokenised)
         """The same positions as `literal`, with the forms of one word made equal."""

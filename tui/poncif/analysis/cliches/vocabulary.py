@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache
 
-from poncif.analysis.cliches.frequencies import ordinary_rates, recognise_language
+from poncif.analysis.cliches.frequencies import ordinary_rates, recognise_language, spellings
 from poncif.analysis.cliches.function_words import FUNCTION_WORDS, FunctionWords
 from poncif.analysis.cliches.tokens import (
     ELLIPSIS,
@@ -47,20 +47,21 @@ _SHORTEST_STEM = 4
 
 
 class Vocabulary:
-    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
+    def __init__(self, texts: Sequence[Sequence[str]], written: Sequence[str]) -> None:
+        spelt = spellings(written)
         counts = Counter(token for text in texts for token in text)
         words = Counter({token: count for token, count in counts.items() if token.isalpha()})
         languages = _languages_of(texts)
         self.by_language = list(languages.values())
         """The indexes of the texts in each language."""
         listed = list(languages)
-        lists = [ordinary_rates(row.language) for row in listed]
+        lists = [ordinary_rates(row.language, spelt) for row in listed]
         found = sum(count for word, count in words.items() if any(word in own for own in lists))
         if found <= _KNOWN_SHARE * words.total():
             language = recognise_language(words) or (listed[0].language if listed else "en")
             if language not in (row.language for row in listed):
                 listed = [row for row in FUNCTION_WORDS if row.language == language]
-                lists = [ordinary_rates(language)]
+                lists = [ordinary_rates(language, spelt)]
                 self.by_language = []
         known = {word: entry for row in listed[::-1] for word, entry in _lexicon(row).items()}
         endings = listed[0].endings if listed else ()
