@@ -6,7 +6,7 @@ The lists are read in place: importing the library takes twenty times as long as
 import gzip
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +33,7 @@ def ordinary_rates(language: str, words: set[str]) -> dict[str, float]:
     """For the tokens of these words, their shares of ordinary text, down to one in a million."""
     if language in _UNSPACED_LANGUAGES:
         return _character_rates(language)
-    return _rates(language, (sorted(words.intersection(band)) for band in _bands(language)))
+    return _rates(language, (sorted(words.intersection(band.split())) for band in _bands(language)))
 
 
 def recognise_language(words: Counter[str]) -> str | None:
@@ -57,7 +57,7 @@ def _rates(language: str, bands: Iterable[Iterable[str]]) -> dict[str, float]:
 
 @cache
 def _character_rates(language: str) -> dict[str, float]:
-    return _rates(language, _bands(language))
+    return _rates(language, map(str.split, _bands(language)))
 
 
 @cache
@@ -71,17 +71,19 @@ def _commonest() -> dict[str, set[str]]:
 
 
 @cache
-def _bands(language: str) -> list[list[str]]:
-    return _read(language)
+def _bands(language: str) -> list[str]:
+    """Each as one text, which takes a tenth of the memory of its words."""
+    return [" ".join(band) for band in _read(language)]
 
 
-def _read(language: str, most: int | None = None) -> list[list[str]]:
+def _read(language: str, most: int | None = None) -> Iterator[list[str]]:
     """A list is a header, then the words of each frequency, a hundredth of a decade apart."""
     with gzip.open(_folder() / f"small_{language}.msgpack.gz") as file:
         unpacker = msgpack.Unpacker(file, read_size=4096)
         bands = unpacker.read_array_header() - 1
         unpacker.skip()
-        return [unpacker.unpack() for _ in range(min(bands, most or bands))]
+        for _ in range(min(bands, most or bands)):
+            yield unpacker.unpack()
 
 
 def _folder() -> Path:
