@@ -50,7 +50,8 @@ class Pattern:
         if all(slot.options in (((START,),), ((END,),)) for slot in slots):
             raise PoncifError(
                 f"The pattern '{text}' has no word or mark to match.",
-                hint="Write words, with … for a gap, as in: not just …, it's …",
+                hint="Write words, with … for a gap, as in: not just …, it's …"
+                " Or name a layout, such as [bullets] or [a title].",
             )
         return cls(text, " ".join(map(_key, slots)), slots, _clues(slots))
 
