@@ -57,6 +57,7 @@ def test_a_stream_that_is_still_writing_is_bought_once_and_kept(tmp_path, script
         ("openai", b": hello\n\n", events(chunk(content="")).body),
         ("anthropic", b"".join(message_events(thinking("Hm"), text("Half"))[:6]), PING),
     ],
+    ids=["comments", "empty deltas", "pings"],
 )
 def test_keeping_the_connection_alive_is_still_silence(tmp_path, scripted, scheme, start, filler):
     scripted.responses = [slowly(itertools.chain([start], itertools.repeat(filler)), 0.02)]
