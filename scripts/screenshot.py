@@ -22,7 +22,8 @@ from poncif.ui.launch import Launch
 ROOT = Path(__file__).parents[1]
 REWRITES = (
     "Write a one-line marketing tagline for the product.\nAt most six plain words.",
-    "Product: {{text}}\n\nWrite its slogan in three to five plain words.",
+    "Product: {{text}}\n\nWrite its slogan in three to five plain words."
+    " Answer with the slogan alone.",
 )
 SUPPORT = """---
 model: local

@@ -232,4 +232,4 @@ def test_the_report_counts_the_labels_that_it_read_from_prose(project):
         {"text": "t1", "label": "BUG", "says": "BUG"},
         {"text": "t2", "label": "ASK", "says": "It is a question, so the answer is ASK."},
     ]
-    assert "labels read from prose in 1 of 2 answers" in poncif("run", project(rows)).output
+    assert "1 of 2 read from prose" in poncif("run", project(rows)).output

@@ -31,7 +31,9 @@ def assert_sound(a, b):
         slack = 1e-9 * max(abs(change.a), abs(change.b))
         assert change.low - slack <= change.delta <= change.high + slack
         assert (change.verdict == "noise") == (change.low <= 0 <= change.high)
-        assert (change.verdict == "higher") == (back[name].verdict == "lower")
+        # Only the side that lost more answers has its gain doubted.
+        if "lost" not in change.note + back[name].note:
+            assert (change.verdict == "higher") == (back[name].verdict == "lower")
     for name, change in compare(a, a).changes.items():
         assert change.verdict == "noise"
         assert change.a == pytest.approx(a.value(name))

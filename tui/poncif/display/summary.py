@@ -126,9 +126,6 @@ def _accuracy(figures: Classification) -> Iterator[Figure]:
         )
     if figures.scored and not figures.beats_baseline:
         yield _figure("", line(f"⚠ no better than always saying {figures.majority_label}", WARN))
-    if figures.strict_failures:
-        chatty = f"a strict comparison would fail {plural(figures.strict_failures, 'right answer')}"
-        yield _figure("reading", chatty, selection=Selection("right, but not exact", _is_chatty))
     if figures.unlabelled or figures.in_prompt:
         yield _figure(
             "left out",
@@ -160,11 +157,14 @@ def _exactness(report: Report) -> Iterator[Figure]:
 
 def _reading(report: Report) -> Iterator[Figure]:
     """A label that was found in sentences is the likeliest to be misread."""
+    parts, selection = [], Selection("right, but not exact", _is_chatty)
     if count := sum(result.from_prose for result in report.results):
-        noun = "value" if report.scoring.task == "match" else "label"
-        words = f"{noun}s read from prose in {count:,} of {plural(len(report.results), 'answer')}"
+        parts.append(f"{count:,} of {len(report.results):,} read from prose")
         selection = Selection("read from prose", lambda result: result.from_prose)
-        yield _figure("prose", words, selection=selection)
+    if report.classification and (strict := report.classification.strict_failures):
+        parts.append(f"a strict comparison would fail {plural(strict, 'right answer')}")
+    if parts:
+        yield _figure("reading", *parts, selection=selection)
 
 
 def _is_chatty(result: Result) -> bool:

@@ -92,6 +92,11 @@ def _is_minor(change: Change, comparison: Comparison) -> bool:
     spec = change.spec
     if spec.slice and change.name not in comparison.b.targeted:
         return change.outcome is None and spec.whole not in comparison.b.watched[:1]
+    if spec.role == "detail" and change.name not in comparison.b.targeted:
+        # A pass rate that is the accuracy, or the cliché share of the only field, says it twice.
+        figures = {(other.a, other.b, other.low, other.high) for other in comparison.watched}
+        if (change.a, change.b, change.low, change.high) in figures:
+            return True
     if change.verdict != "noise" or change.name in comparison.b.targeted:
         return False
     if spec.role == "class" and spec.label is None:

@@ -33,7 +33,11 @@ def header(live: Live, width: int) -> tuple[list[tuple[Text, str]], list[tuple[T
     left.append((Text.assemble(" ", line(live.path.name, "bold", 24), " "), "switch_prompt"))
     if sheet:
         name = live.past.version.name if live.past else current_label(live)[0]
-        model = line(sheet.version.model, width=max(14, width // 6))
+        # The model behind an alias is named where there is room for it.
+        room, whole = max(14, width // 4), sheet.version.model
+        model = line(
+            whole if len(whole) <= room else sheet.version.recipe.generation.model, width=room
+        )
         left.append((Text(f" {name} ", "bold reverse" if live.past else "bold"), "show_history"))
         left.append((Text.assemble(" ", model, " "), "choose_model"))
         if payer := live.payers.get(sheet.version.recipe.generation.model):

@@ -38,7 +38,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 def insert_draft(screen: MainScreen) -> None:
     if (advice := screen.panes.advice.advice) is None:
-        raise PoncifError("There is no advice to try.", hint="It comes with a classifier's errors.")
+        raise PoncifError("There is no advice to try.", hint="It comes with wrong answers.")
     if not advice.insertable:
         raise PoncifError("This advice has no wording to insert.", hint=advice.evidence)
     editor = screen.panes.prompt.editor
