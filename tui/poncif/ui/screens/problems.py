@@ -96,7 +96,7 @@ class ProblemsPage(Page[Step]):
         self._list = _Ranking(found, finds)
         self._list.set_count(len(self._list.items), place)
         self._list.empty = (
-            f"No tag, failed check, failed judge or fallback. Tag an answer with {self._key('tag')};"
+            f"No tag, failed check or judge, or fallback. Tag an answer with {self._key('tag')};"
             f" or press {self._key('find')} to have a model read the answers."
         )
         self._judged = set(map(tag_of, found.sheet.project.judges))
