@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from poncif.analysis.cliches.chance import chance_of, opens_sentences
 from poncif.analysis.cliches.corpus import Slot
-from poncif.analysis.cliches.layouts import LAYOUTS, Layout
+from poncif.analysis.cliches.layouts import LAYOUTS, Layout, laid_out
 from poncif.analysis.cliches.pivots import find_pivot
 from poncif.analysis.cliches.repeats import favourite_values, is_categorical, near_copies
 from poncif.analysis.cliches.sample import Match, Sample
@@ -56,8 +56,9 @@ def candidates(sample: Sample, *, with_shapes: bool) -> list[Candidate]:
 def layouts(sample: Sample) -> Iterator[tuple[Layout, list[int], float]]:
     """The layout of each family that too many texts have, with those texts and its rank."""
     best: dict[str, tuple[Layout, list[int], float]] = {}
+    texts = laid_out(sample.written)
     for layout in LAYOUTS:
-        members = layout.members(sample.written)
+        members = layout.among(texts)
         rank = _SLIGHT * _surprise(len(members), _LAYOUT_CHANCE, _RANKING_STRAY, sample)
         rival = best.get(layout.family)
         if rank >= FAINT and (rival is None or len(members) > _BROADER * len(rival[1])):
@@ -82,7 +83,7 @@ def _all(sample: Sample, with_shapes: bool) -> Iterator[Candidate]:
     broadest: dict[tuple[str, ...], int] = {}
     judged = []
     for shape in find_shapes(sample, sample.support):
-        if _is_readable(shape, sample, topic) and (candidate := _judged(shape, sample, topic)):
+        if candidate := _judged(shape, sample, topic):
             broadest[shape.tokens] = max(shape.support, broadest.get(shape.tokens, 0))
             judged.append((shape, candidate))
     for shape, candidate in judged:
@@ -103,11 +104,15 @@ def _certain(slots: Sequence[Slot], chance: float, kind: Kind, sample: Sample) -
 
 
 def _judged(shape: Shape, sample: Sample, topic: Topic) -> Candidate | None:
+    is_name = topic.names.issuperset(shape.tokens)
+    proof, interest = (1.0, 1.0) if is_name else _weights(shape, sample, topic)
+    # Most shapes are in too few texts to count, however rare their words are.
+    at_best = proof * _surprise(shape.support, 0.0, _STRAY, sample)
+    if at_best < FAINT or not _is_readable(shape, sample, topic):
+        return None
     chance, share = min(chance_of(shape, sample, topic), 1.0), shape.support / sample.size
     if share < 1 - (1 - chance) ** _LEAST_LIFT:
         return None
-    is_name = topic.names.issuperset(shape.tokens)
-    proof, interest = (1.0, 1.0) if is_name else _weights(shape, sample, topic)
     evidence = proof * _surprise(shape.support, chance, _STRAY, sample)
     if evidence < FAINT:
         return None

@@ -6,6 +6,7 @@ and nothing ever backtracks.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from poncif.analysis.cliches.tokens import EMOJI, END, SENTENCE_ENDS, START, is_emoji
@@ -23,12 +24,17 @@ class Slot(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, texts: Iterable[Sequence[str]]) -> None:
+    def __init__(self, texts: Iterable[Sequence[str]], only: set[str] | None = None) -> None:
+        """Naming the `only` tokens that will be looked for saves listing where the others are."""
         self.tokens: list[str] = []
         for text in texts:
             self.tokens += (START, *text, END)
         self.positions: dict[str, list[int]] = defaultdict(list)
-        for position, token in enumerate(self.tokens):
+        placed: Iterable[tuple[int, str]] = enumerate(self.tokens)
+        if only is not None and EMOJI not in only:
+            listed = {*only, START, END, *SENTENCE_ENDS, *_OPENING_MARKS}
+            placed = compress(placed, map(listed.__contains__, self.tokens))
+        for position, token in placed:
             self.positions[token].append(position)
         self.everywhere = (1 << len(self.tokens)) - 1
         self._masks: dict[str, int] = {}
@@ -74,8 +80,9 @@ class Corpus:
         *_, after = self.trail(slots)
         hits = after >> 1
         # The carry of the addition runs from each hit to the end of its text.
-        found = set(positions_of((((hits & self._inside) + self._inside) | hits) & self._ends))
-        return [index for index, end in enumerate(self.positions[END]) if end in found]
+        found = (((hits & self._inside) + self._inside) | hits) & self._ends
+        bits = f"{found:0{len(self.tokens)}b}"[::-1]
+        return [index for index, end in enumerate(self.positions[END]) if bits[end] == "1"]
 
     def occurrences(self, slots: Sequence[Slot]) -> list[list[range]]:
         """The tightest matches that do not overlap, each as the positions of its slots."""
@@ -95,14 +102,19 @@ class Corpus:
         match = []
         for index in reversed(range(len(slots))):
             slot = slots[index]
-            starts = [
-                end - len(option)
-                for option in slot.options
-                if len(slot.options) == 1 or tuple(self.tokens[end - len(option) : end]) == option
-            ]
-            start = previous = min(starts)
-            if index:
-                previous, start = max((trail[index - 1].rfind("1", 0, at + 1), at) for at in starts)
+            if len(slot.options) == 1 and not slot.after_gap:
+                start = previous = end - len(slot.options[0])
+            else:
+                starts = [
+                    end - len(option)
+                    for option in slot.options
+                    if len(slot.options) == 1
+                    or tuple(self.tokens[end - len(option) : end]) == option
+                ]
+                start = previous = min(starts)
+                if index:
+                    before = trail[index - 1]
+                    previous, start = max((before.rfind("1", 0, at + 1), at) for at in starts)
             match.append(range(start, end))
             end = previous
         return match[::-1]

@@ -21,11 +21,13 @@ _ELIDED = ("c", "d", "j", "l", "m", "n", "s", "t", "qu")
 _UNSPACED_LANGUAGES = ("zh", "ja")
 _COMMONEST_BANDS = 300  # words that make up a thousandth of all text, or more
 _RECOGNISED = 0.1
+_SHELVES = 2048
 
 
 def spellings(texts: Iterable[str]) -> set[str]:
     """The words as the lists spell them: `don't` whole, but `l'eau` as `l` and `eau`."""
-    words = set(_WORD.findall(" ".join(texts).replace("’", "'").casefold()))
+    distinct = " ".join(set(" ".join(texts).split()))
+    words = set(_WORD.findall(distinct.replace("’", "'").casefold()))
     return words.union(*(word.split("'") for word in words if "'" in word))
 
 
@@ -33,7 +35,7 @@ def ordinary_rates(language: str, words: set[str]) -> dict[str, float]:
     """For the tokens of these words, their shares of ordinary text, down to one in a million."""
     if language in _UNSPACED_LANGUAGES:
         return _character_rates(language)
-    return _rates(language, (sorted(words.intersection(band.split())) for band in _bands(language)))
+    return _rates(language, sorted(_looked_up(words, _shelves(language))))
 
 
 def recognise_language(words: Counter[str]) -> str | None:
@@ -45,19 +47,26 @@ def recognise_language(words: Counter[str]) -> str | None:
     return best if covered[best] > _RECOGNISED * words.total() else None
 
 
-def _rates(language: str, bands: Iterable[Iterable[str]]) -> dict[str, float]:
+def _looked_up(words: set[str], shelves: list[str]) -> Iterator[tuple[int, str]]:
+    for word in words:
+        if entry := shelves[hash(word) % _SHELVES].partition(f"\n{word}\t")[2]:
+            yield int(entry[:3]), word
+
+
+def _rates(language: str, words: Iterable[tuple[int, str]]) -> dict[str, float]:
+    """Each word comes after its rarity, in hundredths of a decade."""
     rates: dict[str, float] = defaultdict(float)
-    for centibels, band in enumerate(bands):
-        for word in band:
-            is_elided = word in _ELIDED and language in ("fr", "it")
-            for token in tokenise(f"{word}'a")[:1] if is_elided else tokenise(word):
-                rates[token] += 10 ** (-centibels / 100)
+    for centibels, word in words:
+        is_elided = word in _ELIDED and language in ("fr", "it")
+        for token in tokenise(f"{word}'a")[:1] if is_elided else tokenise(word):
+            rates[token] += 10 ** (-centibels / 100)
     return dict(rates)
 
 
 @cache
 def _character_rates(language: str) -> dict[str, float]:
-    return _rates(language, map(str.split, _bands(language)))
+    bands = enumerate(_read(language))
+    return _rates(language, ((centibels, word) for centibels, band in bands for word in band))
 
 
 @cache
@@ -71,9 +80,14 @@ def _commonest() -> dict[str, set[str]]:
 
 
 @cache
-def _bands(language: str) -> list[str]:
-    """Each as one text, which takes a tenth of the memory of its words."""
-    return [" ".join(band) for band in _read(language)]
+def _shelves(language: str) -> list[str]:
+    """Lines of a word and its rarity, shelved by the word's hash: a sixth of a dict's memory."""
+    shelves = [""] * _SHELVES
+    for centibels, band in enumerate(_read(language)):
+        rarity = f"{centibels:03}"
+        for word in band:
+            shelves[hash(word) % _SHELVES] += f"\n{word}\t{rarity}"
+    return shelves
 
 
 def _read(language: str, most: int | None = None) -> Iterator[list[str]]:

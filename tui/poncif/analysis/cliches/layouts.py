@@ -10,6 +10,7 @@ _NO_PROSE = re.compile(
     r"|\\\([^\n]{1,200}?\\\)|(?s:\\\[.{1,400}?\\\]|\$\$.{1,400}?\$\$)"
     r"|(?<=\n)[ \t]{0,12}\d{1,2}(?=[.)] )|(?<=[,:])(?=\r?\n)"
 )
+_ANY_NON_PROSE = re.compile(r"[\n`~&\\$/]")
 _ANY_LAYOUT = re.compile(r"[\n*#?？]")
 _HEADING = r"#{1,6} +\S[^\n]*"
 _BOLD = r"\*\*[^*\n]{1,120}\*\*"
@@ -36,9 +37,12 @@ class Layout(NamedTuple):
         return [found.span() for found in re.finditer(self.expression, _unfenced(text), re.M)]
 
     def members(self, texts: Sequence[str]) -> list[int]:
+        return self.among(laid_out(texts))
+
+    def among(self, texts: dict[int, str]) -> list[int]:
+        """The members among the texts that `laid_out` gave."""
         search = re.compile(self.expression, re.MULTILINE).search
-        laid_out = (at for at, text in enumerate(texts) if _ANY_LAYOUT.search(text))
-        return [at for at in laid_out if search(_unfenced(texts[at]))]
+        return [at for at, text in texts.items() if search(text)]
 
 
 _TITLES = r"markdown|titles?|titres?|titulos?|titel|headlines?|headings?|headers?|sections?"
@@ -84,8 +88,15 @@ def layout_named(pattern_text: str) -> Layout | None:
     return _NAMED.get(pattern_text.lower().replace("...", "…"))
 
 
+def laid_out(texts: Sequence[str]) -> dict[int, str]:
+    """By index, the texts that may have a layout, without their code."""
+    return {at: _unfenced(text) for at, text in enumerate(texts) if _ANY_LAYOUT.search(text)}
+
+
 def prose_of(text: str) -> str:
     """The text with a `|`, which no cliché spans, for its code, formulas and addresses."""
+    if not _ANY_NON_PROSE.search(text):
+        return text
     return _NO_PROSE.sub("|", _FENCED.sub("|", text))
 
 

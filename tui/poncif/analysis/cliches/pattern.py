@@ -75,7 +75,7 @@ class Pattern:
         """The offsets in `text` of the literal words of each match, neighbours joined."""
         if self.layout:
             return self.layout.spans(text)
-        if not self._may_match(fold(text)):
+        if not self._possible_in([fold(text)]):
             return []
         located = locate(text)
         spans: list[tuple[int, int]] = []
@@ -108,21 +108,25 @@ class Pattern:
             if is_word(slot.options[0][0])
         )
 
-    def _may_match(self, folded: str) -> bool:
-        return all(clue in folded for clue in self._clues)
+    def _possible_in(self, folded: Sequence[str]) -> Sequence[int]:
+        """The indexes of the texts that have all its clues."""
+        possible: Sequence[int] = range(len(folded))
+        for clue in self._clues:
+            possible = [at for at in possible if clue in folded[at]]
+        return possible
 
 
 def members_of(patterns: Sequence[Pattern], texts: Sequence[str]) -> list[list[int]]:
     """For each pattern, the indexes of the texts that match; each text is read only once."""
     members = [pattern.layout.members(texts) if pattern.layout else [] for pattern in patterns]
-    worth_reading = [
-        index
-        for index, folded in enumerate(map(fold, texts if patterns else ()))
-        if any(pattern._may_match(folded) for pattern in patterns if pattern.slots)
-    ]
+    worded = [pattern for pattern in patterns if pattern.slots]
+    folded = list(map(fold, texts)) if worded else []
+    worth_reading = sorted({at for pattern in worded for at in pattern._possible_in(folded)})
+    options = (option for pattern in worded for slot in pattern.slots for option in slot.options)
+    wanted = {token for option in options for token in option}
     for offset in range(0, len(worth_reading), _BATCH):
         batch = worth_reading[offset : offset + _BATCH]
-        corpus = Corpus(tokenise(texts[index]) for index in batch)
+        corpus = Corpus((tokenise(texts[index]) for index in batch), only=wanted)
         for pattern, found in zip(patterns, members, strict=True):
             if pattern.slots:
                 found += (batch[at] for at in corpus.members(pattern.slots))

@@ -17,12 +17,19 @@ def find_pivot(sample: Sample) -> Slot | None:
         for token, positions in sample.corpus.positions.items()
         if len(positions) > 1 and sample.vocabulary.role[token] is Role.CONTENT
     }
-    verbs = [token for token, positions in uses.items() if _is_pivot(positions, sample)]
-    verbs = sorted(verbs, key=lambda verb: -len(uses[verb]))[:_MOST_VERBS]
-    verbs = [verb for verb in verbs if 4 * len(uses[verb]) >= len(uses[verbs[0]])]
-    support = len(sample.holders((at,) for verb in verbs for at in uses[verb]))
     sentences = len(sample.sentence_starts)
     enough = max(sample.support + 2, _LEAST_SHARE * sample.size, _LEAST_SHARE / 2 * sentences)
+    verbs: list[str] = []
+    needed = enough
+    for token in sorted(uses, key=lambda token: -len(uses[token])):
+        room = _MOST_VERBS - len(verbs)
+        if not room or room * len(uses[token]) < needed:
+            break
+        if _is_pivot(uses[token], sample):
+            verbs.append(token)
+            needed -= len(uses[token])
+    verbs = [verb for verb in verbs if 4 * len(uses[verb]) >= len(uses[verbs[0]])]
+    support = len(sample.holders((at,) for verb in verbs for at in uses[verb]))
     if support < max(enough, 2 * len(verbs) + 1):
         return None
     return Slot(tuple((verb,) for verb in verbs))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import chain
 
 from poncif.analysis.cliches.corpus import Slot
 from poncif.analysis.cliches.sample import FEWEST_TEXTS, Sample
@@ -10,7 +11,7 @@ from poncif.analysis.cliches.tokens import END, START, is_unspaced, is_word
 
 Run = tuple[str, ...]
 
-_VALUE_WORDS = 4
+_VALUE_WORDS, _VALUE_TOKENS = 4, 12
 _ALIKE = 0.8
 _KEYS, _MOST_RIVALS, _MOST_ALIGNED = 3, 8, 8
 _QUOTED_TOKENS = 24
@@ -55,18 +56,19 @@ def _slots_of(runs: Sequence[Run]) -> list[Slot]:
 
 
 def _values(sample: Sample) -> Counter[Run]:
-    texts = (_families(index, sample) for index in range(sample.size))
+    brief = (at for at, text in enumerate(sample.tokenised) if len(text) <= _VALUE_TOKENS)
+    texts = (_families(index, sample) for index in brief)
     return Counter(text for text in texts if text and _is_short(text))
 
 
 def _families(index: int, sample: Sample) -> Run:
-    start, end = (sample.corpus.positions[edge][index] for edge in (START, END))
+    start, end = sample.corpus.positions[START][index], sample.corpus.positions[END][index]
     text = sample.corpus.tokens[start + 1 : min(end, start + _READ_TOKENS)]
     return tuple(text) if set(text) != {"."} else ()
 
 
 def _is_short(text: Run) -> bool:
-    if len(text) > 3 * _VALUE_WORDS:
+    if len(text) > _VALUE_TOKENS:
         return False
     return sum(0.5 if is_unspaced(token) else is_word(token) for token in text) <= _VALUE_WORDS
 
@@ -74,15 +76,17 @@ def _is_short(text: Run) -> bool:
 def _groups(sample: Sample) -> list[list[int]]:
     """Each text joins the first one like it, among those that share one of its rarest words."""
     texts = [set(text) for text in sample.tokenised]
-    spread = Counter(token for text in texts for token in text)
+    spread = Counter(chain.from_iterable(texts))
+    by_rarity = sorted((count, token) for token, count in spread.items() if count >= FEWEST_TEXTS)
+    ranks = {token: rank for rank, (_, token) in enumerate(by_rarity)}
     groups: dict[int, list[int]] = {}
-    leaders: dict[str, list[int]] = defaultdict(list)
+    leaders: dict[int, list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
-        shared = sorted((spread[token], token) for token in text if spread[token] >= FEWEST_TEXTS)
+        shared = [ranks[token] for token in text if token in ranks]
         if not shared or len(shared) < _ALIKE * len(text) or _is_short(_families(index, sample)):
             continue
-        keys = [token for _, token in shared[:_KEYS]]
-        rivals = (rival for key in keys for rival in leaders[key][:_MOST_RIVALS])
+        keys = sorted(shared)[:_KEYS]
+        rivals = [rival for key in keys for rival in leaders[key][:_MOST_RIVALS]]
         leader = next((rival for rival in rivals if _alike(text, texts[rival])), index)
         groups.setdefault(leader, []).append(index)
         if leader == index:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from poncif.analysis.cliches.corpus import Slot
@@ -128,24 +129,38 @@ class _Growth:
         if len(shape.gaps) == _MOST_GAPS or (is_slight and is_everywhere):
             return []
         is_article = len(roles) == 1 and roles[0] in ARTICLES
+        widest = self._windows(shape, _NARROW if is_article else _WIDE)
+        least = max(self._support, _FOLLOWS * shape.support)
+        counts = Counter(chain.from_iterable(widest))
+        if max(counts.values(), default=0) < least:
+            return []
+        searched = [(widest, counts)]
+        if not is_article:
+            narrow = [window[:_NARROW] for window in widest]
+            searched.insert(0, (narrow, Counter(chain.from_iterable(narrow))))
         best: dict[str, tuple[float, Shape]] = {}
-        for width in (_NARROW,) if is_article else (_NARROW, _WIDE):
-            for strength, joined in self._joins(shape, width):
+        for windows, counts in searched:
+            for strength, joined in self._joins(shape, windows, counts, least):
                 rival = best.get(joined.tokens[-1])
                 if rival is None or joined.support > rival[1].support:
                     best[joined.tokens[-1]] = (strength, joined)
         ranked = sorted(best.values(), key=lambda entry: -entry[0])
         return [joined for _, joined in ranked[:_MOST_JOINS]]
 
-    def _joins(self, shape: Shape, width: int) -> Iterator[tuple[float, Shape]]:
+    def _windows(self, shape: Shape, width: int) -> list[list[str]]:
+        """For each match, the tokens that a gap after it can lead to."""
         tokens, reach = self._tokens, self._reach
-        windows = [
-            tokens[(end := match[-1]) + 2 : min(reach[end + 1], end + 1 + width) + 1]
-            for match in shape.matches
+        gaps = [match[-1] + 1 for match in shape.matches]
+        return [
+            tokens[at + 1 : (reach[at] if reach[at] < at + width else at + width) + 1]
+            for at in gaps
         ]
-        counts = Counter(token for window in windows for token in window)
+
+    def _joins(
+        self, shape: Shape, windows: list[list[str]], counts: Counter[str], least: float
+    ) -> Iterator[tuple[float, Shape]]:
+        tokens = self._tokens
         places = counts.total() / len(windows)
-        least = max(self._support, _FOLLOWS * shape.support)
         for token, count in counts.items():
             if count < least or not self._is_wording(token):
                 continue

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -48,6 +49,7 @@ _ELIDED = {
 }
 _CONTRACTED = {"re": "are", "ve": "have", "ll": "will", "m": "am", "d": "would"}
 _NEGATED = {"can": "can", "won": "will", "shan": "shall", "ain": "is"}
+_LONG_WORD = 16
 _SUBJECTS = {"it", "that", "here", "there", "he", "she", "what", "who", "where", "how"}
 
 
@@ -59,7 +61,14 @@ class Located(NamedTuple):
 
 
 def tokenise(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_normal, _PIECE.findall(text))))
+    words = text.split(" ")
+    # Only a lone hyphen depends on what lies past a space, and only short words come back.
+    if " - " in text or len(text) > _LONG_WORD * len(words):
+        return list(_tokens_in(text))
+    tokens: list[str] = []
+    for word in words:
+        tokens += _tokens_of_word(word)
+    return tokens
 
 
 def locate(text: str) -> list[Located]:
@@ -81,6 +90,15 @@ def is_emoji(token: str) -> bool:
 
 def is_unspaced(token: str) -> bool:
     return _UNSPACED_CHARACTER.match(token) is not None
+
+
+def _tokens_in(text: str) -> Iterator[str]:
+    return chain.from_iterable(map(_normal, _PIECE.findall(text)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _tokens_of_word(word: str) -> tuple[str, ...]:
+    return tuple(_tokens_in(word))
 
 
 @lru_cache(maxsize=1 << 16)

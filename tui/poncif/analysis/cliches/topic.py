@@ -57,8 +57,9 @@ class Topic:
         """For one word, or for a few that may name one thing."""
         if words not in self._granted:
             sample, tokens = self._sample, self._sample.corpus.tokens
-            starts = sample.corpus.positions[words[0]]
-            uses = [at for at in starts if tuple(tokens[at : at + len(words)]) == words]
+            uses = sample.corpus.positions[words[0]]
+            for step, word in enumerate(words[1:], 1):
+                uses = [at for at in uses if tokens[at + step] == word]
             rarest, *others = sorted(sample.vocabulary.ordinary[word] for word in words)
             rate = rarest * _GENRE.get(sample.vocabulary.role[words[0]], 1.0)
             if not is_unspaced(words[0]):
@@ -106,7 +107,7 @@ class Topic:
 
 def _names(sample: Sample) -> frozenset[str]:
     """The words that take a capital inside a sentence, but for places and things."""
-    words = Counter(word for text in sample.texts for word in _INSIDE_A_SENTENCE.findall(text))
+    words = Counter(_INSIDE_A_SENTENCE.findall("\n".join(sample.texts)))
     if 5 * sum(count for word, count in words.items() if word.istitle()) > words.total():
         return frozenset()  # German, or headlines: a capital says nothing
     votes: Counter[str] = Counter()

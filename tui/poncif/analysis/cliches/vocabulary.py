@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache
+from itertools import chain
 
 from poncif.analysis.cliches.frequencies import ordinary_rates, recognise_language, spellings
 from poncif.analysis.cliches.function_words import FUNCTION_WORDS, FunctionWords
@@ -49,14 +50,14 @@ _SHORTEST_STEM = 4
 class Vocabulary:
     def __init__(self, texts: Sequence[Sequence[str]], written: Sequence[str]) -> None:
         spelt = spellings(written)
-        counts = Counter(token for text in texts for token in text)
+        counts = Counter(chain.from_iterable(texts))
         words = Counter({token: count for token, count in counts.items() if token.isalpha()})
         languages = _languages_of(texts)
         self.by_language = list(languages.values())
         """The indexes of the texts in each language."""
         listed = list(languages)
         lists = [ordinary_rates(row.language, spelt) for row in listed]
-        found = sum(count for word, count in words.items() if any(word in own for own in lists))
+        found = sum(words[word] for word in set().union(*lists) if word in words)
         if found <= _KNOWN_SHARE * words.total():
             language = recognise_language(words) or (listed[0].language if listed else "en")
             if language not in (row.language for row in listed):
@@ -71,7 +72,7 @@ class Vocabulary:
         self.ordinary: dict[str, float] = defaultdict(float)
         """Each family's share of ordinary text."""
         for token in counts:
-            rate = max(rates.get(token, _RAREST) for rates in lists)
+            rate = max([rates.get(token, _RAREST) for rates in lists])
             family, role = known.get(token) or _guess(token, endings)
             if not listed and role is Role.CONTENT and rate >= _GRAMMAR_RATE:
                 role = Role.LINK
@@ -83,7 +84,7 @@ class Vocabulary:
 
 def is_content_word(token: str) -> bool:
     """Whether the token is a word that no listed language uses as grammar."""
-    return is_word(token) and not any(token in _lexicon(row) for row in FUNCTION_WORDS)
+    return is_word(token) and token not in _function_words()
 
 
 def _guess(token: str, endings: Sequence[str]) -> tuple[str, Role]:
@@ -107,8 +108,9 @@ def _guess(token: str, endings: Sequence[str]) -> tuple[str, Role]:
 
 def _languages_of(texts: Sequence[Sequence[str]]) -> dict[FunctionWords, list[int]]:
     """The texts of each listed language that has a fair share of them, commonest first."""
-    lexicons = [_lexicon(row).keys() for row in FUNCTION_WORDS]
-    hits = [[len(lexicon & words) for lexicon in lexicons] for words in map(set, texts)]
+    lexicons = [set(_lexicon(row)) for row in FUNCTION_WORDS]
+    small_words = map(_function_words().intersection, texts)
+    hits = [[len(lexicon & words) for lexicon in lexicons] for words in small_words]
     overall = [sum(column) for column in zip(*hits, strict=True)]
     preferred = sorted(range(len(overall)), key=lambda at: -overall[at])
     groups = defaultdict(list)
@@ -117,6 +119,11 @@ def _languages_of(texts: Sequence[Sequence[str]]) -> dict[FunctionWords, list[in
             groups[FUNCTION_WORDS[max(preferred, key=row.__getitem__)]].append(index)
     fair = [item for item in groups.items() if len(item[1]) >= _LANGUAGE_SHARE * len(texts)]
     return dict(sorted(fair, key=lambda item: -len(item[1])))
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    return frozenset().union(*map(_lexicon, FUNCTION_WORDS))
 
 
 @cache
