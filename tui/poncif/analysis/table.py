@@ -155,7 +155,7 @@ class ScoreTable:
         return self._columns[spec.score]
 
     def _unscored(self, spec: MetricSpec) -> int:
-        kept = (r.scores.get(spec.score) for r in self.results if r.counts)
+        kept = (r.scores.get(spec.score) for r in self.results if r.scores and r.counts)
         return sum(1 for score in kept if score and score.value is None)
 
     def _lost(self, spec: MetricSpec) -> int:

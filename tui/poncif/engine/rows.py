@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 
 from poncif.records import Case
 from poncif.scoring.result import Result
@@ -60,8 +59,10 @@ def number_twins(requests: Mapping[str, bytes], stored: Mapping[Slot, Stored]) -
     for key in sorted(requests.keys() - twins.keys()):
         request = requests[key]
         used = taken.get(request, ())
-        twins[key] = next(twin for twin in count(lowest.get(request, 0)) if twin not in used)
-        lowest[request] = twins[key] + 1
+        twin = lowest.get(request, 0)
+        while twin in used:
+            twin += 1
+        twins[key], lowest[request] = twin, twin + 1
     return twins
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import astuple
 
 import poncif
 from poncif.analysis.run_cliches import Discovery, discover_in
@@ -31,5 +30,5 @@ def search_cliches(
     if (cached := cache.get(name, key)) is not None:
         return [Discovery(*entry) for entry in cached]
     discoveries = discover_in(results, fields, prompt, scoring.dismissed, scoring.slices)
-    cache.put(name, key, [astuple(discovery) for discovery in discoveries])
+    cache.put(name, key, [(found.field, found.pattern, found.members) for found in discoveries])
     return discoveries

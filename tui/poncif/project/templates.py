@@ -155,7 +155,7 @@ def _json(value: Any, indent: int | None = None) -> str:
 
 
 def _printed(value: Any) -> Any:
-    return as_text(value) if isinstance(value, bool | dict | list) else NotImplemented
+    return as_text(value) if isinstance(value, (bool, dict, list)) else NotImplemented
 
 
 def _environment(dialect: Dialect) -> minijinja.Environment:

@@ -38,9 +38,11 @@ def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
     """
     # Most answers are the object alone, and need no scanning.
     if text[:1] + text[-1:] == "{}" and text.count("{") + text.count("[") <= limits.NESTING:
-        with suppress(ValueError):
+        try:
             whole: dict[str, Any] = _parsed(text)
             return whole
+        except ValueError:
+            pass
     best, best_rank = None, -1
     for candidate, _ in objects_in(text):
         rank = sum(key in candidate for key in keys) if keys else len(candidate)

@@ -83,12 +83,17 @@ def is_number(value: object) -> bool:
 
 def conform(fields: Mapping[str, Any], specs: Iterable[FieldSpec]) -> dict[str, Any]:
     """`fields` with each declared one in its declared type, or `ShapeError`."""
-    return {**fields, **{spec.name: _conformed(fields.get(spec.name), spec) for spec in specs}}
+    conformed = dict(fields)
+    for spec in specs:
+        conformed[spec.name] = _conformed(fields.get(spec.name), spec)
+    return conformed
 
 
 def _conformed(value: Any, spec: FieldSpec) -> Any:
     if value is None:
         raise ShapeError(f"no field '{spec.name}'")
+    if spec.kind == "text" and isinstance(value, str):
+        return value
     if spec.kind == "number":
         return _in_range(value, spec)
     if spec.kind == "text" and is_number(value) and not isinstance(value, bool):
@@ -167,6 +172,8 @@ def _words_of(result: Result, name: str) -> float | None:
     if (text := text_of(result, name)) is None:
         return None
     pieces = text.split()
+    if _LONE_MARKS.isdisjoint(pieces):
+        return len(pieces)
     return len(pieces) - sum(map(_LONE_MARKS.__contains__, pieces))
 
 

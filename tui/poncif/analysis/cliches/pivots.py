@@ -37,10 +37,17 @@ def find_pivot(sample: Sample) -> Slot | None:
 
 def _is_pivot(positions: list[int], sample: Sample) -> bool:
     tokens, role = sample.corpus.tokens, sample.vocabulary.role
-    if any(role[tokens[at - 1]] in ARTICLES for at in positions):
-        return False  # a noun
-    subjects = [tokens[at - 1] for at in positions if _follows_subject(at, sample)]
-    return len(subjects) >= 0.7 * len(positions) and len(set(subjects)) > 0.6 * len(subjects)
+    subjects, others = [], 0
+    for at in positions:
+        if role[tokens[at - 1]] in ARTICLES:
+            return False  # a noun
+        if _follows_subject(at, sample):
+            subjects.append(tokens[at - 1])
+            continue
+        others += 1
+        if len(positions) - others < 0.7 * len(positions):
+            return False
+    return len(set(subjects)) > 0.6 * len(subjects)
 
 
 def _follows_subject(position: int, sample: Sample) -> bool:

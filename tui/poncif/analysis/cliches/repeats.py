@@ -56,9 +56,12 @@ def _slots_of(runs: Sequence[Run]) -> list[Slot]:
 
 
 def _values(sample: Sample) -> Counter[Run]:
-    brief = (at for at, text in enumerate(sample.tokenised) if len(text) <= _VALUE_TOKENS)
-    texts = (_families(index, sample) for index in brief)
-    return Counter(text for text in texts if text and _is_short(text))
+    texts = (_families(at, sample) for at in range(sample.size) if _is_value(at, sample))
+    return Counter(filter(None, texts))
+
+
+def _is_value(index: int, sample: Sample) -> bool:
+    return len(sample.tokenised[index]) <= _VALUE_TOKENS and _is_short(_families(index, sample))
 
 
 def _families(index: int, sample: Sample) -> Run:
@@ -68,8 +71,6 @@ def _families(index: int, sample: Sample) -> Run:
 
 
 def _is_short(text: Run) -> bool:
-    if len(text) > _VALUE_TOKENS:
-        return False
     return sum(0.5 if is_unspaced(token) else is_word(token) for token in text) <= _VALUE_WORDS
 
 
@@ -83,10 +84,12 @@ def _groups(sample: Sample) -> list[list[int]]:
     leaders: dict[int, list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
         shared = [ranks[token] for token in text if token in ranks]
-        if not shared or len(shared) < _ALIKE * len(text) or _is_short(_families(index, sample)):
+        if not shared or len(shared) < _ALIKE * len(text):
+            continue
+        if _is_value(index, sample) or not _families(index, sample):
             continue
         keys = sorted(shared)[:_KEYS]
-        rivals = [rival for key in keys for rival in leaders[key][:_MOST_RIVALS]]
+        rivals = (rival for key in keys for rival in leaders[key][:_MOST_RIVALS])
         leader = next((rival for rival in rivals if _alike(text, texts[rival])), index)
         groups.setdefault(leader, []).append(index)
         if leader == index:

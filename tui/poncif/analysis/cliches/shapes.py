@@ -98,11 +98,10 @@ class _Growth:
                 continue
             matches: list[Match] = [(at,) for at in positions]
             yield from self._shape((token,), (), False, matches)
+            if not Role.MARK < sample.roles[positions[0]] < Role.CONTENT:
+                continue
             opening = [match for match in matches if match[0] in sample.sentence_starts]
-            if (
-                len(opening) < 0.8 * len(matches)
-                and Role.MARK < sample.roles[positions[0]] < Role.CONTENT
-            ):
+            if len(opening) < 0.8 * len(matches):
                 yield from self._shape((token,), (), True, opening)
 
     def is_a_tail(self, shape: Shape) -> bool:

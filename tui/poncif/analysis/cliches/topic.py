@@ -108,8 +108,9 @@ class Topic:
 def _names(sample: Sample) -> frozenset[str]:
     """The words that take a capital inside a sentence, but for places and things."""
     words = Counter(_INSIDE_A_SENTENCE.findall("\n".join(sample.texts)))
-    if 5 * sum(count for word, count in words.items() if word.istitle()) > words.total():
-        return frozenset()  # German, or headlines: a capital says nothing
+    capitals = sum(count for word, count in words.items() if word.istitle())
+    if not capitals or 5 * capitals > words.total():
+        return frozenset()  # in German, or in headlines, a capital says nothing
     votes: Counter[str] = Counter()
     for word, count in words.items():
         if count > 1 and (family := sample.vocabulary.family.get(tokenise(word)[0])):

@@ -42,7 +42,7 @@ def digest(report: Report) -> Digest:
     figures = Figures(report.metrics, report.targets, report.missing)
     variety = variety_of(report)
     unranked = _lacking(report) or variety.empty
-    return Digest(figures, columns, main_problem(report), unranked, variety)
+    return Digest(figures, columns, main_problem(report, variety), unranked, variety)
 
 
 def why_unranked(report: Report) -> str:

@@ -7,7 +7,7 @@ from poncif.analysis.mistakes import by_label
 from poncif.analysis.report import Report
 from poncif.analysis.run_cliches import Cliche, is_style
 from poncif.analysis.targets import TargetStatus
-from poncif.analysis.versions.variety import variety_of
+from poncif.analysis.versions.variety import Variety, variety_of
 from poncif.scoring.fields import text_fields
 from poncif.scoring.result import LABEL, LABELS, MATCH
 from poncif.scoring.validity import FALLBACK_RATE
@@ -19,17 +19,17 @@ _FAILURES = {"unparsed": "unparsed", "refused": "refused", "error": "failed"}
 _WORDS = 60
 
 
-def main_problem(report: Report) -> str:
-    """Empty when nothing stands out."""
-    return one_line(next(_problems(report), ""), _WORDS)
+def main_problem(report: Report, variety: Variety | None = None) -> str:
+    """Empty when nothing stands out. Pass its `variety` if that is known already."""
+    return one_line(next(_problems(report, variety or variety_of(report)), ""), _WORDS)
 
 
-def _problems(report: Report) -> Iterator[str]:
+def _problems(report: Report, variety: Variety) -> Iterator[str]:
     """The gravest first."""
     if not report.results:
         yield "no answers"
-    if empty := variety_of(report).empty:
-        yield empty
+    if variety.empty:
+        yield variety.empty
     fallbacks = report.value(FALLBACK_RATE) or 0.0
     if fallbacks >= _MANY_FALLBACKS:
         yield _fallback(report)
