@@ -232,6 +232,17 @@ def test_a_target_is_missed_when_most_answers_are_not_valid(
     assert ("18 of 20 answers not valid" in done.stdout) == bool(status)
 
 
+@pytest.mark.parametrize(("lacking", "status"), [(2, 0), (18, 1)])
+@pytest.mark.parametrize("other", ['{"mark": 1}', "A fine photo."])
+def test_a_target_is_missed_when_most_answers_lack_its_field(
+    tmp_path, server, other, lacking, status
+):
+    takes = Takes(tmp_path, server, 20, "targets: [score.mean > 7]")
+    done = takes.run([other] * lacking + ['{"score": 9}'] * (20 - lacking))
+    assert done.exit_code == status
+    assert ("18 of 20 answers without the field" in done.stdout) == bool(status)
+
+
 def test_calls_that_failed_before_are_no_gain_for_the_same_answers():
     answers = sentences(100, 5)
     a, b = report_of([None] * 9 + answers[9:]), report_of(answers)

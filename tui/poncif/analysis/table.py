@@ -30,6 +30,8 @@ class Metric:
     """How many more give it no value because they are not valid, or never came."""
     assumed: int = 0
     """How many of those that it rests on count as passing only for want of a judge's verdict."""
+    omitted: int = 0
+    """How many more are valid, and lack the field that it measures."""
 
     @property
     def name(self) -> str:
@@ -49,7 +51,10 @@ class Metric:
         due = self.size + self.unscored
         if self.unscored > _MOST_UNSCORED * due or self.is_assumed:
             return f"{self.unscored + self.assumed:,} of {due:,} answers unscored"
-        return f"{self.lost:,} of {due + self.lost:,} answers not valid" if self.lost > due else ""
+        if (without := self.lost + self.omitted) <= due:
+            return ""
+        cause = "without the field" if self.omitted else "not valid"
+        return f"{without:,} of {due + without:,} answers {cause}"
 
     @property
     def is_thin(self) -> bool:
@@ -120,10 +125,12 @@ class ScoreTable:
             return Metric(spec, len({result.case.key for result in self.results}), len(known))
         if spec.statistic in OF_LABELS:
             return Metric(spec, self.column(name).value, len(known), lost=self._lost(spec))
-        unscored = self._unscored(spec) if len(known) < len(self.results) else 0
-        assumed = self._owners[spec.score].assumes(spec.score, self.results)
+        owner, is_whole = self._owners[spec.score], len(known) == len(self.results)
+        unscored = 0 if is_whole else self._unscored(spec)
+        omitted = 0 if is_whole else owner.omits(spec.score, self.results)
+        assumed = owner.assumes(spec.score, self.results)
         value = statistic(spec.statistic, known)
-        return Metric(spec, value, len(known), unscored, self._lost(spec), assumed)
+        return Metric(spec, value, len(known), unscored, self._lost(spec), assumed, omitted)
 
     def column(self, name: str) -> Column:
         spec = self.specs[name]

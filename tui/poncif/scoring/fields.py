@@ -42,6 +42,10 @@ class Fields(Scorer):
             for statistic in _OF_WORDS if field.holds_text else ():
                 yield MetricSpec(f"{words}.{statistic}", f".{words}", statistic)
 
+    def omits(self, score: str, results: Sequence[Result]) -> int:
+        valid = [result for result in results if result.status == "ok"]
+        return self.values(score, valid).count(None)
+
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
         # The dot in front keeps a field apart from a score of the same name, such as `label`.
         name = score.removeprefix(".")

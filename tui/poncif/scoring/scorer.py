@@ -50,6 +50,10 @@ class Scorer:
         """How many of these results' values stand in for a verdict that has not been given."""
         return 0
 
+    def omits(self, score: str, results: Sequence[Result]) -> int:
+        """How many valid answers leave out what this score measures."""
+        return 0
+
     def values(self, score: str, results: Sequence[Result]) -> list[float | None]:
         """One for each result. Plain facts, such as lengths, are read here and never kept."""
         return [found.value if (found := r.scores.get(score)) else None for r in results]
