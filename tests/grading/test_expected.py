@@ -88,6 +88,21 @@ def test_objects_are_compared_field_by_field(project):
     assert poncif_json("run", project(CITIES, front="tolerance: 20%"))["metrics"]["accuracy"] == 0.5
 
 
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize(
+    ("name", "accuracy"),
+    [
+        *((name, 0) for name in ("order_id", "invoiceNumber", "Zip code", "year", "birth_year")),
+        *((name, 1) for name in ("total", "paid", "number_of_seats", "cost_per_year", "years")),
+    ],
+)
+def test_a_tolerance_spares_ids_and_years(project, name, accuracy, nested):
+    wanted, got = ({"lines": [{name: n}]} if nested else {name: n} for n in (2024, 2025))
+    rows = [{"text": "t1", "expected": wanted, "says": json.dumps(got)}]
+    metrics = poncif_json("run", project(rows, front="tolerance: 2%"))["metrics"]
+    assert metrics["accuracy"] == accuracy
+
+
 def test_field_columns_leave_empty_cells_out(project, models):
     rows = [
         {

@@ -9,12 +9,18 @@ from typing import Any
 
 from poncif.reading.index import WRAPPING
 from poncif.reading.numbers import Number, as_number
-from poncif.reading.spelling import label_key
+from poncif.reading.spelling import label_key, name_key
 from poncif.reading.words import TRUTHS
 
 _NOTHING = ("", "null", "none", "n/a")
 # In an email or web address, `-` is not `_`.
 _ADDRESS = re.compile(r"[^\s@]++@\S+|https?://\S+")
+# By the last word of a field's name. The order next to the right one is not nearly right.
+_NOT_A_QUANTITY = re.compile(
+    r"(?:.* )?(?:ids?|code|zip|zipcode|postcode|phone|sku|isbn|annee)|(?!.*\bper )(?:.* )?year"
+    r"|.+ (?:number|no)"
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Two floats that differ only by the rounding of binary arithmetic are one number.
 _ROUNDING = Fraction(1, 10**14)
 
@@ -35,6 +41,13 @@ class Tolerance:
             raise ValueError("A tolerance is a number such as 0.01, or a share such as 2%.")
         return cls(number.value / 100, relative=True) if number.unit else cls(number.value)
 
+    def of_field(self, name: str) -> "Tolerance":
+        """None for a number that names something, such as `order_id` or `year`."""
+        if not self.amount:
+            return self
+        words = name_key(_HUMP.sub(" ", name.rpartition(".")[2]))
+        return EXACT if _NOT_A_QUANTITY.fullmatch(words) else self
+
     def allows(self, got: Fraction, wanted: Fraction) -> bool:
         margin = self.amount * abs(wanted) if self.relative else self.amount
         if got.denominator > 1 or wanted.denominator > 1:
@@ -52,7 +65,8 @@ def same_value(got: Any, wanted: Any, tolerance: Tolerance = EXACT) -> bool:
     """
     if isinstance(wanted, dict):
         return isinstance(got, dict) and all(
-            same_value(got.get(name), inner, tolerance) for name, inner in wanted.items()
+            same_value(got.get(name), inner, tolerance.of_field(name))
+            for name, inner in wanted.items()
         )
     if isinstance(wanted, list | tuple):
         return _same_items(_items(got), wanted, tolerance)

@@ -74,7 +74,8 @@ class Match(Scorer):
             got = _field(result.fields, name) if is_valid else None
             either = value.split("|") if isinstance(value, str) and "|" in value else []
             accepted = [value, *either] if all(either) else [value]
-            right = is_valid and any(self._same(got, one, self._tolerance) for one in accepted)
+            tolerance = self._tolerance.of_field(name)
+            right = is_valid and any(self._same(got, one, tolerance) for one in accepted)
             scores[f"{MATCH}.{name}"] = _scored(result, right, got, value)
         if self.scoring.task != "match":
             return scores
