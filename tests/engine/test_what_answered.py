@@ -277,3 +277,32 @@ def test_the_code_that_it_loads_counts_where_git_does_not_track_it(
     assert run(app, *model) == (1, "old")
     (tmp_path / "lib" / "word.py").write_text("WORD='newer'")
     assert run(app, *model) == (2, "newer")
+
+
+@pytest.mark.parametrize("now", ["judge-1", "judge-2"])
+def test_versions_that_other_models_judged_are_not_compared(tmp_path, server, monkeypatch, now):
+    alias, reply = {"latest": "judge-1"}, messages_server._completion
+    monkeypatch.setattr(
+        messages_server, "_completion", lambda model, *rest: reply(alias.get(model, model), *rest)
+    )
+
+    def take(words, verdict, *flags, judge="latest"):
+        front = f"judges: {{kind: {{rubric: It is kind., model: 'openai:{judge}'}}}}"
+        write_prompt(prompt, words + " {{text}}", server, front)
+        server.replies = [Reply("<answer>", f'{{"pass": {verdict}}}')]
+        return poncif("run", prompt, *flags)
+
+    prompt = make_project(tmp_path, numbered_cases(20), server)
+    take("A", "false")
+    alias["latest"] = now
+    gated = take("B", "true", "--baseline", "v1")
+    compared = " ".join(poncif("compare", prompt, "v1", "v2").stdout.split())
+    best = poncif_json("history", prompt)["best"]
+    if now == "judge-1":
+        assert (gated.exit_code, best) == (0, 2)
+        assert "v2 is better on judge.kind" in compared
+        return
+    said = "v1 was judged by judge-1, and v2 by judge-2, so judge.kind, pass_rate cannot be"
+    assert gated.exit_code != 0 and said in " ".join(gated.stderr.split())
+    assert said in compared and "is better" not in compared and best == 1
+    assert take("B", "true", "--baseline", "v1", judge="judge-2").exit_code == 0

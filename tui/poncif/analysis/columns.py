@@ -26,6 +26,8 @@ class Column:
     """The case of each answer that was drawn and has no value: cut off, failed or unscored."""
     failed: Sequence[str] = ()
     """The case of each failed call that has a value, as in the rate of fallbacks."""
+    judged_by: tuple[str, ...] = ()
+    """The models that gave the values, sorted. A judge's name, such as `sonnet`, may move on."""
 
     @cached_property
     def cases(self) -> int:
@@ -43,6 +45,11 @@ class Column:
             scores = (f1_of(whole, label, Counter()) for label in range(self.classes))
             return statistic("mean", [score for score in scores if score is not None])
         return statistic(self.statistic, self.values)
+
+    def is_judged_otherwise(self, other: "Column") -> bool:
+        """If so, a difference between the two may be their judges'."""
+        ours, theirs = set(self.judged_by), set(other.judged_by)
+        return bool(ours and theirs) and ours != theirs
 
     def on(self, cases: Container[str]) -> "Column":
         kept = [key in cases for key in self.keys]

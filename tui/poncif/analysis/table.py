@@ -157,8 +157,10 @@ class ScoreTable:
                     lost = [case.key for case in cases if covers(spec.score, case)]
             errors = (r for r in self._invalid if r.status == "error")
             failed = [r.case.key for r in errors if self.value_of(spec.score, r) is not None]
-            column = Column("mean", keys, array("d", known), lost=lost, failed=failed)
-            self._columns[spec.score] = column
+            judges = tuple(sorted(self._owners[spec.score].judged_by(spec.score, self.results)))
+            self._columns[spec.score] = Column(
+                "mean", keys, array("d", known), lost=lost, failed=failed, judged_by=judges
+            )
         return self._columns[spec.score]
 
     def _unscored(self, spec: MetricSpec) -> int:

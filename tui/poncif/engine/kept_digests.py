@@ -99,10 +99,16 @@ class KeptDigests:
     def _pack(self, column: Column) -> Sequence[Any]:
         lists = (column.keys, column.lost, column.scored, column.failed)
         keys = [None if keys is None else self._packed_keys(keys) for keys in lists]
-        return column.statistic, _packed("d", column.values), column.classes, *keys
+        return (
+            column.statistic,
+            _packed("d", column.values),
+            column.classes,
+            *keys,
+            column.judged_by,
+        )
 
     def _unpack(self, packed: Sequence[Any]) -> Column:
-        statistic, values, classes, keys, lost, scored, failed = packed
+        statistic, values, classes, keys, lost, scored, failed, judged_by = packed
         return Column(
             statistic,
             self._unpacked_keys(keys),
@@ -111,6 +117,7 @@ class KeptDigests:
             None if scored is None else self._unpacked_keys(scored),
             self._unpacked_keys(lost),
             self._unpacked_keys(failed),
+            tuple(judged_by),
         )
 
 

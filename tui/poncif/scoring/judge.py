@@ -67,9 +67,15 @@ class Judging(Scorer):
             return {}
         if not replies:
             return {judge.name: _NOT_YET} if self.covers(judge.name, result.case) else {}
+        reply = replies[-1]
         if judge.scale is None:
-            return {judge.name: read_verdict(replies[-1], result.text)}
-        return {judge.name: read_mark(replies[-1], *judge.scale, result.text)}
+            score = read_verdict(reply, result.text)
+        else:
+            score = read_mark(reply, *judge.scale, result.text)
+        return {judge.name: score if score.value is None else score._replace(judged_by=reply.model)}
+
+    def judged_by(self, score: str, results: Sequence[Result]) -> set[str]:
+        return {r.scores[score].judged_by for r in results if score in r.scores} - {""}
 
     def _columns_of(self, case: Case) -> str:
         """Its text or, when it has several columns, each by name. Never a label or a slice."""

@@ -36,6 +36,8 @@ class Score(NamedTuple):
     got: Any = None
     wanted: Any = None
     reason: str = ""
+    judged_by: str = ""
+    """The model that really gave it, if one did."""
 
 
 @dataclass(frozen=True, slots=True)

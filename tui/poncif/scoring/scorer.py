@@ -50,6 +50,10 @@ class Scorer:
         """How many of these results' values stand in for a verdict that has not been given."""
         return 0
 
+    def judged_by(self, score: str, results: Sequence[Result]) -> set[str]:
+        """The models whose verdicts these results' values rest on."""
+        return set()
+
     def omits(self, score: str, results: Sequence[Result]) -> int:
         """How many valid answers leave out what this score measures."""
         return 0

@@ -68,6 +68,12 @@ class Validity(Scorer):
         passing = (result for result in results if result.counts and not result.fails)
         return sum(any(n in r.scores and r.scores[n].value is None for n in names) for r in passing)
 
+    def judged_by(self, score: str, results: Sequence[Result]) -> set[str]:
+        if score != "pass_rate" or not self.scoring.judges:
+            return set()
+        verdicts = (s for r in results for s in r.scores.values() if s.passed is not None)
+        return {verdict.judged_by for verdict in verdicts} - {""}
+
     def read(self, result: Result) -> None:
         text = result.text
         if result.answer.stop == "cut_off":

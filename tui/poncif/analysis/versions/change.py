@@ -52,7 +52,7 @@ class Change:
 
 
 def compare_metric(a: Report, b: Report, name: str, *, confidence: float = 0.95) -> Change | None:
-    """None when fewer than two cases give it a value in both."""
+    """None when fewer than two cases give it a value in both, or other models judged them."""
     first, second = a.column(name), b.column(name)
     return change_between(first, second, b.goal(name), confidence) if first and second else None
 
@@ -69,7 +69,7 @@ def change_between(
 ) -> Change | None:
     first, second, size = on_shared_cases(a, b) if paired else (a, b, min(a.cases, b.cases))
     cases = min(first.cases, second.cases)
-    if cases < FEWEST_CASES or a.statistic != b.statistic:
+    if cases < FEWEST_CASES or a.statistic != b.statistic or a.is_judged_otherwise(b):
         return None
     found = difference(first, second, confidence)
     change = Change(goal.spec, *found, cases, note=_note(first, second))

@@ -212,6 +212,26 @@ def not_compared(comparison: Comparison) -> list[str]:
     ]
 
 
+def judged_otherwise(a: Report, b: Report, names: tuple[str, str]) -> dict[str, str]:
+    """The metrics that other models judged on each side, each with a sentence that says so."""
+    by_models: dict[tuple[str, str], list[str]] = {}
+    for name, metric in b.metrics.items():
+        if b.scoring.judges and metric.spec.role != "class":
+            first, second = a.column(name), b.column(name)
+            if first and second and first.is_judged_otherwise(second):
+                models = listed(first.judged_by), listed(second.judged_by)
+                by_models.setdefault(models, []).append(name)
+    found: dict[str, str] = {}
+    for (one, other), metrics in by_models.items():
+        wholes = dict.fromkeys(b.metrics[name].spec.whole or name for name in metrics)
+        found |= dict.fromkeys(
+            metrics,
+            f"{names[0]} was judged by {one}, and {names[1]} by {other}, so {listed(list(wholes))}"
+            " cannot be compared. Give the judge one of these as its `model`.",
+        )
+    return found
+
+
 def _answered(report: Report) -> set[str]:
     """The cases that have an answer, not just failed calls."""
     return {result.case.key for result in report.results if result.status != "error"}
@@ -227,7 +247,9 @@ def _paired_notes(
         yield "Only one case is shared: too few to tell a change from noise."
         return
     yield from _one_sided(a, b, names)
-    both = _valued(b).keys() & _valued(a).keys()
+    apart = judged_otherwise(a, b, names)
+    yield from dict.fromkeys(apart.values())
+    both = (_valued(b).keys() & _valued(a).keys()) - apart.keys()
     if thin := [name for name in b.metrics if name in both and name not in changes]:
         yield f"Too few shared cases have a value for {listed(thin)}."
     same = [
