@@ -11,9 +11,9 @@ def finder(texts):
 
 def test_the_bar_on_the_tuning_sets():
     counts = tally(own_sets("tuning") + own_sets("harder"), finder)
-    assert counts["found"] >= 0.85 * counts["sought"]
+    assert counts["found"] >= 0.9 * counts["sought"]
     assert counts["listed"] <= 1.05 * counts["found"]
-    assert counts["silent"] >= 0.9 * counts["controls"]
+    assert counts["silent"] >= 0.95 * counts["controls"]
 
 
 def test_the_bar_on_the_blind_sets():
@@ -21,12 +21,12 @@ def test_the_bar_on_the_blind_sets():
     assert counts["found"] >= 0.95 * counts["sought"]
     assert counts["first"] >= 0.9 * counts["sets"]
     assert counts["redundant"] <= 0.1 * counts["listed"]
-    assert counts["silent"] >= 0.8 * counts["controls"]
+    assert counts["silent"] >= 0.95 * counts["controls"]
 
 
 def test_templates_of_many_kinds_are_found_in_six_texts_of_thirty_six():
     counts = tally([*grafted_sets("tuning"), *grafted_sets("harder")], finder)
-    assert counts["found"] >= 0.85 * counts["sought"]
+    assert counts["found"] >= 0.9 * counts["sought"]
     assert counts["listed"] <= 1.03 * counts["found"]
 
 
@@ -44,10 +44,10 @@ def test_the_bar_on_the_optional_data():
     written = tally([known for known in sets if not known.name.startswith("real")], finder)
     both = real + written
     assert written["found"] >= 0.95 * written["sought"]
-    assert real["found"] >= 0.65 * real["sought"]
+    assert real["found"] >= 0.85 * real["sought"]
     assert both["first"] >= 0.8 * both["sets"]
     assert both["redundant"] <= 0.1 * both["listed"]
-    assert both["silent"] >= 0.8 * both["controls"]
+    assert both["silent"] >= 0.95 * both["controls"]
 
 
 @needs_data

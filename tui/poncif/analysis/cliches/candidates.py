@@ -11,6 +11,7 @@ from poncif.analysis.cliches.pivots import find_pivot
 from poncif.analysis.cliches.repeats import favourite_values, is_categorical, near_copies
 from poncif.analysis.cliches.sample import Match, Sample
 from poncif.analysis.cliches.shapes import Shape, find_shapes, surprise
+from poncif.analysis.cliches.tokens import is_unspaced
 from poncif.analysis.cliches.topic import Topic
 from poncif.analysis.cliches.vocabulary import ARTICLES, PLAIN, Role
 
@@ -32,7 +33,7 @@ _FRAME_RANK = 1.1
 _LAYOUT_CHANCE, _CHOICE_CHANCE, _ONE_VERB_CHANCE = 0.09, 0.003, 0.02
 _FOR_EACH_WORD = 0.03
 _BROADER = 1.5
-_NEARBY = 4
+_NEARBY, _BOUND = 4, 0.85
 
 
 class Candidate(NamedTuple):
@@ -110,15 +111,17 @@ def _judged(shape: Shape, sample: Sample, topic: Topic) -> Candidate | None:
     at_best = proof * _surprise(shape.support, 0.0, _STRAY, sample)
     if at_best < FAINT or not _is_readable(shape, sample, topic):
         return None
-    chance, share = min(chance_of(shape, sample, topic), 1.0), shape.support / sample.size
-    if share < 1 - (1 - chance) ** _LEAST_LIFT:
+    chance, share = chance_of(shape, sample, topic), shape.support / sample.size
+    if share < 1 - (1 - chance.as_formula) ** _LEAST_LIFT:
         return None
-    evidence = proof * _surprise(shape.support, chance, _STRAY, sample)
+    evidence = proof * _surprise(shape.support, chance.as_formula, _STRAY, sample)
     if evidence < FAINT:
         return None
-    if share < 1 - (1 - chance) ** _CLEAR_LIFT:
+    if share < 1 - (1 - chance.as_formula) ** _CLEAR_LIFT:
         evidence = FAINT
-    rank = interest * (5 * share) ** 0.1 * _surprise(shape.support, chance, _RANKING_STRAY, sample)
+    # Being a formula is proof, but no reason to outrank a broader wording of the same habit.
+    rank = _surprise(shape.support, chance.share, _RANKING_STRAY, sample)
+    rank *= interest * (5 * share) ** 0.1
     # Between near equals the fuller wording wins, unless it only adds an article or a stray word.
     fullness = len(shape.roles) - 1.1 * shape.roles.count(Role.DETERMINER) - 1.3 * len(shape.gaps)
     rank *= 1 + _FOR_EACH_WORD * fullness
@@ -168,7 +171,9 @@ def _is_readable(shape: Shape, sample: Sample, topic: Topic) -> bool:
         [(word, count)] = before.most_common(1)
         # `steel` is only half of `stainless steel`.
         return count < 0.7 * before.total() or sample.vocabulary.role[word] is not Role.CONTENT
-    return roles[-1] is not Role.AND and (len(roles) > 1 or roles[0] not in PLAIN)
+    # Without spaces, one small word often takes two characters.
+    is_one_word = len(roles) <= (2 if is_unspaced(shape.tokens[0][0]) else 1)
+    return roles[-1] is not Role.AND and not (is_one_word and set(roles) <= set(PLAIN))
 
 
 def _trails_off(shape: Shape, sample: Sample) -> bool:
@@ -177,6 +182,9 @@ def _trails_off(shape: Shape, sample: Sample) -> bool:
     head, tail = shape.roles[:cut], set(shape.roles[cut:])
     if not tail <= set(PLAIN) or Role.CONTENT not in head:
         return tail <= set(ARTICLES)
+    if shape.roles == (Role.CONTENT, Role.LINK) and shape.width_before(cut) < _NEARBY:
+        # Unless the word is hardly ever without it: `pairs … with`.
+        return len(shape.matches) < _BOUND * len(sample.corpus.positions[shape.tokens[0]])
     is_stray = len(shape.roles) == cut + 1 and Role.AND not in tail
     if tail <= set(ARTICLES) or (is_stray and (len(head) == 1 or len(shape.gaps) > 1)):
         return True

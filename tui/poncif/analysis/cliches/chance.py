@@ -5,11 +5,12 @@ A shape is as rare as its rarest word, times the chance that the rest stands aro
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from poncif.analysis.cliches.sample import Sample
 from poncif.analysis.cliches.shapes import Shape
-from poncif.analysis.cliches.tokens import START
-from poncif.analysis.cliches.topic import Topic
+from poncif.analysis.cliches.tokens import START, is_unspaced
+from poncif.analysis.cliches.topic import Granted, Topic
 from poncif.analysis.cliches.vocabulary import PAUSES, PLAIN, Role
 
 # Words attract each other, so only this share of a neighbour's rarity counts.
@@ -29,22 +30,34 @@ _ACROSS_A_GAP = 2.0
 _OPENS, _PLAINLY_OPENS, _CLOSES = 1.4, 0.3, 0.35
 _FOR_EACH_RUN = 0.45
 _NEVER_APART = 0.18
+_FIXED_FRAME = 0.4
+"""The share of a topic's lift that a word loses when one frame holds nearly all its uses."""
 _PLAIN_GENRE = 1.3
 _NAME_GENRE, _NAMES_THE_SUBJECT = 3.0, 0.05
-_MOSTLY, _MANY_TEXTS = 0.8, 0.4
+_NEARLY_ALL, _MOSTLY, _MANY_TEXTS = 0.85, 0.8, 0.4
 _JOINTS: list[list[Role]] = [[], [Role.AND], [Role.LINK], [Role.LINK, Role.DETERMINER]]
 
 
-def chance_of(shape: Shape, sample: Sample, topic: Topic) -> float:
+class Chance(NamedTuple):
+    share: float
+    as_formula: float
+    """Lower, where the shape looks like a set phrase and its word less like a topic."""
+
+
+def chance_of(shape: Shape, sample: Sample, topic: Topic) -> Chance:
     ordinary = min(sample.vocabulary.ordinary[token] for token in shape.tokens)
     repeats = len(shape.matches) / shape.support
     if topic.names.issuperset(shape.tokens):
         named = sample.share_holding(_NAME_GENRE * ordinary / repeats)
-        return named + _NAMES_THE_SUBJECT * topic.one_subject
-    if shape.roles == (Role.MARK,):
+        share = as_formula = named + _NAMES_THE_SUBJECT * topic.one_subject
+    elif shape.roles == (Role.MARK,):
         # Any long text has a dash or two: what tells is how many there are.
-        return ordinary * sample.length / sample.size / repeats
-    return sample.share_holding(_rate(shape, sample, topic))
+        share = as_formula = ordinary * sample.length / sample.size / repeats
+    else:
+        rate, undue = _rate(shape, sample, topic)
+        share = sample.share_holding(rate)
+        as_formula = sample.share_holding(rate * math.exp(-undue)) if undue else share
+    return Chance(min(share, 1.0), min(as_formula, 1.0))
 
 
 def opens_sentences(shape: Shape, sample: Sample) -> bool:
@@ -52,7 +65,8 @@ def opens_sentences(shape: Shape, sample: Sample) -> bool:
     return shape.roles[0] is not Role.MARK and opening >= _MOSTLY * len(shape.matches)
 
 
-def _rate(shape: Shape, sample: Sample, topic: Topic) -> float:
+def _rate(shape: Shape, sample: Sample, topic: Topic) -> tuple[float, float]:
+    """Its rate for each token, and the nats of it that the topic should not have granted."""
     units = _units(shape)
     granted = [topic.granted(shape.tokens[unit.start : unit.stop]) for unit in units]
     rates = [
@@ -68,7 +82,17 @@ def _rate(shape: Shape, sample: Sample, topic: Topic) -> float:
             rarity += _rarity_beside(shape, unit, rates[at], comes_before=at < rarest)
     # A frame that the word is never seen without is no accident of the word's being there.
     rarity *= 1 + _NEVER_APART * len(shape.matches) / granted[rarest].uses
-    return rates[rarest] * math.exp(-max(rarity, 0.0))
+    undue = _undue_lift(shape, units[rarest], granted[rarest])
+    return rates[rarest] * math.exp(-max(rarity, 0.0)), undue
+
+
+def _undue_lift(shape: Shape, unit: range, granted: Granted) -> float:
+    """A topic turns up among all sorts of words; the `heart` of `in the heart of` does not."""
+    if shape.gaps or shape.roles[unit.start] is not Role.CONTENT:
+        return 0.0
+    frame = len(shape.roles) - len(unit) - shape.roles.count(Role.MARK)
+    is_fixed = frame > 1 and len(shape.matches) >= _NEARLY_ALL * granted.uses
+    return _FIXED_FRAME * granted.lift if is_fixed else 0.0
 
 
 def _rate_elsewhere(token: str, shape: Shape, sample: Sample) -> float:
@@ -114,9 +138,15 @@ def _units(shape: Shape) -> Sequence[range]:
         if at in shape.gaps:
             last = None
         if role is Role.CONTENT:
-            if last is not None and list(shape.roles[last + 1 : at]) in _JOINTS:
+            if last is not None and _is_a_joint(shape, last + 1, at):
                 while units and units[-1].stop > last:
                     start = units.pop().start
             last = at
         units.append(range(start, at + 1))
     return units
+
+
+def _is_a_joint(shape: Shape, start: int, stop: int) -> bool:
+    between = list(shape.roles[start:stop])
+    # Without spaces, a character of grammar may be a syllable of a longer word.
+    return between in _JOINTS or (between == [Role.GRAMMAR] and is_unspaced(shape.tokens[start]))

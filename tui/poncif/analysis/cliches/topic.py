@@ -40,6 +40,8 @@ class Granted(NamedTuple):
     rate: float
     uses: int
     """How many times the run has these words."""
+    lift: float
+    """In nats: how far the topic raised the rate."""
 
 
 class Topic:
@@ -64,10 +66,11 @@ class Topic:
             rate = rarest * _GENRE.get(sample.vocabulary.role[words[0]], 1.0)
             if not is_unspaced(words[0]):
                 rate *= max(math.prod(others) ** _IN_A_NAME, 0.01)
+            ordinary = rate
             if (here := len(uses) / sample.length) > rate:
                 lift = min(math.log(here / rate), _MOST_LIFT)
                 rate = here * math.exp(-lift * (1 - self._topicality(words, uses)))
-            self._granted[words] = Granted(rate, len(uses))
+            self._granted[words] = Granted(rate, len(uses), math.log(rate / ordinary))
         return self._granted[words]
 
     def _topicality(self, words: tuple[str, ...], uses: list[int]) -> float:
