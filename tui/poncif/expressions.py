@@ -16,7 +16,7 @@ _SECONDS_A_SEARCH = 0.002
 _SECONDS_A_CHARACTER = 0.00001
 # An escape, a set of characters, a count such as {2,5}, or any other character.
 _TOKEN = re.compile(
-    r"\\[pPN]\{[^{}]*+\}|\\.|\[\^?+\]?+(?:\\.|[^\[\]\\])*+\]|\{(?=[\d,])(\d*+),?\d*+\}|.", re.DOTALL
+    r"\\[pPN]\{[^{}]*+\}|\\.|\[\^?+\]?+(?>\\.|[^\[\]\\])*+\]|\{(?=[\d,])(\d*+),?\d*+\}|.", re.DOTALL
 )
 
 

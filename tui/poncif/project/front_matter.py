@@ -19,8 +19,8 @@ from poncif.records import FieldSpec, Target
 
 _UNCLOSED = re.compile(r"\s*---[ \t]*\n\s*(?:#.*\n\s*)*\w+ ?:")
 _UNOPENED = re.compile(
-    r"(?:(?![a-z_]+[ \xa0]?:).*\n){0,3}+"  # a mistyped line of dashes, a title, a stray key press
-    r"(?P<keys>[a-z_]+[ \xa0]?:.*\n(?:(?!---)(?:[a-z_]+[ \xa0]?:|[ \t\xa0#-]|$).*\n)*+)---[ \t]*$",
+    r"(?>(?![a-z_]+[ \xa0]?:).*\n){0,3}+"  # a mistyped line of dashes, a title, a stray key press
+    r"(?P<keys>[a-z_]+[ \xa0]?:.*\n(?>(?!---)(?:[a-z_]+[ \xa0]?:|[ \t\xa0#-]|$).*\n)*+)---[ \t]*$",
     re.MULTILINE,
 )
 _TOP_KEY = re.compile(r"^([a-z_]+)[ \xa0]?:", re.MULTILINE)

@@ -17,7 +17,7 @@ from poncif.reading.cells import structure_in
 from poncif.reading.numbers import as_number
 from poncif.text import one_line
 
-STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+STRING = r""""(?>[^"\\]|\\.)*+"|'(?>[^'\\]|\\.)*+'"""
 _TOKEN = re.compile(
     rf"\s*(?:{STRING}|is\s+(?:not\s+)?(?:\w+|[<>=!]+)|not\s+in\b"
     r"|\d[\d.]*[eE][-+]\d+|[.|]\s*\w+|\w+|[<>=!]=|//|\*\*|\S)",

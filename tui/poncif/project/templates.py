@@ -22,7 +22,7 @@ _TAG = re.compile(
     r"|(?P<block>\{%(?:(?!\{%).)*?%\})",
     re.DOTALL,
 )
-_RAW_OR_CODE = re.compile(rf"{RAW_BLOCK}|\{{[{{%](?P<code>(?:{STRING}|(?![}}%]\}}).)*+)", re.DOTALL)
+_RAW_OR_CODE = re.compile(rf"{RAW_BLOCK}|\{{[{{%](?P<code>(?>{STRING}|(?![}}%]\}}).)*+)", re.DOTALL)
 _FORMAT_CALL = re.compile(r"\.\s*format\s*\(")
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ '’-]\w+)+")
 _KEYWORD = re.compile(r"\b(?:if|and|or|not|in|is)\b")

@@ -9,8 +9,8 @@ from typing import Any
 
 from poncif.text import encodable_json
 
-_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++(?:\.\d*+)?""")
-_ARRAY = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})(?:\s++|(?=\])))++\]")
+_ITEM = re.compile(r"""'(?>[^'\\]|\\.)*+'|"(?>[^"\\]|\\.)*+"|-?\d++(?:\.\d*+)?""")
+_ARRAY = re.compile(rf"\[\s*+(?>(?:{_ITEM.pattern})(?:\s++|(?=\])))++\]")
 
 
 def structure_in(cell: Any) -> Any:

@@ -12,8 +12,8 @@ from poncif.text import encodable_json
 
 _OPENING = re.compile(r'(?:\[\s*+)?\{\s*+"')
 # A string, possibly unterminated, or a bracket: enough to find where an object ends.
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
-_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?>[^"\\]++|\\.)*+")|,\s*+(?=[}\]])', re.DOTALL)
 _MOST_OBJECTS = 200
 _MOST_RETRIES = 4
 _LONGEST_INTEGER = 100

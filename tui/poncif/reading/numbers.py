@@ -10,8 +10,8 @@ _NUMBER = re.compile(
     r"""(?<![\w.,])(?P<sign>(?<![)%])[-−–](?=[$€£\d.\\]))?(?P<currency>\\?[$€£¥]\ ?)?(?P<minus>-)?
     (?:(?P<whole>\d{1,15}\ ?)??\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}
     |(?:(?P<whole2>\d{1,15})\ )?(?P<top2>\d{1,30})/(?P<bottom2>\d{1,30})(?![\d/]|[.,]\d)
-    |(?P<digits>[1-9]\d{0,2}(?:(?:[\ \xa0\u202f'’]|\{,\}|\\,)\d{3}(?!\d))++(?:[.,]\d++)?
-        |\d++(?:[.,]\d++)*+|\.\d++)
+    |(?P<digits>[1-9]\d{0,2}(?>(?:[\ \xa0\u202f'’]|\{,\}|\\,)\d{3}(?!\d))++(?:[.,]\d++)?
+        |\d++(?>[.,]\d++)*+|\.\d++)
      (?:(?:[eE]|\ ?(?:[x×*]|\\times)\ ?10\^[{(]?)(?P<power>[-+−]?\d{1,3})(?!\d)[})]?)?)
     (?:\ (?P<scale>(?i:thousand|mille|million|billion|milliard|trillion))s?\b
     |(?(currency)\ ?(?P<short>[kKmMB]|bn)\b|(?P<short2>[kKMB]|bn)\b))?

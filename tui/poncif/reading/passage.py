@@ -13,7 +13,7 @@ from poncif.reading.tokens import BOX, Token, tokens_of, without_middle, words_o
 LABEL = "§"
 
 _QUOTATION = re.compile(
-    r"""(?<!\w)(?:"[^"\n]*"|«[^«»]*»|“[^“”]*”|['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){1,400}+['’])"""
+    r"""(?<!\w)(?:"[^"\n]*"|«[^«»]*»|“[^“”]*”|['‘](?>[^'’\n]|(?<=\w)['’](?=\w)){1,400}+['’])"""
     r"|~~[^~\n]*~~"
 )
 _JOINED_BEFORE = re.compile(r"(?i)(?:[^\W_](?<!non)(?<!not)[-_]|\w[.@'’](?<![ldn]['’]))\Z")

@@ -14,7 +14,7 @@ from poncif.reading.spelling import name_key
 from poncif.reading.words import TRUTHS
 
 _ELEMENT = re.compile(
-    r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>((?:[^<]|<(?![/\w]))*+)(?:</\1\s*>|\Z)"
+    r"<([^\W\d][\w-]{0,40}+)(?:\s[^<>]{0,400}+)?>((?>[^<]|<(?![/\w]))*+)(?:</\1\s*>|\Z)"
 )
 _ATTRIBUTE = re.compile(
     r"""(?:<([\w-]{1,40}+))?\s([\w-]{1,40}+)=["']([^"'<>]*+)["'](?=[^<>]{0,400}+>)"""

@@ -21,7 +21,7 @@ _LEADING_SCORE = re.compile(
 )
 # What may stand before a judge's own mark in its sentence: a heading, or the giving of it.
 _HEADING = re.compile(
-    r"(?:^|[,;–—{]| - )(?:\W|\b(?:the|my|a|final|overall|total|so|therefore|verdict|result|la|ma"
+    r"(?:^|[,;–—{]| - )(?>\W|\b(?:the|my|a|final|overall|total|so|therefore|verdict|result|la|ma"
     r"|finale|donc)\b)*+\Z",
     re.I,
 )

@@ -24,9 +24,9 @@ _UNSPACED = (
 # `\w` leaves out combining accents and the vowel signs of Hebrew, Arabic and Indic scripts.
 _COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _APOSTROPHES = "'’‘ʼ`´"
-_LETTERS = rf"[^\W_{_UNSPACED}]++(?:[{_COMBINING}]++[^\W_{_UNSPACED}]*+)*+"
+_LETTERS = rf"[^\W_{_UNSPACED}]++(?>[{_COMBINING}]++[^\W_{_UNSPACED}]*+)*+"
 _PIECE = re.compile(
-    rf"\d++(?:[.,]\d++)++|[a-z]\.[a-z]\.|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*+"
+    rf"\d++(?>[.,]\d++)++|[a-z]\.[a-z]\.|{_LETTERS}(?>[{_APOSTROPHES}]{_LETTERS})*+"
     r"|\.{3,}|[!?]++|\*++|#++|(?:(?<=\S )|(?<=\A ))-(?= )|(?<!-)--(?!-)"
     r"|\n(?<=[^\s.!?:,;。！？]\n)"
     r"|(?!(?<=\w)\.[a-z]{2})"  # the dot of `example.com` ends no sentence

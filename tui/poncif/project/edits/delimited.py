@@ -9,7 +9,7 @@ from poncif.project.files import Decoded
 from poncif.project.tables import Table
 from poncif.project.values import as_text
 
-_QUOTED = r'"(?:[^"]++|"")*+"'
+_QUOTED = r'"(?>[^"]++|"")*+"'
 _FORMULA = re.compile(r"=|[-+@]\S*[(|]")
 
 

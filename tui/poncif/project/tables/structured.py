@@ -24,7 +24,7 @@ DECODER = json.JSONDecoder(
 )
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]+|(?://|#).*)*")
 _PUNCTUATION = re.compile(r"[\s,:]*")
-_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_STRING = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?')
 _USUAL_KEYS = ("cases", "tests", "testData", "data", "rows", "items", "examples", "records")
 
 
