@@ -81,7 +81,8 @@ def waiting_finds(sheet: Sheet) -> list[Find]:
     rows = {row.result.answer_id: row for row in sheet.rows if stored and row.result}
     finds = []
     for find in stored:
-        listed = (rows[answer_id] for answer_id in find["answers"] if answer_id in rows)
+        named = set(find["answers"])
+        listed = (row for answer_id, row in rows.items() if answer_id in named)
         if untagged := [
             row for row in listed if row.result and find["name"] not in row.result.tags
         ]:
