@@ -48,7 +48,7 @@ class Column:
 
     def is_judged_otherwise(self, other: "Column") -> bool:
         """If so, a difference between the two may be their judges'."""
-        ours, theirs = set(self.judged_by), set(other.judged_by)
+        ours, theirs = self.judged_by, other.judged_by
         return bool(ours and theirs) and ours != theirs
 
     def on(self, cases: Container[str]) -> "Column":

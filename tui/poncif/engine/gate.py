@@ -7,13 +7,7 @@ from typing import Literal
 
 from poncif.analysis.report import Report
 from poncif.analysis.versions.change import FEWEST_CASES, Change
-from poncif.analysis.versions.compare import (
-    Comparison,
-    compare,
-    judged_otherwise,
-    not_compared,
-    regressions,
-)
+from poncif.analysis.versions.compare import Comparison, compare, not_compared, regressions
 from poncif.engine.sheet import Measured, Sheet
 from poncif.engine.workspace import Workspace
 from poncif.errors import PoncifError
@@ -175,7 +169,7 @@ class Gate:
             ]
         shared = plural(comparison.shared, "shared case")
         unseen, before, after = not_compared(comparison), comparison.a, comparison.b
-        apart = judged_otherwise(before, after, comparison.names)
+        apart = comparison.judged_otherwise
         if reasons := dict.fromkeys(apart[name] for name in unseen if name in apart):
             return "uncompared", list(reasons)
         if not comparison.watched:
@@ -198,7 +192,7 @@ class Gate:
         if 0 < comparison.shared < len(self._sheet.cases):
             lacking = plural(len(self._sheet.cases) - comparison.shared, "case")
             doubts.append(f"The comparison with {self.name} leaves out {lacking}, unanswered.")
-        apart = judged_otherwise(comparison.a, comparison.b, comparison.names)
+        apart = comparison.judged_otherwise
         if unseen := listed([name for name in not_compared(comparison) if name not in apart]):
             doubts.append(
                 f"Not checked against {self.name}, as one side lacks too many scores: {unseen}."

@@ -42,7 +42,7 @@ class Tolerance:
         return cls(number.value / 100, relative=True) if number.unit else cls(number.value)
 
     def of_field(self, name: str) -> "Tolerance":
-        """None for a number that names something, such as `order_id` or `year`."""
+        """Exact for a number that names something, such as `order_id` or `year`."""
         if not self.amount:
             return self
         words = name_key(_HUMP.sub(" ", name.rpartition(".")[2]))

@@ -47,6 +47,8 @@ class Comparison:
     """Expected → answered → b − a, for the cells that moved."""
     pairs: list[Pair] = field(default_factory=list)
     preference: Preference | None = None
+    judged_otherwise: dict[str, str] = field(default_factory=dict)
+    """The metrics that other models judged on each side, each with a sentence that says so."""
 
     @property
     def fixed(self) -> list[Pair]:
@@ -109,7 +111,11 @@ def compare(
     found = (compare_metric(a, b, name, confidence=confidence) for name in comparable(b))
     changes = share_the_risk(a, b, {change.name: change for change in found if change}, confidence)
     changes = settle_slices(a, b, changes, confidence)
-    notes = [*_paired_notes(a, b, names, changes, len(shared)), *_chance(changes, confidence)]
+    apart = _judged_otherwise(a, b, names)
+    notes = [
+        *_paired_notes(a, b, names, changes, len(shared), apart),
+        *_chance(changes, confidence),
+    ]
     if empty := variety_of(b).fault([variety_of(a)]):
         notes.insert(0, f"No gain counts for {names[1]}: {empty}.")
         changes = {c.name: c for c in without_empty_gains(list(changes.values()), a, b)}
@@ -129,6 +135,7 @@ def compare(
         settings=changed_settings(*recipes) if recipes else [],
         matrix=contrasts.matrix_change(labels, first, second) if labels else {},
         pairs=contrasts.pairs_of(first, second),
+        judged_otherwise=apart,
     )
     picked = preference(comparison.pairs, picks or {}, comparison.watched, names)
     return replace(comparison, preference=picked)
@@ -212,8 +219,7 @@ def not_compared(comparison: Comparison) -> list[str]:
     ]
 
 
-def judged_otherwise(a: Report, b: Report, names: tuple[str, str]) -> dict[str, str]:
-    """The metrics that other models judged on each side, each with a sentence that says so."""
+def _judged_otherwise(a: Report, b: Report, names: tuple[str, str]) -> dict[str, str]:
     by_models: dict[tuple[str, str], list[str]] = {}
     for name, metric in b.metrics.items():
         if b.scoring.judges and metric.spec.role != "class":
@@ -238,7 +244,12 @@ def _answered(report: Report) -> set[str]:
 
 
 def _paired_notes(
-    a: Report, b: Report, names: tuple[str, str], changes: Mapping[str, Change], shared: int
+    a: Report,
+    b: Report,
+    names: tuple[str, str],
+    changes: Mapping[str, Change],
+    shared: int,
+    apart: Mapping[str, str],
 ) -> Iterator[str]:
     if not shared:
         yield f"{names[0]} and {names[1]} answered no case in common, so no answer is compared."
@@ -247,7 +258,6 @@ def _paired_notes(
         yield "Only one case is shared: too few to tell a change from noise."
         return
     yield from _one_sided(a, b, names)
-    apart = judged_otherwise(a, b, names)
     yield from dict.fromkeys(apart.values())
     both = (_valued(b).keys() & _valued(a).keys()) - apart.keys()
     if thin := [name for name in b.metrics if name in both and name not in changes]:
